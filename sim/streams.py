@@ -1,0 +1,62 @@
+"""Random streams: SFC64, keyed by the seed and by the piece of work that uses it."""
+
+import secrets
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from ..tables.errors import whole_number
+from .jit import inline
+
+Key = tuple[int, ...]  # The seed, then whatever tells this piece of work from the rest
+State = tuple[Any, Any, Any, Any]
+
+
+def checked_seed(seed: int | None) -> int:
+    """The seed, or a new one that is short enough to type."""
+    return secrets.randbelow(10**9) if seed is None else whole_number("seed", seed, 0, 2**128)
+
+
+def generator(key: Key) -> np.random.Generator:
+    seed, *place = key
+    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=place)))
+
+
+def stream_of(source: np.random.Generator) -> np.ndarray:
+    """The generator's state, for a kernel to go on from."""
+    return np.array(source.bit_generator.state["state"]["state"], np.uint64)
+
+
+@inline
+def next_word(state: State) -> tuple[Any, State]:
+    """64 random bits, the same as `numpy.random.SFC64` gives, and the state after them."""
+    a, b, c, counter = state
+    word = a + b + counter
+    rotated = (c << np.uint64(24)) | (c >> np.uint64(40))
+    return word, (
+        b ^ (b >> np.uint64(11)),
+        c + (c << np.uint64(3)),
+        rotated + word,
+        counter + np.uint64(1),
+    )
+
+
+def _wide_product(_context: Any, _word: Any, _bound: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        wide, narrow = ir.IntType(128), ir.IntType(64)
+        product = builder.mul(*(builder.zext(arg, wide) for arg in args))
+        halves = builder.lshr(product, wide(64)), product
+        return context.make_tuple(
+            builder, signature.return_type, [builder.trunc(half, narrow) for half in halves]
+        )
+
+    return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), build
+
+
+# below(word, bound) reads the word as a fraction and multiplies it by the bound. It returns the
+# whole part, which is uniform below the bound, and the fraction left, which can be used again.
+# Draws from one word are jointly uniform to within the product of their bounds over 2**64.
+below: Any = intrinsic(_wide_product)

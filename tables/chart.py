@@ -1,0 +1,86 @@
+"""A chart: the play of every cell, which is a whole strategy."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from .actions import best_play, is_play
+from .cells import CELLS, HANDS, PAIR_ROWS, SHAPE, TOTAL_ROWS, TOTALS, UPCARDS, Cell, Row
+from .errors import InputError, one_of, whole_number
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Chart:
+    """The play of each hand against each upcard, as in `chart["soft 18", "6"] == "Ds"`.
+
+    A pair whose play is empty follows its total row.
+
+    Args:
+        plays: 36 rows (hard 4 to 20, soft 12 to 20, pairs 2 to A) of 10 plays (upcards 2 to A).
+            `Chart(table.play)` is the chart of a table.
+    """
+
+    plays: tuple[tuple[str, ...], ...]
+
+    def __init__(self, plays: Iterable[Iterable[str]]) -> None:
+        grid = np.asarray(plays, dtype=str)
+        if grid.shape != SHAPE:
+            raise InputError(f"a chart has 36 rows of 10 plays, not the shape {grid.shape}")
+        object.__setattr__(self, "plays", tuple(map(tuple, grid.tolist())))
+        for row, row_plays in enumerate(self.plays):
+            for play in set(row_plays):
+                _refuse_bad_play(Cell(row, row_plays.index(play)), play)
+
+    @classmethod
+    def stand_at(cls, points: int) -> Self:
+        """Hit below `points`, soft or hard, and never double, split or surrender."""
+        points = whole_number("the total to stand at", points, 4, 21)
+        column = ["H" if total.points < points else "S" for total in TOTALS] + [""] * len(PAIR_ROWS)
+        return cls([[play] * len(UPCARDS) for play in column])
+
+    def __getitem__(self, cell: tuple[str, str | int]) -> str:
+        row, upcard = _find(*cell)
+        return self.plays[row][upcard]
+
+    def replace(self, changes: Mapping[tuple[str, str], str]) -> Self:
+        """A copy with some plays changed, as in `chart.replace({("hard 16", "10"): "S"})`."""
+        plays = [list(row) for row in self.plays]
+        for cell, play in changes.items():
+            row, upcard = _find(*cell)
+            plays[row][upcard] = play
+        return type(self)(plays)
+
+    def __repr__(self) -> str:
+        rows = zip(("", *HANDS), (UPCARDS, *self.plays), strict=True)
+        return "\n".join(f"{hand:8}" + "".join(f"{p:>4}" for p in plays) for hand, plays in rows)
+
+
+def play_for(row: Row, values: Iterable[float]) -> str:
+    """The play that a cell's values call for. They are all NaN if the shoe cannot deal it."""
+    if (play := best_play(values)) or row in PAIR_ROWS:
+        return play
+    points, soft = TOTALS[row]
+    return "S" if points >= (18 if soft else 17) else "H"
+
+
+def best_chart(values: np.ndarray) -> Chart:
+    """The chart that `values[row, upcard, action]` call for."""
+    rows = enumerate(values.tolist())
+    return Chart([[play_for(row, cell) for cell in cells] for row, cells in rows])
+
+
+def _find(hand: str, upcard: str | int) -> Cell:
+    one_of("a chart's hand", hand, HANDS)
+    one_of("a chart's upcard", str(upcard), UPCARDS)
+    return CELLS[HANDS.index(hand) * len(UPCARDS) + UPCARDS.index(str(upcard))]
+
+
+def _refuse_bad_play(cell: Cell, play: str) -> None:
+    if cell.row in PAIR_ROWS and not play:
+        return
+    if not is_play(play):
+        raise InputError(f"{cell}: {play!r} is not a play such as H, S, P, Dh, Ds, Rh or Rp")
+    if cell.row in TOTAL_ROWS and "P" in play.upper():
+        raise InputError(f"{cell}: only a pair can split")

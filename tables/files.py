@@ -1,0 +1,61 @@
+"""Reading and writing files so that a failure names its cause and destroys nothing."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    """The content of a file of at most `limit` bytes."""
+    try:
+        with Path(path).open("rb") as file:
+            content = b"" if os.fstat(file.fileno()).st_size > limit else file.read(limit + 1)
+            too_large = len(content) > limit or bool(file.read(1))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if too_large:
+        raise InputError(f"{path} is larger than the limit of {limit // 10**6:,} MB")
+    return content
+
+
+def ensure_writable(path: PathLike) -> None:
+    """Fail now, before the work, if `replacing` would fail later."""
+    with _draft_beside(path):
+        pass
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A new file to write to, which takes the place of `path` only once it is whole."""
+    with _draft_beside(path) as (draft, target):
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+@contextmanager
+def _draft_beside(path: PathLike) -> Iterator[tuple[Path, Path]]:
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{secrets.token_hex(8)}.part"
+    try:
+        if not target.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise InputError(f"cannot write {path}: it is read-only or not an ordinary file")
+        draft.touch()
+        try:
+            yield draft, target
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from error

@@ -1,0 +1,27 @@
+"""The table, which both methods fill, and the sweep, which stacks many."""
+
+from ..schema import Kind, Variable
+
+CELL = ("hand", "upcard")
+_VALUE = (*CELL, "action")
+
+PLAY = Variable(CELL, "actions in order of preference; a pair with none follows its total", str)
+
+TABLE = Kind(
+    "table",
+    {
+        "ev": Variable(_VALUE, "mean result of this action, then the chart, per initial bet"),
+        "stderr": Variable(_VALUE, "standard error of ev"),
+        "ci_low": Variable(_VALUE, "lower end of the interval for ev"),
+        "ci_high": Variable(_VALUE, "upper end of the interval for ev"),
+        "trials": Variable(_VALUE, "trials behind ev; zero if it is exact", int),
+        "play": PLAY,
+        "tie": Variable(CELL, "whether the play cannot be told from the next best", bool),
+        "frequency": Variable(CELL, "chance that a round starts with a choice in this cell"),
+        "round_ev": Variable((), "mean result of a round off the top of the shoe"),
+        "round_stderr": Variable((), "standard error of round_ev"),
+    },
+    settings=("method", "confidence"),
+)
+
+SWEEP = Kind("sweep", TABLE.variables, TABLE.settings, stacked=True)

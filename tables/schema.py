@@ -1,0 +1,116 @@
+"""Kinds of dataset. Each declares its variables once; building and validating both read that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .actions import ACTION_NAMES
+from .cells import HANDS, UPCARDS
+from .errors import InputError
+from .rules import Rules, rules_from_json, rules_to_json
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+FORMAT_VERSION = 1
+
+# Dimensions that have the same labels in every dataset.
+LABELS = {"hand": HANDS, "upcard": UPCARDS, "action": ACTION_NAMES}
+
+_DTYPE_KINDS = {float: "f", int: "iu", bool: "b", str: "UO"}
+
+
+@cache
+def version() -> str:
+    from importlib import metadata
+
+    return metadata.version("bjlab")
+
+
+@dataclass(frozen=True)
+class Variable:
+    dims: tuple[str, ...]
+    description: str
+    dtype: type = float
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    variables: Mapping[str, Variable]
+    settings: tuple[str, ...] = ()  # Attributes that every dataset of the kind has
+    stacked: bool = False  # Whether the variables may have further dimensions in front
+
+    def build(
+        self,
+        rules: Rules,
+        data: Mapping[str, Any],
+        *,
+        coords: Mapping[str, Any] | None = None,
+        **attrs: str | float | None,
+    ) -> xr.Dataset:
+        """A dataset of this kind. `coords` labels the dimensions that `LABELS` does not.
+
+        Attributes that are None are left out, and the seed becomes text: NetCDF holds neither
+        None nor very large integers.
+        """
+        import xarray as xr  # Half a second, which commands that build no dataset are spared.
+
+        variables = {
+            name: (v.dims, np.asarray(data[name], v.dtype), {"long_name": v.description})
+            for name, v in self.variables.items()
+        }
+        dims = dict.fromkeys(dim for v in self.variables.values() for dim in v.dims)
+        labels = {dim: np.array(LABELS[dim]) for dim in dims if dim in LABELS}
+        known = {k: str(v) if k == "seed" else v for k, v in attrs.items() if v is not None}
+        return xr.Dataset(
+            variables,
+            coords={**labels, **(coords or {}), "rules": rules_to_json(rules)},
+            attrs={
+                "format_version": FORMAT_VERSION,
+                "kind": self.name,
+                "bjlab_version": version(),
+                **known,
+            },
+        )
+
+    def validate(self, dataset: xr.Dataset) -> None:
+        """Raise `InputError` unless the dataset has the variables and labels of this kind."""
+        if fault := next(self._faults(dataset), None):
+            actual = dataset.attrs.get("kind")
+            if actual == "sweep" and self.name == "table" and "play" in dataset:
+                raise InputError("this is a sweep of many games: select one, with .sel in Python")
+            if actual not in (None, self.name):
+                raise InputError(f"a dataset of kind {self.name!r} is needed, not {actual!r}")
+            raise InputError(f"not a whole {self.name} dataset: {fault}")
+        if not self.stacked:
+            rules_of(dataset)
+
+    def _faults(self, dataset: xr.Dataset) -> Iterator[str]:
+        if "rules" not in dataset.variables:
+            yield "it has no rules"
+        for name, variable in self.variables.items():
+            if name not in dataset:
+                yield f"it has no variable {name!r}"
+            dims = dataset[name].dims
+            own = dims[len(dims) - len(variable.dims) :] if self.stacked else dims
+            if own != variable.dims:
+                yield f"{name!r} has the dimensions {dims}, not {variable.dims}"
+            if dataset[name].dtype.kind not in _DTYPE_KINDS[variable.dtype]:
+                yield f"{name!r} holds {dataset[name].dtype}, not {variable.dtype.__name__}"
+            for dim in LABELS.keys() & variable.dims:
+                if tuple(dataset[dim].values) != LABELS[dim]:
+                    yield f"{dim!r} does not have its usual labels, in their usual order"
+        yield from (f"it has no attribute {s!r}" for s in self.settings if s not in dataset.attrs)
+
+
+def rules_of(dataset: xr.Dataset) -> Rules:
+    """The rules of the one game that a dataset describes."""
+    if "rules" not in dataset.variables or dataset["rules"].ndim:
+        raise InputError("the dataset does not hold the rules of one game")
+    return rules_from_json(dataset["rules"].item())

@@ -1,0 +1,106 @@
+"""Datasets on disk, as NetCDF-4 that any NetCDF tool reads.
+
+HDF5's own checksums skip scalars and its index of chunks, and it can crash on a damaged file. So
+a seal, the SHA-256 of all that precedes it, follows the HDF5 data, where other readers ignore it.
+A tool that rewrites the file drops the seal, which tells an edit from damage.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .errors import InputError
+from .files import PathLike, read_bytes, replacing
+from .kinds import KINDS
+from .schema import FORMAT_VERSION
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+MAX_BYTES = 8 * 10**9
+
+_HDF5 = b"\x89HDF\r\n\x1a\n"
+_SEAL = b"bjlab-sha256:"
+_DIGEST_BYTES = hashlib.sha256().digest_size
+
+
+def save(dataset: xr.Dataset, path: PathLike) -> None:
+    """Store a dataset that bjlab made. If that fails, a file already at `path` stays whole."""
+    _validate(dataset)
+    encoding = {name: _encoding(variable) for name, variable in dataset.variables.items()}
+    with replacing(path) as draft:
+        try:
+            dataset.drop_encoding().to_netcdf(draft, engine="netcdf4", encoding=encoding)
+        except RuntimeError as error:  # How netCDF4 reports a full disk
+            raise OSError(f"{error} (is the disk full?)") from error
+        with draft.open("rb+") as file:
+            file.write(_SEAL + hashlib.file_digest(file, "sha256").digest())
+
+
+def load(path: PathLike) -> xr.Dataset:
+    """Read a stored dataset into memory, exactly as it was saved."""
+    content = read_bytes(path, MAX_BYTES)
+    try:
+        _verify(content)
+        dataset = _decode(content)
+        _validate(dataset)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return dataset
+
+
+def _encoding(variable: xr.Variable) -> dict[str, Any]:
+    if variable.dtype.kind in "UO":
+        return {"dtype": "S1", "fletcher32": True}  # Checksums cover text only as characters.
+    return {"fletcher32": True, "zlib": True, "complevel": 1} if variable.ndim else {}
+
+
+def _verify(content: bytes) -> None:
+    seal_at = len(content) - _DIGEST_BYTES - len(_SEAL)
+    if seal_at > 0 and content.startswith(_SEAL, seal_at):
+        if hashlib.sha256(memoryview(content)[:seal_at]).digest() != content[-_DIGEST_BYTES:]:
+            raise InputError("the file is damaged (its checksum is wrong); make it again")
+    elif not _HDF5.startswith(content[: len(_HDF5)]):
+        raise InputError("not a bjlab file: it is not NetCDF-4")
+    elif len(content) < _promised_length(content):
+        raise InputError(f"the file is truncated, at {len(content):,} bytes; copy or make it again")
+
+
+def _promised_length(content: bytes) -> int:
+    """The end-of-file address in the HDF5 superblock, whose place depends on its version."""
+    at = 40 if content[8:9] == b"\x00" else 28
+    return max(at + 8, int.from_bytes(content[at : at + 8], "little"))
+
+
+def _decode(content: bytes) -> xr.Dataset:
+    import netCDF4
+    import xarray as xr
+    from xarray.backends import NetCDF4DataStore
+
+    try:
+        dataset = xr.load_dataset(NetCDF4DataStore(netCDF4.Dataset("bjlab", memory=content)))
+    except (OSError, RuntimeError, ValueError, AttributeError) as error:
+        raise InputError(f"the file is damaged ({error}); make it again") from error
+    text = {name: v.astype(str) for name, v in dataset.variables.items() if v.dtype == object}
+    dataset = dataset.assign(text).drop_encoding()
+    dataset.attrs = {
+        name: value.item() if isinstance(value, np.generic) else value
+        for name, value in dataset.attrs.items()
+    }
+    return dataset
+
+
+def _validate(dataset: xr.Dataset) -> None:
+    found, kind = dataset.attrs.get("format_version"), str(dataset.attrs.get("kind"))
+    if not isinstance(found, int | np.integer):
+        raise InputError("not a bjlab dataset: it has no format_version")
+    if found > FORMAT_VERSION:
+        raise InputError(
+            f"its format {found} is newer than this bjlab's, {FORMAT_VERSION}; upgrade bjlab"
+        )
+    if kind not in KINDS:
+        raise InputError(f"not a kind of dataset that this bjlab knows: {kind!r}")
+    KINDS[kind].validate(dataset)
