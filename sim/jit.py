@@ -84,7 +84,7 @@ def _sources(function: Any) -> Iterator[str]:
     yield inspect.getsource(function)
     for name in function.__code__.co_names:
         value = function.__globals__.get(name)
-        if hasattr(value, "py_func"):
-            yield from _sources(value.py_func)
+        if hasattr(value, "__wrapped__"):
+            yield from _sources(value.__wrapped__)
         elif isinstance(value, int | float | tuple | np.ndarray):
             yield repr(np.asarray(value).tolist())

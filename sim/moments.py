@@ -12,6 +12,8 @@ import numpy as np
 
 from ..tables.errors import number
 
+CONFIDENCE = 0.95
+
 
 class Estimate(NamedTuple):
     mean: np.ndarray
@@ -38,6 +40,13 @@ def ratio(moments: np.ndarray, above: np.ndarray, below: np.ndarray) -> Estimate
 def z_score(error: float) -> float:
     """How many standard errors an estimate strays, either way, with this chance."""
     return -NormalDist().inv_cdf(error / 2)
+
+
+def t_score(error: float, samples: int) -> float:
+    """The same, when the standard error itself comes from few samples."""
+    from scipy.special import stdtrit  # Slow to import, and most commands never need it.
+
+    return -float(stdtrit(samples - 1, error / 2))
 
 
 def checked_confidence(confidence: float) -> float:

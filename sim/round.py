@@ -1,29 +1,27 @@
 """One round of blackjack, as a function of its cards. Every simulation plays these functions.
 
-`at` is the position of the next card. The player's finished hands travel as one integer,
-`ENDING_BITS` bits to a hand. A `view` is None unless the player counts cards: it then picks, from
-the cards seen so far, the page of `moves` that holds the strategy for that count.
+`at` is the position of the next card. A `view` is None unless the player counts cards: it then
+picks, from the cards seen so far, the page of `moves` that holds the strategy for that count.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .jit import inline, outline
+from .jit import inline
 from .machine import (
     AFTER_SPLIT,
-    AGAINST_UPCARD,
-    DEALT,
-    ENDING_BITS,
-    ENDINGS,
-    NATURAL,
-    PEEKED,
+    BUSTED,
+    FINISHED,
+    PEEKING,
+    PER_UPCARD,
+    SHOWING,
     SPLIT,
-    STIFF,
     STRIDE,
     STRIDE_BITS,
     Event,
     Machine,
+    showdown,
 )
 from .shoe import card_at
 
@@ -31,7 +29,8 @@ from .shoe import card_at
 PLAYER_LOOKAHEAD = 2
 DEALER_LOOKAHEAD = 3
 
-_LIVE, _SPLIT = int(Event.LIVE), int(Event.SPLIT)
+# Split hands travel as one integer: a leading 1, then these many bits for each finished state.
+_HAND_BITS = 5
 
 
 class View(NamedTuple):
@@ -47,63 +46,104 @@ def play_round(
     machine: Machine, cards: np.ndarray, at: int, view: View | None
 ) -> tuple[float, int, int]:
     """Deal and settle a round. Returns its payoff, its events, and the next `at`."""
-    first, upcard, second = card_at(cards, at), card_at(cards, at + 1), card_at(cards, at + 2)
-    dealer = dealer_state(machine, upcard, card_at(cards, at + 3))
+    first, upcard, second, hole = deal(cards, at)
     at += 3 + machine.peeks
-    opening = PEEKED if machine.peeks & (dealer == NATURAL) else DEALT
-    hand = move(machine, opening + upcard * AGAINST_UPCARD + first * STRIDE, second, at, view)
-    hands, events, at = player_turn(machine, hand, first, upcard, cards, at, view)
-    if not machine.peeks:
-        dealer = dealer_state(machine, upcard, card_at(cards, at))
-        at += 1
-    draws_on = (events & _LIVE != 0) | (dealer == NATURAL)
-    dealer, at = dealer_turn(machine, dealer if draws_on else STIFF, cards, at)
-    return settle(machine, hands, dealer), events, at
-
-
-@inline
-def dealer_state(machine: Machine, upcard: int, hole: int) -> int:
-    return np.int64(machine.dealer[upcard * STRIDE + hole])  # type: ignore
-
-
-@inline
-def player_turn(
-    machine: Machine,
-    hand: int,
-    first: int,
-    upcard: int,
-    cards: np.ndarray,
-    at: int,
-    view: View | None,
-) -> tuple[int, int, int]:
-    """Play on from the opening state `hand`. Returns the finished hands, their events, and `at`."""
+    hand = move(machine, first_state(machine, first, upcard, hole), second, at, view)
     if hand == SPLIT:
-        return _play_split(machine, first, upcard, cards, at, view)
-    hand, at = _draw_out(machine, hand, cards, at, view, PLAYER_LOOKAHEAD)
-    return hand >> STRIDE_BITS, _events_of(machine, hand), at
+        hands, live, at = play_split(machine, first, upcard, cards, at, view)
+        dealer, at = _end_round(machine, upcard, hole, live, cards, at)
+        payoff, events = settle_split(machine, hands, dealer)
+        return payoff, events, at
+    hand, at = play_hand(machine, hand, cards, at, view)
+    dealer, at = _end_round(machine, upcard, hole, hand < BUSTED, cards, at)
+    result = showdown(hand, dealer)
+    return machine.payoffs[result], np.int64(machine.events[result]), at  # type: ignore
 
 
 @inline
-def dealer_turn(machine: Machine, dealer: int, cards: np.ndarray, at: int) -> tuple[int, int]:
+def deal(cards: np.ndarray, at: int) -> tuple[int, int, int, int]:
+    """The player's first card, the upcard, the player's second, and any hole card."""
+    return card_at(cards, at), card_at(cards, at + 1), card_at(cards, at + 2), card_at(cards, at + 3)
+
+
+@inline
+def first_state(machine: Machine, first: int, upcard: int, hole: int) -> int:
+    """The state, in DEALT or PEEKED, that waits for the player's second card."""
+    return move(machine, PEEKING + upcard * STRIDE, hole, 0, None) + first * STRIDE
+
+
+@inline
+def play_hand(
+    machine: Machine, hand: int, cards: np.ndarray, at: int, view: View | None
+) -> tuple[int, int]:
+    return _draw_out(machine, hand, cards, at, view, PLAYER_LOOKAHEAD)
+
+
+@inline
+def play_dealer(
+    machine: Machine, upcard: int, hole: int, cards: np.ndarray, at: int
+) -> tuple[int, int]:
+    dealer = move(machine, SHOWING + upcard * STRIDE, hole, at, None)
     return _draw_out(machine, dealer, cards, at, None, DEALER_LOOKAHEAD)
 
 
 @inline
-def settle(machine: Machine, hands: int, dealer: int) -> float:
-    payoff = 0.0
-    while True:
-        payoff += machine.payoffs[np.uint64(hands % ENDINGS * ENDINGS + (dealer >> STRIDE_BITS))]
-        hands >>= ENDING_BITS
-        if not hands:
-            return payoff
+def play_split(
+    machine: Machine, pair: int, upcard: int, cards: np.ndarray, at: int, view: View | None
+) -> tuple[int, bool, int]:
+    """Finish each split hand before the next gets its second card, resplitting while allowed.
+
+    Returns the hands, whether any is live, and the next `at`.
+    """
+    hands, live, made, finished = 1, False, 2, 0
+    while finished < made:
+        second = card_at(cards, at)
+        at += 1
+        if second == pair and made < machine.most_hands[pair]:
+            made += 1
+            continue
+        hand = move(machine, AFTER_SPLIT + upcard * PER_UPCARD + pair * STRIDE, second, at, view)
+        hand, at = play_hand(machine, hand, cards, at, view)
+        hands = hands << _HAND_BITS | hand >> STRIDE_BITS
+        live |= hand < BUSTED
+        finished += 1
+    return hands, live, at
+
+
+@inline
+def settle_split(machine: Machine, hands: int, dealer: int) -> tuple[float, int]:
+    payoff, events = 0.0, Event.SPLIT.value
+    while hands > 1:
+        result = showdown(hands % (1 << _HAND_BITS) * STRIDE, dealer)
+        payoff += machine.payoffs[result]
+        events |= machine.events[result] & (Event.BUST.value | Event.DOUBLE.value)
+        hands >>= _HAND_BITS
+    return payoff, events | (payoff > 0) * Event.WIN.value | (payoff < 0) * Event.LOSS.value
 
 
 @inline
 def move(machine: Machine, state: int, card: int, at: int, view: View | None) -> int:
     """The state after a card, for a player who has seen the cards before `at`."""
     if view is not None:
-        state += view.pages[np.uint64(view.places[np.uint64(at)] - view.hidden)]
+        state += page_at(view, at)
     return np.int64(machine.moves[np.uint64(state + card)])  # type: ignore
+
+
+@inline
+def page_at(view: View, at: int) -> int:
+    return view.pages[np.uint64(view.places[np.uint64(at)] - view.hidden)]
+
+
+@inline
+def _end_round(
+    machine: Machine, upcard: int, hole: int, live: bool, cards: np.ndarray, at: int
+) -> tuple[int, int]:
+    """The dealer's turn. With no live hand the draws change no payoff, and are not dealt."""
+    if not machine.peeks:
+        hole = card_at(cards, at)
+        at += 1
+    dealer, end = play_dealer(machine, upcard, hole, cards, at)
+    return dealer, at + (end - at) * live
 
 
 @inline
@@ -114,33 +154,7 @@ def _draw_out(
     while True:
         start = at
         for step in range(lookahead):
-            at += hand >= DEALT
+            at += hand >= FINISHED
             hand = move(machine, hand, card_at(cards, start + step), start + step + 1, view)
-        if hand < DEALT:
+        if hand < FINISHED:
             return hand, at
-
-
-@inline
-def _play_split(
-    machine: Machine, pair: int, upcard: int, cards: np.ndarray, at: int, view: View | None
-) -> tuple[int, int, int]:
-    """Finish each split hand before the next gets its second card, resplitting while allowed."""
-    split_card = AFTER_SPLIT + upcard * AGAINST_UPCARD + pair * STRIDE
-    hands, events, made, finished = 0, _SPLIT, 2, 0
-    while finished < made:
-        second = card_at(cards, at)
-        at += 1
-        if second == pair and made < machine.most_hands[pair]:
-            made += 1
-            continue
-        hand = move(machine, split_card, second, at, view)
-        hand, at = _draw_out(machine, hand, cards, at, view, PLAYER_LOOKAHEAD)
-        hands = hands << ENDING_BITS | hand >> STRIDE_BITS
-        events |= _events_of(machine, hand)
-        finished += 1
-    return hands, events, at
-
-
-@inline
-def _events_of(machine: Machine, hand: int) -> int:
-    return np.int64(machine.events[np.uint64(hand >> STRIDE_BITS)])  # type: ignore

@@ -83,8 +83,8 @@ def _fisher_yates(cards: np.ndarray, start: int, stop: int, end: int, stream: np
 @inline
 def _swap_in(cards: np.ndarray, position: int, end: int, word: int) -> int:
     offset, word = below(word, end - position)
-    here = np.uint64(position)
-    cards[here], cards[here + offset] = cards[here + offset], cards[here]
+    here, there = np.uint64(position), np.uint64(end - 1) - offset
+    cards[here], cards[there] = cards[there], cards[here]
     return word
 
 

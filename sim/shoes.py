@@ -1,86 +1,175 @@
-"""Play through whole shoes."""
+"""Play through whole shoes, and tally the rounds."""
 
-import math
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..tables import Chart, Rules
 from ..tables.cards import RANKS
-from ..tables.errors import InputError, number, whole_number
-from ..tables.policy import Policy
-from ..tables.rules import Rules
+from ..tables.errors import whole_number
+from ..tables.files import PathLike
+from ..tables.kinds.shoes import SHARES, SHOES
+from ..tables.policy import Policy, chart_policy
+from ..tables.rules import is_infinite
+from .batches import Arrays, Progress, Runner, sum_of
+from .dealing import (
+    GROUPS,
+    PENETRATION,
+    Dealing,
+    Shoes,
+    advance,
+    dealing_of,
+    is_spent,
+    new_shoes,
+    reshuffle,
+    was_shuffled,
+)
 from .jit import inline, kernel
-from .machine import ENDINGS, STRIDE, Machine, build_machine
-from .moments import moments_of
-from .round import play_round
-from .shoe import Pack, card_at, pack_of, shuffle, shuffle_more, unshuffled
-from .streams import Key, generator, stream_of
+from .machine import DEALT, Event, Machine, build_machine, strided
+from .moments import CONFIDENCE, Estimate, checked_confidence, moments_of, ratio, t_score
+from .round import deal, first_state, play_round
+from .streams import Key
 
-PENETRATION = 0.75
-CARDS_PER_ROUND = 5.4  # About, from a standard shoe
-FEWEST_CARDS_PER_ROUND = 4
+if TYPE_CHECKING:
+    import xarray as xr
 
-# Shoes are dealt in turn, a round from each, so that the processor can overlap their rounds.
-LANES = 4
-# Rounds of one shoe are correlated, so a sample is a group of whole shoes.
-GROUPS = 128
+ROUNDS = 10**8
+MAX_ROUNDS = 10**15
 
-# The items of a sample, for one key: 1, the group's rounds, and then those of its rounds that have
-# the key, their total payoff, and the total of their squared payoffs.
-SAMPLES, ALL_ROUNDS, ROUNDS, PAYOFF, SQUARES = np.eye(5)
-# The axes of a count of outcomes
-LOST, PUSHED, WON = range(3)
+# Keys are [dealer natural, upcard, first, second]. These put every round under one.
+ONE_KEY = np.zeros((2, *[len(RANKS)] * 3), np.uint16)
 
-_LANE = np.dtype([(name, np.int64) for name in ("dealt", "ready", "rounds", "group")])
-_TOTALS = np.dtype([("shoes", np.int64), ("ran_out", np.int64)])
+_OUTCOMES = np.arange(2 * max(Event))  # Every set of events
+
+# The items of a sample, for one key: 1, all the rounds of a group of shoes, and then those of its
+# rounds that have the key, the sum of their payoffs, and the sum of their squared payoffs.
+_ONE, _ALL, _KEYED, _PAYOFFS, _SQUARES = np.eye(5)
 
 
-class Dealing(NamedTuple):
-    """When to shuffle: once `cut` cards are out or `rounds` are played."""
+class Tally(NamedTuple):
+    """What rounds came to, by key. The last key holds all the rounds together."""
 
-    cut: int
-    rounds: int
-    depth: int  # Cards to shuffle at first: about as many as will be dealt
+    moments: np.ndarray  # [key, item, item]
+    outcomes: np.ndarray  # [set of events]: rounds
+    shoes: np.ndarray  # Shoes begun
+    ran_out: np.ndarray  # Shoes whose cards ran out inside a round
+
+    @property
+    def rounds(self) -> np.ndarray:
+        return self.moments[:, 0] @ _KEYED
+
+    @property
+    def groups(self) -> int:
+        return int(self.moments[-1, 0] @ _ONE)
+
+    @property
+    def ev(self) -> Estimate:
+        return ratio(self.moments, _PAYOFFS, _KEYED)
+
+    @property
+    def frequency(self) -> Estimate:
+        return ratio(self.moments, _KEYED, _ALL)
+
+    @property
+    def variance(self) -> Estimate:
+        mean = self.ev.mean
+        shifted = ratio(self.moments, _SQUARES - 2 * mean[:, None] * _PAYOFFS, _KEYED)
+        return Estimate((shifted.mean + mean**2).clip(min=0), shifted.stderr)
+
+    def share(self, events: int) -> float:
+        """The share of rounds with any of these events."""
+        return self.outcomes[_OUTCOMES & events != 0].sum() / self.outcomes.sum()
 
 
-class Shoes(NamedTuple):
-    pack: Pack
-    dealing: Dealing
-    cards: np.ndarray  # [lane, position]
-    lanes: np.ndarray  # [lane]: cards dealt, cards shuffled, rounds played, and the shoe's group
-    totals: np.ndarray  # One record: shoes begun, and shoes that ran out inside a round
-    stream: np.ndarray
+def play_shoes(
+    rules: Rules,
+    strategy: Chart | Policy,
+    *,
+    rounds: int = ROUNDS,
+    penetration: float | None = None,
+    rounds_per_shoe: int | None = None,
+    confidence: float = CONFIDENCE,
+    seed: int | None = None,
+    jobs: int | None = None,
+    checkpoint: PathLike | None = None,
+    progress: Progress | None = None,
+) -> xr.Dataset:
+    """Play a finished strategy through whole shoes.
+
+    The arguments and the result are those of `bjlab.solver.simulate`, which also takes a
+    strategy's name or file.
+    """
+    policy = chart_policy(strategy, rules) if isinstance(strategy, Chart) else strategy
+    dealing = dealing_of(rules, penetration, rounds_per_shoe)
+    rounds, confidence = checked_rounds(rounds), checked_confidence(confidence)
+    runner = Runner(seed, jobs, checkpoint, progress)
+    work = partial(ShoeBatch, rules, policy, dealing, ONE_KEY)
+    work(0, (0,))()  # Loading or compiling the kernel is not dealing.
+    start = time.perf_counter()
+    tally = tally_rounds(runner, work, rounds)
+    seconds = time.perf_counter() - start
+    ev, stderr = tally.ev.mean[-1], tally.ev.stderr[-1]
+    reach = t_score(1 - confidence, tally.groups) * stderr
+    events = (Event.NATURAL, Event.BUST, Event.DOUBLE, Event.SPLIT)
+    decided = tally.share(Event.WIN | Event.LOSS)
+    shares = [tally.share(Event.WIN), 1 - decided, *map(tally.share, (Event.LOSS, *events))]
+    data = {
+        "ev": ev,
+        "stderr": stderr,
+        "ci_low": ev - reach,
+        "ci_high": ev + reach,
+        "sd": np.sqrt(tally.variance.mean[-1]),
+        "rounds": rounds,
+        "shoes": 1 if is_infinite(rules) else tally.shoes,
+        "share": shares,
+    }
+    return SHOES.build(
+        rules,
+        data,
+        coords={"event": list(SHARES)},
+        seed=runner.seed,
+        confidence=confidence,
+        penetration=None if rounds_per_shoe else penetration or PENETRATION,
+        rounds_per_shoe=rounds_per_shoe,
+    ).pipe(_timed, seconds)
 
 
-def dealing_of(rules: Rules, penetration: float | None, rounds_per_shoe: int | None) -> Dealing:
-    pack = pack_of(rules)
-    if rounds_per_shoe is not None and penetration is not None:
-        raise InputError("penetration and rounds per shoe both say when to shuffle: give one")
-    share = number("penetration", PENETRATION if penetration is None else penetration, 0.001, 1)
-    if rounds_per_shoe is not None:
-        most = math.inf if pack.replaced else max(1, pack.size // FEWEST_CARDS_PER_ROUND)
-        rounds = whole_number("rounds per shoe, for this shoe,", rounds_per_shoe, 1, most)
-    if pack.replaced:
-        return Dealing(pack.size // 2, pack.size, pack.size // 2)
-    if rounds_per_shoe is None:
-        cut = max(1, round(share * pack.size))
-        return Dealing(cut, pack.size, cut + FEWEST_CARDS_PER_ROUND)
-    return Dealing(pack.size, rounds, round(CARDS_PER_ROUND * rounds + 2 * math.sqrt(rounds)))
+def _timed(result: xr.Dataset, seconds: float) -> xr.Dataset:
+    # Not an attribute: a result is the same, bit for bit, however long it took.
+    result.encoding["seconds"] = seconds
+    return result
 
 
-def new_shoes(rules: Rules, dealing: Dealing, key: Key, lanes: int = LANES) -> Shoes:
-    """Shoes that are due to be shuffled."""
-    pack = pack_of(rules)
-    marks = np.zeros(lanes, _LANE)
-    marks["dealt"] = dealing.cut
-    cards = np.tile(unshuffled(pack), (lanes, 1))
-    return Shoes(pack, dealing, cards, marks, np.zeros(1, _TOTALS), stream_of(generator(key)))
+def checked_rounds(rounds: float) -> int:
+    return whole_number("rounds", rounds, 1, MAX_ROUNDS)
+
+
+def tally_rounds(
+    runner: Runner, work: Callable[[int, Key], Callable[[], Arrays]], rounds: int
+) -> Tally:
+    """Run `work(rounds, key)` in batches, and add up the tallies."""
+    return Tally(*sum_of(run_rounds(runner, work, rounds)))
+
+
+def run_rounds(
+    runner: Runner, work: Callable[[int, Key], Callable[[], Arrays]], rounds: int
+) -> Iterator[Arrays]:
+    """The results of `work(rounds, key)`, for batches whose sizes depend on `rounds` alone."""
+    size = min(max(rounds // 32, 2**18), 2**22)
+    starts = range(0, rounds, size)
+    batches = (work(min(size, rounds - start), runner.key(start)) for start in starts)
+    return runner.run(batches, count=len(starts))
 
 
 @dataclass(frozen=True)
 class ShoeBatch:
-    """Rounds dealt from new shoes, and tallied under `keys[upcard, first, second]`."""
+    """Rounds dealt from new shoes. Calling it plays them and returns the arrays of a `Tally`."""
 
     rules: Rules
     policy: Policy
@@ -89,25 +178,36 @@ class ShoeBatch:
     rounds: int
     key: Key
 
-    def __call__(self) -> tuple[np.ndarray, ...]:
-        shoes = new_shoes(self.rules, self.dealing, self.key)
+    def __call__(self) -> Tally:
+        shoes = new_shoes(self.rules, self.dealing, self.rounds, self.key)
         return play(build_machine(self.rules, self.policy), shoes, self.keys, self.rounds)
 
 
-def play(machine: Machine, shoes: Shoes, keys: np.ndarray, rounds: int) -> tuple[np.ndarray, ...]:
-    """Returns the moments by key, the outcomes [lost/pushed/won, events], and the two totals."""
-    tally = np.zeros((GROUPS, keys.max() + 1, 3))
-    outcomes = np.zeros((3, ENDINGS), np.int64)
-    strided = np.pad(keys, ((0, 0), *[(0, STRIDE - len(RANKS))] * 2)).astype(np.uint16).ravel()
-    _play_shoes(machine, shoes, rounds, strided, tally, outcomes)
-    return moments_by_key(tally), outcomes, np.array(shoes.totals[0].item())
+def play(machine: Machine, shoes: Shoes, keys: np.ndarray, rounds: int) -> Tally:
+    sums, outcomes = blank_tally(int(keys.max()) + 1)
+    _play_shoes(machine, shoes, rounds, strided(keys), sums, outcomes)
+    return filled_tally(shoes, sums, outcomes)
 
 
-def moments_by_key(tally: np.ndarray) -> np.ndarray:
-    """[key, item, item] from `tally[group, key]`. The last key is for all rounds together."""
-    tally = tally[tally[..., 0].any(axis=1)]
-    tally = np.concatenate([tally, tally.sum(axis=1, keepdims=True)], axis=1)
-    return moments_of(tally[:, -1:, 0], *np.moveaxis(tally, -1, 0))
+def blank_tally(keys: int) -> tuple[np.ndarray, np.ndarray]:
+    """What `record` adds to: the sums [key * GROUPS + group], and the outcomes."""
+    sums = np.zeros(keys * GROUPS, [("rounds", float), ("payoffs", float), ("squares", float)])
+    return sums, np.zeros(len(_OUTCOMES), np.int64)
+
+
+def filled_tally(shoes: Shoes, sums: np.ndarray, outcomes: np.ndarray) -> Tally:
+    begun, ran_out = shoes.totals[0]
+    by_key = sums.view(float).reshape(-1, GROUPS, 3)[:, :begun].T
+    by_key = np.concatenate([by_key, by_key.sum(axis=-1, keepdims=True)], axis=-1)
+    return Tally(moments_of(by_key[0, :, -1:], *by_key), outcomes, begun, ran_out)
+
+
+@inline
+def record(sums: np.ndarray, key: int, group: int, payoff: float) -> None:
+    entry = sums[np.uint64(key * GROUPS + group)]
+    entry.rounds += 1
+    entry.payoffs += payoff
+    entry.squares += payoff * payoff
 
 
 @kernel
@@ -116,59 +216,21 @@ def _play_shoes(
     shoes: Shoes,
     rounds: int,
     keys: np.ndarray,
-    tally: np.ndarray,
+    sums: np.ndarray,
     outcomes: np.ndarray,
 ) -> None:
-    """Play `rounds` rounds, and add them to `tally` and `outcomes`."""
-    for played in range(rounds):
-        turn = whose_turn(shoes, played)
-        lane, cards = shoes.lanes[turn], shoes.cards[turn]
-        if is_spent(shoes, lane):
-            reshuffle(shoes, lane, cards)
-        while True:
-            payoff, events, end = play_round(machine, cards, lane.dealt, None)
-            if was_shuffled(shoes, lane, cards, end):
-                break
-        first, upcard = card_at(cards, lane.dealt), card_at(cards, lane.dealt + 1)
-        key = keys[(upcard * STRIDE + first) * STRIDE + card_at(cards, lane.dealt + 2)]
-        finish_round(lane, end, tally, key, payoff)
-        outcomes[(payoff >= 0) + (payoff > 0), np.uint64(events)] += 1
-
-
-@inline
-def whose_turn(shoes: Shoes, played: int) -> np.uint64:
-    return np.uint64(played & (len(shoes.lanes) - 1))  # The number of lanes is a power of two.
-
-
-@inline
-def is_spent(shoes: Shoes, lane: Any) -> bool:
-    return (lane.dealt >= shoes.dealing.cut) | (lane.rounds == shoes.dealing.rounds)
-
-
-@inline
-def reshuffle(shoes: Shoes, lane: Any, cards: np.ndarray) -> None:
-    totals = shoes.totals[0]
-    lane.ready = shuffle(shoes.pack, cards, 0, shoes.dealing.depth, shoes.stream)
-    lane.group = totals.shoes % GROUPS
-    lane.dealt = lane.rounds = 0
-    totals.shoes += 1
-
-
-@inline
-def was_shuffled(shoes: Shoes, lane: Any, cards: np.ndarray, end: int) -> bool:
-    """Whether a round that ended at `end` stands. If not, shuffle more, to play it again."""
-    if end <= lane.ready:
-        return True
-    shoes.totals[0].ran_out += lane.ready == shoes.pack.size
-    lane.ready = shuffle_more(shoes.pack, cards, lane.ready, lane.dealt, shoes.stream)
-    return False
-
-
-@inline
-def finish_round(lane: Any, end: int, tally: np.ndarray, key: int, payoff: float) -> None:
-    sums = tally[np.uint64(lane.group), key]
-    sums[0] += 1
-    sums[1] += payoff
-    sums[2] += payoff * payoff
-    lane.dealt = end
-    lane.rounds += 1
+    """Play `rounds` rounds, and add them to `sums` and `outcomes`."""
+    for left in range(rounds, 0, -len(shoes.lanes)):
+        for turn in range(min(left, len(shoes.lanes))):
+            lane, cards = shoes.lanes[turn], shoes.cards[turn]
+            if is_spent(shoes, lane):
+                reshuffle(shoes, lane, cards)
+            while True:
+                first, upcard, second, hole = deal(cards, lane.dealt)
+                key = keys[np.uint64(first_state(machine, first, upcard, hole) + second - DEALT)]
+                payoff, events, end = play_round(machine, cards, lane.dealt, None)
+                if was_shuffled(shoes, lane, cards, end):
+                    break
+            advance(lane, end)
+            record(sums, key, lane.group, payoff)
+            outcomes[np.uint64(events)] += 1

@@ -48,10 +48,10 @@ def _wide_product(_context: Any, _word: Any, _bound: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         wide, narrow = ir.IntType(128), ir.IntType(64)
         product = builder.mul(*(builder.zext(arg, wide) for arg in args))
-        halves = builder.lshr(product, wide(64)), product
-        return context.make_tuple(
-            builder, signature.return_type, [builder.trunc(half, narrow) for half in halves]
-        )
+        whole = builder.trunc(builder.lshr(product, wide(64)), narrow)
+        # Stirring the lowest bits stops LLVM from turning a chain of products into a polynomial.
+        fraction = builder.xor(builder.trunc(product, narrow), whole)
+        return context.make_tuple(builder, signature.return_type, [whole, fraction])
 
     return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), build
 

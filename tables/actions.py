@@ -1,10 +1,10 @@
 """Actions, and plays: the codes such as `Dh` that rank them in a chart."""
 
-import math
 import re
-from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
+
+import numpy as np
 
 
 class Action(IntEnum):
@@ -25,7 +25,6 @@ LETTERS = "SHDPR"
 EQUAL = 1e-12  # Values that differ by less differ by rounding alone.
 
 _PLAY = re.compile("(D|R|DR|RD)?[SHP]")
-_LAST_RESORTS = (Action.STAND, Action.HIT, Action.SPLIT)
 
 
 def is_play(text: str) -> bool:
@@ -42,24 +41,23 @@ def describe_play(play: str) -> str:
     return ", else ".join(map(str, actions_of(play)))
 
 
-def ranking(values: Iterable[float]) -> list[Action]:
-    """The actions whose value is not NaN, best first."""
-    left = {
-        action: value for action, value in zip(Action, values, strict=True) if not math.isnan(value)
-    }
-    ranked = []
-    while left:
-        best = max(left.values())
-        ranked.append(next(action for action, value in left.items() if value >= best - EQUAL))
-        del left[ranked[-1]]
-    return ranked
+def best_actions(values: np.ndarray) -> np.ndarray:
+    """The best action by `values[..., action]`, in which NaN is for an illegal one."""
+    values = np.where(np.isnan(values), -np.inf, values)
+    return (values >= values.max(axis=-1, keepdims=True) - EQUAL).argmax(axis=-1)
 
 
-def best_play(values: Iterable[float]) -> str:
-    """The ranking of the actions, as far as the first hit, stand or split."""
-    play = ""
-    for action in ranking(values):
-        play += LETTERS[action]
-        if action in _LAST_RESORTS:
-            break
-    return play.capitalize()
+def best_plays(values: np.ndarray) -> np.ndarray:
+    """The actions in order of `values[..., action]`, as far as the first hit, stand or split.
+
+    The play is empty where no action has a value.
+    """
+    left = np.array(values, float).reshape(-1, len(Action))
+    plays = np.full(len(left), "", object)
+    for letters in (LETTERS, LETTERS.lower(), LETTERS.lower()):
+        cells = np.flatnonzero(~np.isnan(left).all(axis=-1))
+        best = best_actions(left[cells])
+        plays[cells] += np.array(list(letters), object)[best]
+        left[cells, best] = np.nan
+        left[cells[(best != Action.DOUBLE) & (best != Action.SURRENDER)]] = np.nan
+    return plays.reshape(np.shape(values)[:-1])

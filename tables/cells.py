@@ -63,6 +63,13 @@ def _rows_by_cards(row_of: Callable[[Cards], Row]) -> np.ndarray:
 
 DEALT_ROWS = _rows_by_cards(dealt_row)
 SUMMED_ROWS = _rows_by_cards(lambda cards: total_row(total_of(cards)))
+_IN_DEALT_ROW = np.arange(NO_ROW + 1)[:, None, None] == DEALT_ROWS
+_IN_SUMMED_ROW = np.arange(NO_ROW + 1)[:, None, None] == SUMMED_ROWS
+
+
+def sum_by_cell(by_deal: np.ndarray) -> np.ndarray:
+    """[row, upcard], from [upcard, first, second]. A pair counts in its pair row alone."""
+    return np.einsum("rij,uij->ru", _IN_DEALT_ROW, by_deal)
 
 
 def cell_weights(chance: np.ndarray) -> np.ndarray:
@@ -72,9 +79,7 @@ def cell_weights(chance: np.ndarray) -> np.ndarray:
     uses a pair only when the shoe can deal it no other way. A row that cannot be dealt has zeros,
     and the others sum to one. The last row is `NO_ROW`.
     """
-    rows = np.arange(NO_ROW + 1)[:, None, None]
-    dealt = chance[:, None] * (rows == DEALT_ROWS)
-    summed = chance[:, None] * (rows == SUMMED_ROWS)
+    dealt, summed = chance[:, None] * _IN_DEALT_ROW, chance[:, None] * _IN_SUMMED_ROW
     weights = np.where(dealt.any(axis=(2, 3), keepdims=True), dealt, summed)
     sums = weights.sum(axis=(2, 3), keepdims=True)
     return weights / np.where(sums > 0, sums, 1)

@@ -6,9 +6,15 @@ from typing import Self
 
 import numpy as np
 
-from .actions import best_play, is_play
-from .cells import CELLS, HANDS, PAIR_ROWS, SHAPE, TOTAL_ROWS, TOTALS, UPCARDS, Cell, Row
+from .actions import best_plays, is_play
+from .cells import CELLS, HANDS, PAIR_ROWS, SHAPE, TOTAL_ROWS, TOTALS, UPCARDS, Cell
 from .errors import InputError, one_of, whole_number
+
+# [row]: the play of a cell that the shoe cannot deal
+UNDEALT_PLAYS = (
+    *("S" if points >= (18 if soft else 17) else "H" for points, soft in TOTALS),
+    *("" for _ in PAIR_ROWS),
+)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -57,18 +63,10 @@ class Chart:
         return "\n".join(f"{hand:8}" + "".join(f"{p:>4}" for p in plays) for hand, plays in rows)
 
 
-def play_for(row: Row, values: Iterable[float]) -> str:
-    """The play that a cell's values call for. They are all NaN if the shoe cannot deal it."""
-    if (play := best_play(values)) or row in PAIR_ROWS:
-        return play
-    points, soft = TOTALS[row]
-    return "S" if points >= (18 if soft else 17) else "H"
-
-
 def best_chart(values: np.ndarray) -> Chart:
     """The chart that `values[row, upcard, action]` call for."""
-    rows = enumerate(values.tolist())
-    return Chart([[play_for(row, cell) for cell in cells] for row, cells in rows])
+    plays = best_plays(values)
+    return Chart(np.where(plays == "", np.array(UNDEALT_PLAYS)[:, None], plays))
 
 
 def _find(hand: str, upcard: str | int) -> Cell:

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 import numpy as np
 
 from .actions import Action, actions_of
-from .cards import DECK, RANKS
+from .cards import RANKS
 from .cells import DEALT_ROWS, SUMMED_ROWS, UPCARDS
 from .chart import Chart
 from .hands import HandSpace, by_total
-from .rules import MAX_SPLIT_HANDS, Rules
+from .rules import MAX_DECKS, MAX_SPLIT_HANDS, Rules
 
 _UNWANTED = 99
 
@@ -21,6 +21,12 @@ class Policy:
     after_split: np.ndarray  # [upcard, split card, second]: the action of a hand not resplit
     hits: np.ndarray  # [upcard, hand]: whether a longer hand draws
     space: HandSpace  # What numbers the hands of `hits`
+
+
+@lru_cache(maxsize=8)
+def naturals_of(rules: Rules) -> np.ndarray:
+    """[first, second]: whether the two cards, as first dealt, are a natural."""
+    return np.array([[rules.is_natural((first, second)) for second in RANKS] for first in RANKS])
 
 
 def legal_openings(rules: Rules) -> np.ndarray:
@@ -60,9 +66,10 @@ def _first_legal(places: np.ndarray, legal: np.ndarray) -> np.ndarray:
     return np.where(legal, places, 2 * _UNWANTED).argmin(axis=-1)
 
 
+@lru_cache(maxsize=8)
 def _with_any_shoe(rules: Rules) -> Rules:
     """Legality does not depend on the shoe, so games that differ only there share an answer."""
-    return rules if rules.counts == DECK else rules.replace(decks=1)
+    return rules.replace(decks=MAX_DECKS)
 
 
 @lru_cache(maxsize=64)

@@ -1,1 +1,1 @@
-"""x"""
+"""The exact engine. It shares the rules with the simulator, and no arithmetic."""

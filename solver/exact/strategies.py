@@ -1,0 +1,100 @@
+"""Finding the best chart and the best composition play, and valuing any strategy, exactly."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...tables import Chart
+from ...tables.actions import EQUAL, Action, best_actions
+from ...tables.cards import RANKS
+from ...tables.cells import NO_ROW, TOTAL_ROWS, Row, cell_weights, sum_by_cell
+from ...tables.chart import UNDEALT_PLAYS, best_chart
+from ...tables.policy import Policy, chart_policy, legal_after_split
+from .game import Drawing, Game
+
+_EVERY_SPLIT = np.ones((len(RANKS), len(RANKS)), bool)
+
+
+class Analysis(NamedTuple):
+    policy: Policy
+    drawing: Drawing
+    openings: np.ndarray  # [upcard, first, second, action]: mean result, naturals included
+    ev: float
+
+
+def analyse(game: Game, policy: Policy) -> Analysis:
+    """The value of every opening action, when `policy` is followed after it."""
+    drawing = game.follow(policy)
+    openings = game.openings(drawing)
+    openings = game.with_splits(openings, policy.after_split, drawing.hits, _EVERY_SPLIT)
+    return Analysis(policy, drawing, openings, game.round_ev(openings, policy.opening))
+
+
+def ev_of(game: Game, policy: Policy) -> float:
+    """The same as `analyse(game, policy).ev`, without the splits that the policy never makes."""
+    drawing = game.follow(policy)
+    made = policy.opening.diagonal(axis1=1, axis2=2) == Action.SPLIT
+    openings = game.with_splits(game.openings(drawing), policy.after_split, drawing.hits, made)
+    return game.round_ev(openings, policy.opening)
+
+
+def best_composition(game: Game) -> Analysis:
+    """Each hand's best play. After a split, the play that is best for the same cards unsplit."""
+    drawing = game.draw(lambda row, hands, gain: gain > EQUAL)
+    openings = game.openings(drawing)
+    after_split = best_actions(np.where(legal_after_split(game.rules), openings, np.nan))
+    openings = game.with_splits(openings, after_split, drawing.hits, _EVERY_SPLIT)
+    policy = Policy(best_actions(openings), after_split, drawing.hits.T, game.space)
+    return Analysis(policy, drawing, openings, game.round_ev(openings, policy.opening))
+
+
+def best_basic(game: Game) -> tuple[Chart, Analysis]:
+    """The chart whose every play is best on the two-card hands of its cell."""
+    weights = cell_weights(game.choices)
+    # Gains are joint with no natural, so the chance of the deal alone weighs them.
+    deals = (weights > 0) * game.deals[:, None]
+    gains = np.zeros(game.stand.shape)
+
+    def decide(row: Row, hands: np.ndarray, gain: np.ndarray) -> np.ndarray:
+        gains[hands] = gain
+        total = np.einsum("uij,iju->u", deals[:, row], gains[game.space.two_cards])
+        size = deals[:, row].sum(axis=(1, 2))
+        return np.where(size > 0, total > EQUAL * size, UNDEALT_PLAYS[row] == "H")
+
+    drawing = game.draw(decide)
+    openings = game.openings(drawing)
+    totals = chart_policy(best_chart(cell_values(game, openings, weights)), game.rules)
+    openings = game.with_splits(openings, totals.after_split, drawing.hits, _EVERY_SPLIT)
+    chart = best_chart(cell_values(game, openings, weights))
+    policy = chart_policy(chart, game.rules)
+    return chart, Analysis(policy, drawing, openings, game.round_ev(openings, policy.opening))
+
+
+def cell_values(game: Game, openings: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """[row, upcard, action]: the values of a table. NaN is for what is illegal or never dealt."""
+    weights = cell_weights(game.choices) if weights is None else weights
+    weights = weights[:, :NO_ROW].reshape(len(RANKS), NO_ROW, -1)
+    seen = game.as_seen(openings, game.natural, game.peek_first[:, None, None])
+    seen = seen.reshape(len(RANKS), -1, len(Action))
+    known = np.isfinite(seen)
+    values = np.where(weights @ known > 1 - 1e-9, weights @ np.where(known, seen, 0), np.nan)
+    values = values.swapaxes(0, 1)
+    values[: len(TOTAL_ROWS), :, Action.SPLIT] = np.nan
+    return values
+
+
+def solve_exactly(game: Game) -> dict[str, Any]:
+    """The variables of a table, but for its intervals."""
+    chart, analysis = best_basic(game)
+    ev = cell_values(game, analysis.openings)
+    runner_up, best = np.moveaxis(np.sort(np.nan_to_num(ev, nan=-np.inf))[..., -2:], -1, 0)
+    return {
+        "ev": ev,
+        "stderr": 0 * np.abs(ev),
+        "trials": np.zeros(ev.shape, int),
+        "play": chart.plays,
+        "tie": np.isfinite(runner_up) & (runner_up >= best - EQUAL),
+        "frequency": sum_by_cell(game.choices)[:NO_ROW],
+        "round_ev": analysis.ev,
+        "round_stderr": 0.0,
+    }

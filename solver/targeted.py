@@ -1,0 +1,204 @@
+"""Solving every cell by its own trials.
+
+A cell waits until the cells that a draw can lead to are settled. Its trials are then looked at
+after n, 2n, 4n, ... of them. It is settled at the first look at which
+
+- every action's interval is within the precision, and
+- each action of its play leads each action ranked below it by more than z standard errors of their
+  paired difference, or else z standard errors are within the tolerance.
+
+Either way the leader is no worse than its rival by more than the tolerance, unless a difference has
+strayed by z standard errors. Look k gets 1 / (k (k + 1)) of the allowed error, split over every
+cell and pair of actions, so the promise holds for the whole table at once.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from ..sim.batches import Runner
+from ..sim.moments import Estimate, checked_confidence, ratio, z_score
+from ..sim.trials import ONE, PAYOFFS, TrialBatch, deal_chances, stopped_deals
+from ..tables import Chart, Rules
+from ..tables.actions import Action, actions_of, best_actions, best_plays
+from ..tables.cards import RANKS
+from ..tables.cells import (
+    CELLS,
+    NO_ROW,
+    PAIR_ROWS,
+    SOLVING_ORDER,
+    Cell,
+    Row,
+    cell_weights,
+    sum_by_cell,
+)
+from ..tables.chart import best_chart
+from ..tables.errors import number
+from ..tables.policy import Policy, chart_policy, legal_openings, naturals_of
+from ..tables.rules import natural_payout
+
+PRECISION = 0.005
+TOLERANCE = 0.001
+FINEST = 1e-6
+
+_COMPARISONS = len(CELLS) * len(list(combinations(Action, 2)))
+_DOUBLED_SD = 2  # The most that a hand's payoff varies, short of a split
+_FEWEST_TRIALS = 2**14  # Enough for the normal approximation, however loose the precision
+_LARGEST_BATCH = 2**22
+
+# The rows that are solved together. NO_ROW is a two-card 21, which can only stand.
+_STAGES = (*((row,) for row in SOLVING_ORDER), (*PAIR_ROWS, NO_ROW))
+
+
+@dataclass(frozen=True)
+class Targets:
+    precision: float
+    tolerance: float
+    confidence: float
+
+    def __post_init__(self) -> None:
+        number("precision", self.precision, FINEST, 1)
+        number("tolerance", self.tolerance, FINEST, 1)
+        checked_confidence(self.confidence)
+
+    @property
+    def first_look(self) -> int:
+        enough = (z_score(1 - self.confidence) * _DOUBLED_SD / self.precision) ** 2
+        return max(_FEWEST_TRIALS, math.ceil(enough))
+
+    def z_at(self, look: int) -> float:
+        return z_score((1 - self.confidence) / (_COMPARISONS * look * (look + 1)))
+
+    @property
+    def typical_trials(self) -> float:
+        """Roughly how many trials a table takes: a first look, and more for some close cells."""
+        tied = (self.z_at(8) / self.tolerance) ** 2
+        return len(CELLS) * self.first_look + 5 * min(tied, 1e8 + tied / 100)
+
+
+@dataclass
+class _CellTrials:
+    cell: Cell
+    weights: np.ndarray  # [first, second, hole card]
+    actions: tuple[Action, ...]
+    targets: Targets
+    look: int = 1
+    moments: np.ndarray = field(default_factory=lambda: np.zeros((len(ONE), len(ONE))))
+
+    @property
+    def trials(self) -> int:
+        return int(self.moments[0, 0])
+
+    @property
+    def values(self) -> Estimate:
+        tried = np.where([action in self.actions for action in Action], 1, np.nan)
+        return Estimate(*(tried * part for part in ratio(self.moments, PAYOFFS, ONE)))
+
+    @property
+    def next_look(self) -> range:
+        """The trials that the next look adds, as the start of each batch."""
+        goal = self.targets.first_look << (self.look - 1)
+        size = min(_LARGEST_BATCH, max(self.targets.first_look, goal // 16))
+        return range(self.trials, goal, size)
+
+    def leads(self) -> Iterator[tuple[int, float, float]]:
+        """For each action of the play and each below it: its place, its lead, and z errors."""
+        play, z = actions_of(best_plays(self.values.mean).item()), self.targets.z_at(self.look)
+        lead = ratio(self.moments, PAYOFFS[:, None] - PAYOFFS, ONE)
+        for place, action in enumerate(play):
+            for rival in set(self.actions) - set(play[: place + 1]):
+                yield place, lead.mean[action, rival], z * lead.stderr[action, rival]
+
+    @property
+    def is_settled(self) -> bool:
+        widest = z_score(1 - self.targets.confidence) * np.nanmax(self.values.stderr)
+        decided = (lead > reach or reach <= self.targets.tolerance for _, lead, reach in self.leads())
+        return widest <= self.targets.precision and all(decided)
+
+    @property
+    def is_tie(self) -> bool:
+        return any(place == 0 and lead <= reach for place, lead, reach in self.leads())
+
+
+def solve_by_trials(rules: Rules, targets: Targets, runner: Runner) -> dict[str, Any]:
+    """The variables of a table, but for its intervals."""
+    deals = deal_chances(rules)
+    choices = deals * ~stopped_deals(rules) * ~naturals_of(rules)[..., None]
+    ev, stderr = np.full((2, NO_ROW + 1, len(RANKS), len(Action)), np.nan)
+    trials, tie = np.zeros(ev.shape, int), np.zeros(ev.shape[:2], bool)
+    for rows in _STAGES:
+        policy = chart_policy(best_chart(ev[:NO_ROW]), rules)
+        cells = list(_dealable_cells(rules, choices, rows, targets))
+        for solved in _settle(cells, rules, policy, runner):
+            ev[solved.cell], stderr[solved.cell] = solved.values
+            trials[solved.cell][list(solved.actions)] = solved.trials
+            tie[solved.cell] = solved.is_tie
+            runner.report(np.count_nonzero(trials[:NO_ROW, :, Action.STAND]) / len(CELLS))
+    runner.report(1)
+
+    frequency = sum_by_cell(choices.sum(axis=-1))
+    played = best_actions(ev)[..., None]
+    worth, spread = (frequency * np.take_along_axis(x, played, -1)[..., 0] for x in (ev, stderr))
+    return {
+        "ev": ev[:NO_ROW],
+        "stderr": stderr[:NO_ROW],
+        "trials": trials[:NO_ROW],
+        "play": best_chart(ev[:NO_ROW]).plays,
+        "tie": tie[:NO_ROW],
+        "frequency": frequency[:NO_ROW],
+        "round_ev": np.nansum(worth) + _worth_of_naturals(rules, deals - choices),
+        "round_stderr": np.sqrt(np.nansum(spread**2)),
+    }
+
+
+def _dealable_cells(
+    rules: Rules, choices: np.ndarray, rows: tuple[Row, ...], targets: Targets
+) -> Iterator[_CellTrials]:
+    hands = cell_weights(choices.sum(axis=-1)) > 0
+    for cell in (Cell(row, upcard) for row in rows for upcard in RANKS):
+        if (in_cell := hands[cell.upcard, cell.row]).any():
+            legal = legal_openings(rules)[cell.upcard][in_cell].all(axis=0)
+            legal[Action.SPLIT] &= cell.row in PAIR_ROWS
+            weights = choices[cell.upcard] * np.triu(in_cell)[..., None]
+            yield _CellTrials(cell, weights, tuple(map(Action, np.flatnonzero(legal))), targets)
+
+
+def _settle(
+    cells: list[_CellTrials], rules: Rules, policy: Policy, runner: Runner
+) -> Iterator[_CellTrials]:
+    """Run the cells' looks side by side, and yield each cell once it is settled."""
+    while cells:
+        looks = [(trials, trials.next_look) for trials in cells]
+        results = runner.run(
+            TrialBatch(
+                rules,
+                policy,
+                trials.cell.upcard,
+                trials.weights,
+                trials.actions,
+                min(look.step, look.stop - start),
+                runner.key(*trials.cell, start),
+            )
+            for trials, look in looks
+            for start in look
+        )
+        owners = (trials for trials, look in looks for _ in look)
+        for trials, (moments,) in zip(owners, results, strict=True):
+            trials.moments += moments
+        cells = []
+        for trials, _ in looks:
+            if trials.is_settled:
+                yield trials
+            else:
+                trials.look += 1
+                cells.append(trials)
+
+
+def _worth_of_naturals(rules: Rules, deals: np.ndarray) -> float:
+    """What the deals that a natural settles add to the EV of a round."""
+    players, dealers = naturals_of(rules)[None, :, :, None], naturals_of(rules)[:, None, None, :]
+    return float((deals * np.where(players, natural_payout(rules) * ~dealers, -1)).sum())
