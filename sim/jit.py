@@ -2,10 +2,11 @@
 
 import hashlib
 import inspect
+import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import wraps
+from contextlib import suppress
+from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
@@ -17,17 +18,17 @@ R = TypeVar("R")
 
 # Kernels fill arrays that their callers own, so they need no reference counting, which would
 # cost more than dealing a card. They check no bounds and raise nothing.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_njit: Any = partial(cast(Any, numba.njit), _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
     """A part of kernels, compiled into each that calls it."""
-    return cast(Any, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return _njit(forceinline=True, no_cpython_wrapper=True)(function)
 
 
 def outline(function: Callable[P, R]) -> Callable[P, R]:
     """A part of kernels that runs seldom or long, and so need not be compiled into its callers."""
-    return cast(Any, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return _njit(no_cpython_wrapper=True)(function)
 
 
 def kernel(function: Callable[P, None]) -> Callable[P, None]:
@@ -45,31 +46,31 @@ def kernel(function: Callable[P, None]) -> Callable[P, None]:
     return call
 
 
-@contextmanager
-def on_compile(notify: Callable[[], None]) -> Iterator[None]:
-    """Call `notify` whenever something is compiled, and not merely loaded from the cache."""
+class _Announcer(event.Listener):
+    """Logs, once, that something is being compiled and not merely loaded from the cache."""
 
-    class Listener(event.Listener):
-        def on_start(self, event: Any) -> None:
-            notify()
+    announced = False
 
-        def on_end(self, event: Any) -> None:
-            pass
+    def on_start(self, event: Any) -> None:
+        if not _Announcer.announced:
+            _Announcer.announced = True
+            logging.getLogger("bjlab").info("Compiling kernels, which later runs will reuse.")
 
-    with event.install_listener("numba:compile", Listener()):
-        yield
+    def on_end(self, event: Any) -> None:
+        pass
 
 
 def _compile(function: Any, args: tuple[Any, ...]) -> Any:
     # numba keys its cache on the name, and would not notice a change to a callee in another file.
     digest = hashlib.sha256("".join(_sources(function)).encode()).hexdigest()
     function.__qualname__ = f"{function.__name__}_{digest[:12]}"
-    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = _njit(nogil=True)(function)
     with suppress(RuntimeError):  # No folder can be written, so every run compiles.
         dispatcher.enable_caching()
 
     def work() -> None:
-        with suppress(Exception):  # The call that follows raises it again, in the caller's thread.
+        # The call that follows raises any error again, in the caller's thread.
+        with suppress(Exception), event.install_listener("numba:compile", _Announcer()):
             dispatcher.compile(tuple(map(numba.typeof, args)))
 
     # LLVM works for seconds at a time, in which the waiting thread can still take Ctrl-C.

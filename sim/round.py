@@ -63,7 +63,12 @@ def play_round(
 @inline
 def deal(cards: np.ndarray, at: int) -> tuple[int, int, int, int]:
     """The player's first card, the upcard, the player's second, and any hole card."""
-    return card_at(cards, at), card_at(cards, at + 1), card_at(cards, at + 2), card_at(cards, at + 3)
+    return (
+        card_at(cards, at),
+        card_at(cards, at + 1),
+        card_at(cards, at + 2),
+        card_at(cards, at + 3),
+    )
 
 
 @inline

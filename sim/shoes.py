@@ -91,7 +91,7 @@ def play_shoes(
     rules: Rules,
     strategy: Chart | Policy,
     *,
-    rounds: int = ROUNDS,
+    rounds: float = ROUNDS,
     penetration: float | None = None,
     rounds_per_shoe: int | None = None,
     confidence: float = CONFIDENCE,

@@ -1,1 +1,18 @@
-"""x"""
+"""Finding answers: tables, exact values, checks, grades, studies and counts."""
+
+from .advice import advise
+from .busts import bust_odds
+from .checking import check
+from .edge import composition_exceptions, exact_ev
+from .simulation import simulate
+from .table import solve
+
+__all__ = [
+    "advise",
+    "bust_odds",
+    "check",
+    "composition_exceptions",
+    "exact_ev",
+    "simulate",
+    "solve",
+]

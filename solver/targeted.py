@@ -23,7 +23,7 @@ import numpy as np
 from ..sim.batches import Runner
 from ..sim.moments import Estimate, checked_confidence, ratio, z_score
 from ..sim.trials import ONE, PAYOFFS, TrialBatch, deal_chances, stopped_deals
-from ..tables import Chart, Rules
+from ..tables import Rules
 from ..tables.actions import Action, actions_of, best_actions, best_plays
 from ..tables.cards import RANKS
 from ..tables.cells import (
@@ -116,7 +116,9 @@ class _CellTrials:
     @property
     def is_settled(self) -> bool:
         widest = z_score(1 - self.targets.confidence) * np.nanmax(self.values.stderr)
-        decided = (lead > reach or reach <= self.targets.tolerance for _, lead, reach in self.leads())
+        decided = (
+            lead > reach or reach <= self.targets.tolerance for _, lead, reach in self.leads()
+        )
         return widest <= self.targets.precision and all(decided)
 
     @property

@@ -1,9 +1,21 @@
 """Vocabulary and results: rules, charts, and the files that hold them."""
 
 from .chart import Chart
-from .errors import InputError
+from .errors import AssumptionWarning, InputError
+from .reader import read_chart
 from .rules import Rules
 from .schema import rules_of
 from .store import load, save
+from .writers import export
 
-__all__ = ["Chart", "InputError", "Rules", "load", "rules_of", "save"]
+__all__ = [
+    "AssumptionWarning",
+    "Chart",
+    "InputError",
+    "Rules",
+    "export",
+    "load",
+    "read_chart",
+    "rules_of",
+    "save",
+]

@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the checks on numbers that raise it."""
+"""What bad or incomplete input raises, and the checks on numbers that raise it."""
 
 from collections.abc import Collection
 from numbers import Real
@@ -6,6 +6,10 @@ from numbers import Real
 
 class InputError(ValueError):
     """Bad input. The message names the cause and the remedy, and is fit to show to a user."""
+
+
+class AssumptionWarning(UserWarning):
+    """Something that the input left unsaid, and how it was taken."""
 
 
 def whole_number(name: str, value: object, low: float, high: float) -> int:

@@ -15,7 +15,7 @@ import numpy as np
 from .errors import InputError
 from .files import PathLike, read_bytes, replacing
 from .kinds import KINDS
-from .schema import FORMAT_VERSION
+from .schema import FORMAT_VERSION, Kind
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -29,7 +29,7 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 
 def save(dataset: xr.Dataset, path: PathLike) -> None:
     """Store a dataset that bjlab made. If that fails, a file already at `path` stays whole."""
-    _validate(dataset)
+    validate(dataset)
     encoding = {name: _encoding(variable) for name, variable in dataset.variables.items()}
     with replacing(path) as draft:
         try:
@@ -46,7 +46,17 @@ def load(path: PathLike) -> xr.Dataset:
     try:
         _verify(content)
         dataset = _decode(content)
-        _validate(dataset)
+        validate(dataset)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return dataset
+
+
+def load_as(kind: Kind, path: PathLike) -> xr.Dataset:
+    """`load`, for a file that must be of one kind."""
+    dataset = load(path)
+    try:
+        kind.validate(dataset)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return dataset
@@ -93,7 +103,7 @@ def _decode(content: bytes) -> xr.Dataset:
     return dataset
 
 
-def _validate(dataset: xr.Dataset) -> None:
+def validate(dataset: xr.Dataset) -> None:
     found, kind = dataset.attrs.get("format_version"), str(dataset.attrs.get("kind"))
     if not isinstance(found, int | np.integer):
         raise InputError("not a bjlab dataset: it has no format_version")

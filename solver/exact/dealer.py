@@ -51,7 +51,9 @@ def shoes_by_upcard(rules: Rules) -> list[Shoe]:
     taken = 0.0 if is_infinite(rules) else 1.0
     counts = (np.array(rules.counts) - taken * np.eye(len(RANKS))).clip(min=0)
     holes = ([hole for hole in RANKS if rules.is_natural((upcard, hole))] for upcard in RANKS)
-    return [Shoe(left, taken, max(hole, default=-1)) for left, hole in zip(counts, holes, strict=True)]
+    return [
+        Shoe(left, taken, max(hole, default=-1)) for left, hole in zip(counts, holes, strict=True)
+    ]
 
 
 def standing_chances(

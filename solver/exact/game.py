@@ -81,7 +81,7 @@ class Game:
         return mean
 
     def draw(self, decide: Decide, stand: np.ndarray | None = None) -> Drawing:
-        """Work back from the highest hands. `stand` is what standing is worth, if not its return."""
+        """Work back from the highest hands. `stand` is what to carry, if not the return."""
         best = np.array(self.stand if stand is None else stand, order="C")
         hit, hits = np.zeros(best.shape), np.zeros(best.shape, bool)
         for row, hands in _hands_by_row():
@@ -94,6 +94,21 @@ class Game:
     def follow(self, policy: Policy, stand: np.ndarray | None = None) -> Drawing:
         hits = policy.hits.T[_numbers_in(policy.space)]
         return self.draw(lambda row, hands, gain: hits[hands], stand)
+
+    def reach(self, policy: Policy, drawing: Drawing) -> np.ndarray:
+        """[hand, upcard]: the chance that a round comes to the hand by hitting, with no split."""
+        opens, reached = np.zeros((2, len(self.stand) + 1, len(RANKS)))  # The last is for a bust.
+        hit_first = self.deals * (policy.opening == Action.HIT)
+        np.add.at(opens, self.space.two_cards, hit_first.transpose(1, 2, 0))
+        for _, hands in reversed(_hands_by_row()):
+            draws = opens[hands] + reached[hands] * drawing.hits[hands]
+            np.add.at(reached, self.space.grow[hands], draws[:, None] * self.next_card(hands))
+        return reached[:-1]
+
+    def survival(self, hands: np.ndarray, peeked: np.ndarray) -> np.ndarray:
+        """[hand, upcard]: the chance to take a card and not bust, joint with passing any peek."""
+        every_hand = np.arange(len(self.stand))
+        return self.after_card(1 - self.dealer_natural(every_hand) * peeked, hands)
 
     def unsplit_values(self, drawing: Drawing, hands: np.ndarray) -> np.ndarray:
         """[hand, upcard, action]: the mean result, naturals included, whether legal or not."""

@@ -1,0 +1,108 @@
+"""The `bjlab` command. A subcommand's module is imported only when it is run."""
+
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+_COMMANDS = {
+    "solve": "Solve every cell of the chart, store the table and check it.",
+    "show": "Print a stored table, or write it as a card, a page or a sheet.",
+    "check": "Check a stored table against whole shoes and exact values.",
+    "simulate": "Play a strategy through whole shoes.",
+    "edge": "Give the exact EV and house edge of a strategy.",
+    "hand": "Give the exact value of each action for one hand.",
+    "bust": "Give exact bust odds, the player's and the dealer's.",
+    "grade": "Price the mistakes in a chart of your own.",
+    "sweep": "Solve every combination of some rules.",
+    "play": "Play at the terminal, with a coach.",
+    "threshold": "Find the best total to stand at in the classroom game.",
+    "hit-until-bust": "Hit every hand until it busts, and tally the totals.",
+    "evolve": "Breed a chart with a genetic algorithm.",
+}
+_COUNT_COMMANDS = {
+    "removal": "Give the exact effect of removing each rank.",
+    "indices": "Find the count at which each cell's best play changes.",
+    "simulate": "Play whole shoes by the count, and store each count's results.",
+    "bet": "Price a bet ramp from a stored run, or find the best one.",
+}
+
+
+def build_app() -> App:
+    app = App(
+        name="bjlab",
+        help="Blackjack strategy: what is the best play, what is it worth, and how sure are we?",
+        help_format="plaintext",
+        default_parameter=Parameter(negative=()),
+        version=_version,
+        print_error=False,
+        exit_on_error=False,
+        suppress_keyboard_interrupt=False,
+        result_action="return_value",
+    )
+    _add_commands(app, "commands", _COMMANDS)
+    count = App(
+        name="count", help="Count cards: removal, indices and bets.", sort_key=len(_COMMANDS)
+    )
+    _add_commands(count, "commands.count", _COUNT_COMMANDS)
+    app.command(count)
+    return app
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit code."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *where: print(f"Note: {message}", file=sys.stderr)
+        try:
+            return build_app()(arguments) or 0
+        except KeyboardInterrupt:
+            print("\nInterrupted.", file=sys.stderr)
+            return INTERRUPTED
+        except Exception as error:
+            if not _is_bad_input(error):
+                raise
+            print(f"Error: {error}", file=sys.stderr)
+            return BAD_INPUT
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)  # Whichever stream a progress bar has put there
+
+
+def main() -> None:
+    logging.getLogger("bjlab").addHandler(_Notes())
+    logging.getLogger("bjlab").setLevel(logging.INFO)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # pyright: ignore[reportAttributeAccessIssue]
+    try:
+        code = run()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        code = BROKEN_PIPE
+    if code in (INTERRUPTED, BROKEN_PIPE):
+        os._exit(code)  # Without waiting for workers, or for the compiler
+    sys.exit(code)
+
+
+def _add_commands(app: App, package: str, summaries: dict[str, str]) -> None:
+    for place, (name, summary) in enumerate(summaries.items()):
+        module = f"{__package__}.{package}.{name.replace('-', '_')}"
+        app.command(f"{module}:command", name=name, help=summary, sort_key=place)
+
+
+def _is_bad_input(error: Exception) -> bool:
+    from ..tables import InputError
+
+    return isinstance(error, InputError | CycloptsError)
+
+
+def _version() -> str:
+    from ..tables.schema import version
+
+    return version()

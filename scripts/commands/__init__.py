@@ -1,0 +1,1 @@
+"""A module for each subcommand. Each has a function `command`, which parses, calls and prints."""

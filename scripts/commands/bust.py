@@ -1,0 +1,84 @@
+"""`bjlab bust`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from rich.table import Table
+from rich.text import Text
+
+from ...solver import bust_odds
+from ...tables.cells import UPCARDS
+from ...tables.kinds.busts import BUST_ODDS, OUTCOMES, RESULTS, STANDING_TOTALS
+from .. import outputs
+from ..options import NO_RULES, Json, Outputs, RuleOptions
+from ..screen import columns, print_json, show
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_PRINTED_TOTALS = [*(f"hard {points}" for points in range(12, 21)), STANDING_TOTALS[-1]]
+
+
+def command(
+    *,
+    after_peek: bool = False,
+    output: Outputs = (),
+    json: Json = False,
+    game: RuleOptions = NO_RULES,
+) -> None:
+    """Give exact bust odds, the player's and the dealer's, and the results of standing.
+
+    Args:
+        after_peek: Give the dealer's outcomes on the condition that there is no natural.
+        output: .csv, .nc, .png, .svg or .pdf. May be repeated.
+    """
+    rules = game.resolve()
+    outputs.prepare(BUST_ODDS, output)
+    odds = bust_odds(rules, after_peek=after_peek)
+    outputs.write(odds, output)
+    if json:
+        return print_json(rules, **{str(name): _nested(array) for name, array in odds.items()})
+    player = np.column_stack([odds.player, odds.player_by_upcard])
+    can_bust = (player > 0).any(axis=1)
+    when = "given no natural" if after_peek else "before the peek"
+    show(
+        f"Rules  {rules}",
+        *_titled("The chance that one more card busts the hand, by upcard (%)"),
+        _percentages(["Hand", "Any", *UPCARDS], odds.hand[can_bust], player[can_bust]),
+        "No other hand can bust: not a soft one, and not a total under 12.",
+        *_titled(f"How the dealer's hand ends, {when} (%)"),
+        _percentages(["Upcard", *map(str.capitalize, OUTCOMES)], UPCARDS, odds.dealer.values, 2),
+    )
+    for result in RESULTS:
+        chances = odds.standing.sel(total=_PRINTED_TOTALS, result=result).values
+        show(*_titled(f"The chance to {result} by standing, by upcard (%)"))
+        show(_percentages(["Total", *UPCARDS], _PRINTED_TOTALS, chances))
+    return show(
+        "",
+        "Lower totals stand much as 12 does, and soft totals much as hard ones;",
+        "--json and -o give each. Where the dealer peeks first, the player's",
+        "chances by upcard are given that there is no natural.",
+    )
+
+
+def _titled(title: str) -> tuple[str, Text]:
+    return "", Text(title, style="bold underline")
+
+
+def _percentages(header: list[str], labels: Any, chances: np.ndarray, digits: int = 1) -> Table:
+    rows = (
+        [label, *("-" if np.isnan(x) else f"{100 * x:.{digits}f}" for x in row)]
+        for label, row in zip(np.asarray(labels).tolist(), chances, strict=True)
+    )
+    table = columns(header, rows)
+    table.collapse_padding = True
+    return table
+
+
+def _nested(array: xr.DataArray) -> Any:
+    """Objects within objects, keyed by the labels of each dimension."""
+    if not array.dims:
+        return array
+    return {part[array.dims[0]].item(): _nested(part) for part in array}

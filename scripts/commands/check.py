@@ -1,0 +1,35 @@
+"""`bjlab check`."""
+
+from pathlib import Path
+
+from ...sim.shoes import ROUNDS
+from ...solver.checking import checked_check_rounds
+from ...tables import rules_of
+from ...tables.kinds.table import TABLE
+from ...tables.store import load_as
+from ..options import LONG_RUN, Count, Json, LongRunOptions
+from ..screen import ROUNDS_PER_SECOND, estimate, facts, print_json, show, warn_if_long
+from ..verdict import check_fields, exit_code, run_check, show_check
+
+
+def command(
+    file: Path, /, *, rounds: Count = ROUNDS, json: Json = False, run: LongRunOptions = LONG_RUN
+) -> int:
+    """Check a stored table against whole shoes and exact values. Exit with 1 if it fails.
+
+    An honest table fails less than once in 1,000 runs.
+
+    Args:
+        file: A table that `bjlab solve` stored.
+        rounds: How many rounds to compare with.
+    """
+    table = load_as(TABLE, file)
+    warn_if_long(checked_check_rounds(rounds) / ROUNDS_PER_SECOND, run.jobs)
+    result = run_check(table, rounds, run)
+    if json:
+        print_json(rules_of(table), **check_fields(result))
+    else:
+        stored = estimate(table.round_ev, table.round_stderr)
+        show(facts({"Rules": str(rules_of(table)), "Stored EV": stored}))
+        show_check(result)
+    return exit_code(result)

@@ -1,0 +1,76 @@
+"""`bjlab simulate`."""
+
+from ...sim.moments import CONFIDENCE
+from ...sim.shoes import ROUNDS, checked_rounds
+from ...solver import simulate
+from ...solver.strategy import BASIC
+from ...tables.kinds.shoes import SHARES, SHOES
+from ...tables.labels import with_interval
+from .. import outputs
+from ..options import (
+    LONG_RUN,
+    NO_RULES,
+    Count,
+    Json,
+    LongRunOptions,
+    Number,
+    Outputs,
+    RuleOptions,
+    StrategyName,
+)
+from ..screen import ROUNDS_PER_SECOND, columns, facts, print_json, show, warn_if_long
+
+
+def command(
+    *,
+    strategy: StrategyName = BASIC,
+    rounds: Count = ROUNDS,
+    penetration: Number | None = None,
+    rounds_per_shoe: Count | None = None,
+    confidence: Number = CONFIDENCE,
+    output: Outputs = (),
+    json: Json = False,
+    game: RuleOptions = NO_RULES,
+    run: LongRunOptions = LONG_RUN,
+) -> None:
+    """Play a strategy through whole shoes.
+
+    Args:
+        rounds: How many to play, as in 1e8.
+        penetration: The share of the shoe before the cut card. [default: 0.75]
+        rounds_per_shoe: Shuffle after this many rounds, with no cut card.
+        confidence: Of the interval.
+        output: A .nc file for the result.
+    """
+    rules = game.resolve(strategy)
+    outputs.prepare(SHOES, output, inputs=[strategy])
+    warn_if_long(checked_rounds(rounds) / ROUNDS_PER_SECOND, run.jobs)
+    dealing = {"penetration": penetration, "rounds_per_shoe": rounds_per_shoe}
+    with run.working("Dealing") as how:
+        result = simulate(rules, strategy, rounds=rounds, confidence=confidence, **dealing, **how)
+    outputs.write(result, output)
+    dealing = {name: result.attrs.get(name) for name in dealing}
+    shares = dict(zip(SHARES, result.share.values, strict=True))
+    seconds, seed = result.encoding["seconds"], int(result.attrs["seed"])
+    if json:
+        figures = {str(name): value for name, value in result.items() if not value.dims}
+        how_made = {"confidence": confidence, **dealing, "seed": seed, "seconds": seconds}
+        return print_json(rules, strategy=strategy, **figures, shares=shares, **how_made)
+    cut = (
+        f"{rounds_per_shoe:,} a shoe"
+        if rounds_per_shoe
+        else f"{100 * result.penetration:g}% penetration"
+    )
+    summary = {
+        "Rules": str(rules),
+        "Strategy": strategy,
+        "Dealt": f"{rounds:,} rounds in {seconds:.2f} s, {cut}, seed {seed}",
+        "EV per round": with_interval(
+            result.ev.item(), (result.ci_high - result.ev).item(), confidence
+        ),
+        "SD per round": f"{result.sd.item():.4f} bets",
+    }
+    header = [name.capitalize() for name in shares]
+    return show(
+        facts(summary), "", columns(header, [[f"{x:.2%}" for x in shares.values()]], left=0)
+    )

@@ -1,0 +1,70 @@
+"""`bjlab solve`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from ...sim.moments import CONFIDENCE
+from ...sim.shoes import ROUNDS
+from ...solver import solve
+from ...solver.checking import checked_check_rounds
+from ...solver.table import Method
+from ...solver.targeted import PRECISION, TOLERANCE, Targets
+from ...tables.kinds.table import TABLE
+from .. import outputs
+from ..charts import show_table, show_values, table_fields
+from ..options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
+from ..screen import ROUNDS_PER_SECOND, TRIALS_PER_SECOND, print_json, warn_if_long
+from ..verdict import check_fields, exit_code, run_check, show_check
+
+
+def command(
+    *,
+    method: Method = "simulate",
+    precision: Number = PRECISION,
+    tolerance: Number = TOLERANCE,
+    confidence: Number = CONFIDENCE,
+    check: Annotated[bool, Parameter(negative="--no-check")] = True,
+    rounds: Count = ROUNDS,
+    values: bool = False,
+    output: Outputs = (Path("strategy.nc"),),
+    json: Json = False,
+    game: RuleOptions = NO_RULES,
+    run: LongRunOptions = LONG_RUN,
+) -> int:
+    """Solve every cell of the chart, store the table and check it.
+
+    Args:
+        method: Targeted trials of each cell, or exact enumeration.
+        precision: The largest half-width of any action's interval.
+        tolerance: The most by which any play may be worse than its cell's best.
+        confidence: Of each interval, and of the tolerance for the whole table at once.
+        check: Check the table against whole shoes and exact values, and exit with 1 if it fails.
+        rounds: How many rounds the check plays.
+        values: Also print each action's EV and interval, and put them in a CSV output.
+        output: .nc, .csv, .md, .xlsx, .html, .png, .svg or .pdf. May be repeated.
+            [default: strategy.nc]
+    """
+    rules, targets = game.resolve(), Targets(precision, tolerance, confidence)
+    seconds = check * checked_check_rounds(rounds) / ROUNDS_PER_SECOND
+    outputs.prepare(TABLE, output)
+    seconds += (method == "simulate") * targets.typical_trials / TRIALS_PER_SECOND
+    warn_if_long(seconds, run.jobs)
+    with run.working("Solving") as how:
+        table = solve(rules, method=method, **vars(targets), **how)
+    outputs.write(table, output, values=values)
+    fields = table_fields(table, values=values)
+    if not json:
+        show_table(table)
+        if values:
+            show_values(table)
+    run = run if fields["seed"] is None else replace(run, seed=fields["seed"])
+    result = run_check(table, rounds, run) if check else None
+    if json:
+        verdict = None if result is None else check_fields(result)
+        print_json(rules, **fields, passed=verdict and verdict["passed"], check=verdict)
+    elif result is not None:
+        show_check(result)
+    return exit_code(result)

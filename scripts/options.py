@@ -1,0 +1,141 @@
+"""The options that commands share. They are only parsed here: the library judges their values."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import Group, Parameter, Token
+
+from ..sim.cluster import on_cluster
+from ..solver.strategy import BASIC, rules_for
+from ..tables import InputError, Rules
+from ..tables.shorthand import parse_shorthand
+from .screen import progress_bar
+
+_RULES, _RUNNING = Group("Rules", sort_key=1), Group("Running", sort_key=2)
+
+
+def parse_number(text: str) -> Any:
+    """`2`, `1e8`, `100_000` or `75%`: an int if it is whole, and otherwise a float."""
+    try:
+        value = Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if value.is_finite() and abs(value) < 10**40 and value == value.to_integral():
+            return int(value if text.endswith("%") else Decimal(text))
+        return float(value)
+    except (ArithmeticError, ValueError):
+        raise InputError(f"{text!r} is not a number") from None
+
+
+def parse_numbers(text: str) -> tuple[Any, ...]:
+    return tuple(map(parse_number, text.replace(",", " ").split()))
+
+
+def _number(_type: type, tokens: Sequence[Token]) -> Any:
+    return parse_number(tokens[0].value)
+
+
+_NUMBER = Parameter(converter=_number, allow_leading_hyphen=True)
+
+Count = Annotated[int, _NUMBER, Parameter(metavar="N")]
+Number = Annotated[float, _NUMBER, Parameter(metavar="X")]
+Json = Annotated[
+    bool, Parameter(help="Print one JSON object and nothing else.", show_default=False)
+]
+Outputs = Annotated[tuple[Path, ...], Parameter(alias="-o", metavar="FILE", show_default=False)]
+StrategyName = Annotated[
+    str, Parameter(help="basic, composition, stand-at-N, a stored table or a chart of your own.")
+]
+
+
+@Parameter(name="*", group=_RULES)
+@dataclass(frozen=True, kw_only=True)
+class RuleOptions:
+    """The rules of the game.
+
+    Args:
+        rules: Shorthand such as "6D H17 DAS LS 6:5", or classroom. Single options override it.
+        decks: 1 to 100, or inf. [default: 2]
+        shoe: Ten counts, for A,2,...,9,T, in place of --decks.
+        soft17: What the dealer does on soft 17. [default: stand]
+        blackjack_pays: Any ratio. [default: 3:2]
+        double: Which two-card hands may double. [default: any]
+        das: Double after a split. [default: yes]
+        split_hands: The most hands, from 1 (no splitting) to 8. [default: 4]
+        resplit_aces: Split aces again. [default: no]
+        hit_split_aces: Split aces play on. [default: no]
+        surrender: early-ten is early surrender against all but an ace. [default: none]
+        peek: The dealer looks for a natural before the player acts. [default: yes]
+        naturals: A two-card 21 is a natural. [default: yes]
+    """
+
+    rules: str | None = None
+    decks: Count | None = None
+    shoe: str | None = None
+    soft17: Literal["stand", "hit"] | None = None
+    blackjack_pays: Annotated[str | None, Parameter(metavar="RATIO")] = None
+    double: Literal["any", "9-11", "10-11", "none"] | None = None
+    das: Annotated[bool | None, Parameter(negative="--no-das")] = None
+    split_hands: Count | None = None
+    resplit_aces: Annotated[bool | None, Parameter(negative="--no-resplit-aces")] = None
+    hit_split_aces: Annotated[bool | None, Parameter(negative="--no-hit-split-aces")] = None
+    surrender: Literal["none", "late", "early", "early-ten"] | None = None
+    peek: Annotated[bool | None, Parameter(negative="--no-peek")] = None
+    naturals: Annotated[bool | None, Parameter(negative="--no-naturals")] = None
+
+    def resolve(self, strategy: str | Path = BASIC) -> Rules:
+        """The defaults, then a stored table's own rules, then the shorthand, then the rest."""
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        shorthand = parse_shorthand(given.pop("rules", ""))
+        if "shoe" in given:
+            given["shoe"] = parse_numbers(given["shoe"])
+            shorthand.pop("decks", None)
+        return rules_for(strategy).replace(**shorthand | given)
+
+
+@Parameter(name="*", group=_RUNNING)
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """How cards are dealt.
+
+    Args:
+        seed: The same seed gives the same result, for any --jobs. [default: a new one]
+        jobs: How many cores to use. [default: all]
+    """
+
+    seed: Count | None = None
+    jobs: Count | None = None
+
+    @contextmanager
+    def working(self, label: str) -> Iterator[dict[str, Any]]:
+        """Show a progress bar, and give the keywords that the library's long functions take."""
+        with progress_bar(label) as progress:
+            yield {"seed": self.seed, "jobs": self.jobs, "progress": progress}
+
+
+@Parameter(name="*", group=_RUNNING)
+@dataclass(frozen=True, kw_only=True)
+class LongRunOptions(RunOptions):
+    """How cards are dealt, in a run that may outgrow a machine or a day.
+
+    Args:
+        seed: The same seed gives the same result, for any --jobs. [default: a new one]
+        jobs: How many cores to use. [default: all]
+        checkpoint: Keep finished work in this folder, so that the same command can go on from it.
+        scheduler: Run on the Dask cluster at this address. Use it on a trusted network only.
+    """
+
+    checkpoint: Annotated[Path | None, Parameter(metavar="DIR")] = None
+    scheduler: Annotated[str | None, Parameter(metavar="ADDRESS")] = None
+
+    @contextmanager
+    def working(self, label: str) -> Iterator[dict[str, Any]]:
+        with ExitStack() as stack:
+            if self.scheduler is not None:
+                stack.enter_context(on_cluster(self.scheduler))
+            yield stack.enter_context(super().working(label)) | {"checkpoint": self.checkpoint}
+
+
+NO_RULES, LOCAL_RUN, LONG_RUN = RuleOptions(), RunOptions(), LongRunOptions()

@@ -1,0 +1,216 @@
+"""Checking a table against itself, against play through whole shoes, and against exact values.
+
+Two figures agree if they differ by at most z standard errors, plus z² R / n for an estimate from n
+payoffs of size up to R. That second term, as in Bernstein's inequality, covers events so rare that
+the standard error has not seen them. z splits the false alarms over every comparison.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..sim.batches import Progress, Runner
+from ..sim.dealing import CARDS_PER_ROUND, GROUPS, PENETRATION, for_rounds, to_cut_card
+from ..sim.moments import CONFIDENCE, checked_confidence, t_score, z_score
+from ..sim.shoes import MAX_ROUNDS, ONE_KEY, ROUNDS, ShoeBatch, Tally, tally_rounds
+from ..tables import Chart, Rules, rules_of
+from ..tables.actions import ACTION_NAMES, Action
+from ..tables.cards import RANKS
+from ..tables.cells import CELLS, DEALT_ROWS, NO_ROW, SHAPE, Cell, sum_by_cell
+from ..tables.chart import best_chart
+from ..tables.errors import whole_number
+from ..tables.files import PathLike
+from ..tables.kinds.shoes import CHECK
+from ..tables.kinds.table import TABLE
+from ..tables.labels import percent
+from ..tables.policy import Policy, chart_policy
+from ..tables.rules import natural_payout, peek_comes_first
+from .exact.game import Game
+from .exact.strategies import Analysis, analyse, best_basic, cell_values
+from .table import with_intervals
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+FALSE_ALARMS = 5e-4  # Half of the 1 in 1,000 that is promised
+FEWEST_ROUNDS = 10_000
+ROUNDING = 1e-9
+
+_MOST_LOOKS = 32  # A stored value was taken at one of these, chosen by the trials themselves.
+_COMPARISONS = len(CELLS) * (1 + len(Action)) + 2
+_ERROR = FALSE_ALARMS / (_COMPARISONS * _MOST_LOOKS)
+_NO_CELL = len(CELLS)  # The key of a round that starts with no choice
+
+
+class _Failure(NamedTuple):
+    test: str
+    cell: str
+    reason: str
+
+
+class _Figure(NamedTuple):
+    """Means, with their standard errors and with R / n."""
+
+    mean: np.ndarray
+    stderr: np.ndarray | float = 0.0
+    grain: np.ndarray | float = 0.0
+
+    def differs_from(self, other: _Figure, z: float) -> np.ndarray:
+        """A mean that is missing differs from any that is not."""
+        reach = z * np.hypot(self.stderr, other.stderr) + z**2 * (self.grain + other.grain)
+        close = np.abs(self.mean - other.mean) <= reach + ROUNDING
+        return ~(close | (np.isnan(self.mean) & np.isnan(other.mean)))
+
+
+def check(
+    table: xr.Dataset,
+    *,
+    rounds: float = ROUNDS,
+    seed: int | None = None,
+    jobs: int | None = None,
+    checkpoint: PathLike | None = None,
+    progress: Progress | None = None,
+) -> xr.Dataset:
+    """Whether a table is what it claims to be. An honest one fails under once in 1,000 checks.
+
+    The result's `passed` is the verdict, and its dimension `failure` lists what was found.
+
+    Args:
+        table: From `solve` or `load`, or one game of a sweep.
+        rounds: How many to compare with. A quarter as many more are dealt to a cut card.
+
+    The other arguments are those of `solve`.
+    """
+    TABLE.validate(table)
+    rules, rounds = rules_of(table), checked_check_rounds(rounds)
+    runner = Runner(seed, jobs, checkpoint, progress).part("check")
+    policy, game = chart_policy(Chart(table.play), rules), Game(rules)
+    exact = analyse(game, policy)
+
+    per_shoe = _safe_rounds_per_shoe(rules, policy, rounds, runner)
+    work = partial(ShoeBatch, rules, policy, for_rounds(rules, per_shoe), _cell_keys(rules))
+    shoes = tally_rounds(runner.part("fixed", 0, 0.8), work, rounds)
+    work = partial(ShoeBatch, rules, policy, to_cut_card(rules, PENETRATION), ONE_KEY)
+    cut = tally_rounds(runner.part("cut", 0.8, 1), work, rounds // 4)
+
+    failures = [
+        *_against_itself(table),
+        *_against_shoes(table, policy, shoes),
+        *_against_exact(table, game, exact),
+    ]
+    data = {
+        "passed": not failures,
+        "table_ev": table.round_ev,
+        "table_stderr": table.round_stderr,
+        "exact_ev": exact.ev,
+        "cost": best_basic(game)[1].ev - exact.ev,
+        "ev": shoes.ev.mean[-1],
+        "stderr": shoes.ev.stderr[-1],
+        "cut_card_ev": cut.ev.mean[-1],
+        "cut_card_stderr": cut.ev.stderr[-1],
+        "cells_compared": np.count_nonzero(shoes.rounds[:_NO_CELL]),
+        "values_compared": table.ev.count(),
+        "failed_test": [failure.test for failure in failures],
+        "failed_cell": [failure.cell for failure in failures],
+        "reason": [failure.reason for failure in failures],
+    }
+    settings = {"rounds": rounds, "rounds_per_shoe": per_shoe, "penetration": PENETRATION}
+    return CHECK.build(rules, data, seed=runner.seed, confidence=CONFIDENCE, **settings)
+
+
+def checked_check_rounds(rounds: float) -> int:
+    return whole_number("rounds, for a check,", rounds, FEWEST_ROUNDS, MAX_ROUNDS)
+
+
+def _safe_rounds_per_shoe(rules: Rules, policy: Policy, rounds: int, runner: Runner) -> int:
+    """About two thirds of the shoe, or fewer if a trial run finds that its cards can run out.
+
+    A fixed number of rounds then has exactly the mean of a round off the top, cell by cell.
+    """
+    per_shoe = min(round(2 / 3 * sum(rules.counts) / CARDS_PER_ROUND), rounds // GROUPS)
+    trial = 30 * math.isqrt(rounds)  # What it misses moves the mean by far less than its error.
+    while per_shoe > 1:
+        dealing = for_rounds(rules, per_shoe)
+        if not ShoeBatch(rules, policy, dealing, ONE_KEY, trial, runner.key(per_shoe))().ran_out:
+            break
+        per_shoe = per_shoe * 4 // 5
+    return max(1, per_shoe)
+
+
+def _cell_keys(rules: Rules) -> np.ndarray:
+    """[dealer natural, upcard, first, second]: the cell in which a round starts."""
+    keys = (DEALT_ROWS * len(RANKS) + np.array(RANKS)[:, None, None]).clip(max=_NO_CELL)
+    stopped = np.array([peek_comes_first(rules, upcard) for upcard in RANKS])[:, None, None]
+    return np.stack([keys, np.where(stopped, _NO_CELL, keys)])
+
+
+def _stored(table: xr.Dataset) -> _Figure:
+    largest = np.array([1, 1, 2, 2 * rules_of(table).split_hands, 1])
+    trials = table.trials.values
+    return _Figure(table.ev.values, table.stderr.values, (trials > 0) * largest / trials.clip(1))
+
+
+def _against_itself(table: xr.Dataset) -> Iterator[_Failure]:
+    plays, called_for = table.play.values, np.array(best_chart(table.ev.values).plays)
+    for at in map(tuple, np.argwhere(plays != called_for)):
+        reason = f"the play is {plays[at] or 'empty'}, but its values call for {called_for[at]}"
+        yield _Failure("plays", str(Cell(*at)), reason)
+    values = {"ev": table.ev.values, "stderr": table.stderr.values}
+    ends = with_intervals(values, checked_confidence(table.attrs["confidence"]))
+    wrong = [
+        _Figure(table[end].values).differs_from(_Figure(ends[end]), 0)
+        for end in ("ci_low", "ci_high")
+    ]
+    for row, upcard, action in np.argwhere(np.any(wrong, axis=0)):
+        reason = f"the interval for {ACTION_NAMES[action]} does not fit its value and error"
+        yield _Failure("plays", str(Cell(row, upcard)), reason)
+
+
+def _against_shoes(table: xr.Dataset, policy: Policy, shoes: Tally) -> Iterator[_Failure]:
+    rules, z = rules_of(table), t_score(_ERROR, shoes.groups)
+    largest = max(2 * rules.split_hands, natural_payout(rules))
+    played = _Figure(*shoes.ev, largest / shoes.rounds.clip(1))
+
+    actions = np.zeros((NO_ROW + 1, len(RANKS)), int)  # All the hands of a cell open alike.
+    actions[DEALT_ROWS] = policy.opening.transpose(1, 2, 0)
+    stored = _Figure(
+        *(
+            np.r_[np.take_along_axis(part, actions[:NO_ROW, :, None], -1).ravel(), np.nan, whole]
+            for part, whole in zip(_stored(table), _round_figure(table), strict=True)
+        )
+    )
+    for key in np.flatnonzero(stored.differs_from(played, z) & (shoes.rounds > 0)):
+        if key != _NO_CELL:
+            what = ACTION_NAMES[actions[CELLS[key]]] if key < _NO_CELL else "the EV"
+            found = f"{played.mean[key]:+.4f} (standard error {shoes.ev.stderr[key]:.4f})"
+            reason = f"{what} is stored as {stored.mean[key]:+.4f}, but shoes gave {found}"
+            yield _Failure("shoes", str(CELLS[key]) if key < _NO_CELL else "round", reason)
+
+
+def _against_exact(table: xr.Dataset, game: Game, exact: Analysis) -> Iterator[_Failure]:
+    z, values = z_score(_ERROR), cell_values(game, exact.openings)
+    for row, upcard, action in np.argwhere(_stored(table).differs_from(_Figure(values), z)):
+        stored, true = (_value(x.item(row, upcard, action)) for x in (table.ev.values, values))
+        reason = f"{ACTION_NAMES[action]} is stored as {stored}, but is exactly {true}"
+        yield _Failure("exact", str(Cell(row, upcard)), reason)
+    stored, true = table.frequency.values, sum_by_cell(game.choices)[: SHAPE[0]]
+    for at in map(tuple, np.argwhere(_Figure(stored).differs_from(_Figure(true), z))):
+        reason = f"its frequency is stored as {stored[at]:.6g}, but is exactly {true[at]:.6g}"
+        yield _Failure("exact", str(Cell(*at)), reason)
+    if _round_figure(table).differs_from(_Figure(np.array(exact.ev)), z):
+        stored, true = percent(table.round_ev.item(), 4), percent(exact.ev, 4)
+        yield _Failure("exact", "round", f"the EV is stored as {stored}, but is exactly {true}")
+
+
+def _round_figure(table: xr.Dataset) -> _Figure:
+    grain = (table.frequency.values * np.max(_stored(table).grain, axis=-1)).max()
+    return _Figure(table.round_ev.values, table.round_stderr.values, grain)
+
+
+def _value(ev: float) -> str:
+    return "nothing" if np.isnan(ev) else f"{ev:+.6f}"

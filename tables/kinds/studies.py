@@ -1,0 +1,3 @@
+from ..schema import Kind
+
+KINDS: tuple[Kind, ...] = ()

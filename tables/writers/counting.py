@@ -1,0 +1,3 @@
+from .formats import Formats
+
+FORMATS: dict[str, Formats] = {}

@@ -1,0 +1,73 @@
+import io
+import json
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from bjlab.scripts.app import run
+from bjlab.solver import solve
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[item for item in items if "slow" in item.keywords])
+        items[:] = [item for item in items if "slow" not in item.keywords]
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+    def refused(self, cause):
+        """Whether this was bad input: exit 2, no result, and a short message with the cause."""
+        message = self.err[self.err.rfind("Error: ") :]
+        return (self.code, self.out) == (2, "") and cause in message and message.count("\n") <= 2
+
+
+@pytest.fixture
+def bjlab(tmp_path, monkeypatch, capsys):
+    """Run a command line in an empty folder, 80 columns wide, as in `bjlab("edge --decks 6")`.
+
+    Further arguments are passed whole, and `typed` is standard input.
+    """
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def command(line, *arguments, typed=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        code = run([*line.split(), *map(str, arguments)])
+        return Outcome(code, *capsys.readouterr())
+
+    return command
+
+
+@pytest.fixture(scope="session")
+def _tables():
+    return solve(method="exact"), solve(precision=0.02, tolerance=0.01, seed=1)
+
+
+@pytest.fixture
+def exact_table(_tables):
+    """The default game, solved exactly."""
+    return _tables[0].copy(deep=True)
+
+
+@pytest.fixture
+def rough_table(_tables):
+    """The default game, from few trials, so that it has ties."""
+    return _tables[1].copy(deep=True)

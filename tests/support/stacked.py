@@ -1,0 +1,34 @@
+"""Stacked shoes, dealt by the very kernel that the simulator runs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bjlab.sim.dealing import new_shoes, to_cut_card
+from bjlab.sim.machine import Event, build_machine
+from bjlab.sim.shoes import ONE_KEY, play
+from bjlab.tables.cards import RANKS, parse_cards
+from bjlab.tables.policy import chart_policy
+
+
+class Played(NamedTuple):
+    payoff: float  # Of all the rounds together
+    cards_used: int
+    events: set
+
+
+def stacked_shoes(rules, cards, *, dealt=0, seed=0):
+    """A shoe that starts with `cards` (ranks), the first `dealt` of them already discarded."""
+    shoes = new_shoes(rules, to_cut_card(rules, 1), 1, (seed,))
+    rest = np.repeat(RANKS, (rules.counts - np.bincount(cards, minlength=len(RANKS))).clip(0))
+    shoes.cards[0, : shoes.pack.size] = np.resize([*cards, *rest], shoes.pack.size)
+    shoes.lanes["dealt"], shoes.lanes["ready"], shoes.totals["shoes"] = dealt, shoes.pack.size, 1
+    return shoes
+
+
+def play_stacked(rules, chart, cards, *, rounds=1, dealt=0, seed=0):
+    """Play from cards typed in the order of the deal: player, upcard, player, hole card, draws."""
+    shoes = stacked_shoes(rules, parse_cards(cards), dealt=dealt, seed=seed)
+    tally = play(build_machine(rules, chart_policy(chart, rules)), shoes, ONE_KEY, rounds)
+    events = {event.name.lower() for event in Event if tally.share(event)}
+    return Played(tally.ev.mean[-1] * rounds, shoes.lanes["dealt"][0] - dealt, events)
