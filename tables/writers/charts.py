@@ -1,4 +1,0 @@
-from .formats import Formats
-
-FORMATS: dict[str, Formats] = {"table": {}}
-VALUE_FORMATS: Formats = {}

@@ -1,0 +1,11 @@
+"""A table as a sheet to edit, a card to print or a page to share."""
+
+from ..formats import Formats
+from .sheets import chart_csv, markdown, values_csv
+from .workbook import workbook
+
+# These need only `play` and the rules, so they serve any dataset that has a chart.
+CHART_FORMATS: Formats = {".csv": chart_csv, ".md": markdown, ".xlsx": workbook}
+
+FORMATS: dict[str, Formats] = {"table": CHART_FORMATS}
+VALUE_FORMATS: Formats = {".csv": values_csv}
