@@ -26,3 +26,13 @@ COLOURS = {
 def colours_of(play: str) -> Colours:
     """The colours of a play's first action. An empty play is left white."""
     return COLOURS[actions_of(play)[0] if play else Action.HIT]
+
+
+# From light to dark, for what has an order: a cell's margin, or the dealer's total.
+SHADES = (
+    Colours("#f4f8fc", "#111111"),
+    Colours("#c5daee", "#111111"),
+    Colours("#82b0d9", "#111111"),
+    Colours("#3673b0", "#ffffff"),
+    Colours("#123a6b", "#ffffff"),
+)

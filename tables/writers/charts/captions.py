@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from statistics import NormalDist
+from typing import TYPE_CHECKING, NamedTuple
+
 from ...chart import Chart
+from ...errors import number
 from ...labels import legend
 from ...rules import Rules, is_infinite
 
+if TYPE_CHECKING:
+    import xarray as xr
+
 TITLE = "Blackjack strategy"
+BLOCK_HEADINGS = {"hard": "Hard totals", "soft": "Soft totals", "pair": "Pairs"}
 NO_PLAY = "-"
 
 _DOUBLING = {
@@ -20,6 +28,45 @@ _SURRENDER = {
     "early": "Early surrender",
     "early-ten": "Early surrender, except against an ace",
 }
+
+
+class Edge(NamedTuple):
+    """What the game is worth, as in `House edge`, `0.193%` and `exact`."""
+
+    whose: str
+    size: str
+    certainty: str
+
+
+def edge_of(table: xr.Dataset) -> Edge:
+    ev, stderr = table.round_ev.item(), table.round_stderr.item()
+    reach = NormalDist().inv_cdf((1 + _confidence(table)) / 2) * stderr
+    return Edge(
+        whose="Player's edge" if ev > 0 else "House edge",
+        size=f"{abs(ev):.3%}",
+        certainty=f"± {reach:.3%} ({confidence_of(table)} confidence)" if reach else "exact",
+    )
+
+
+def confidence_of(table: xr.Dataset) -> str:
+    return f"{100 * _confidence(table):g}%"
+
+
+def is_exact(table: xr.Dataset) -> bool:
+    return str(table.attrs["method"]) == "exact"
+
+
+def provenance(table: xr.Dataset) -> str:
+    """How the table was made. It quotes attributes, which may hold any text."""
+    maker = f"bjlab {table.attrs.get('bjlab_version', '')}".strip()
+    if is_exact(table):
+        return f"Solved exactly by {maker}"
+    trials = table.trials.max("action").sum().item()
+    return f"Simulated by {maker}: {trials:,} trials, seed {table.attrs.get('seed', 'unknown')}"
+
+
+def tie_meaning(table: xr.Dataset) -> str:
+    return "a tie: two plays are equal" if is_exact(table) else "a tie: too close to call"
 
 
 def full_legend(chart: Chart) -> dict[str, str]:
@@ -38,6 +85,10 @@ def rules_in_words(rules: Rules) -> list[str]:
         *_splitting(rules),
         _SURRENDER[rules.surrender],
     ]
+
+
+def _confidence(table: xr.Dataset) -> float:
+    return number("the table's confidence", table.attrs["confidence"], 0, 1 - 1e-15)
 
 
 def _cards(rules: Rules) -> str:
