@@ -1,0 +1,78 @@
+"""`bjlab grade`."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from ...solver.grading import Grade, grade
+from ...tables.cells import HANDS, SHAPE, UPCARDS
+from ...tables.errors import number, whole_number
+from ...tables.labels import percent
+from ..charts import by_cell, chart_view
+from ..options import NO_RULES, Count, Json, Number, RuleOptions
+from ..screen import columns, estimate, facts, note, print_json, show
+
+
+def command(
+    file: str,
+    /,
+    *,
+    max_cost: Number | None = None,
+    top: Count = 20,
+    json: Json = False,
+    game: RuleOptions = NO_RULES,
+) -> int:
+    """Give a chart's exact EV, its cost against basic strategy, and its mistakes by cost.
+
+    Args:
+        file: A chart as CSV, text, Markdown or xlsx, a stored table, or stand-at-N.
+        max_cost: Exit with 1 if the chart costs more bets per round than this: 0.0005 or 0.05%.
+        top: How many mistakes to list. JSON has them all.
+    """
+    top = whole_number("top", top, 1, 10**6)
+    limit = None if max_cost is None else number("max cost", max_cost, 0, 100)
+    result = grade(file, game.resolve(file))
+    failed = limit is not None and result.costs_more_than(limit)
+    if json:
+        _print_json(result, **{} if limit is None else {"max_cost": limit, "passed": not failed})
+    else:
+        _show_grade(result)
+        _show_mistakes(result, top)
+    if failed:
+        note(f"Failed: the chart costs {result.cost:.6%} a round, over the limit of {limit:.6%}.")
+    return int(failed)
+
+
+def _print_json(result: Grade, **verdict: float) -> None:
+    print_json(
+        result.rules,
+        ev=result.ev,
+        basic_ev=result.basic_ev,
+        cost=result.cost,
+        **verdict,
+        mistakes=list(map(asdict, result.mistakes)),
+        chart=by_cell(np.array(result.chart.plays)),
+    )
+
+
+def _show_grade(result: Grade) -> None:
+    marked = np.zeros(SHAPE, bool)
+    for mistake in result.mistakes:
+        marked[HANDS.index(mistake.hand), UPCARDS.index(mistake.upcard)] = True
+    summary = {
+        "Rules": str(result.rules),
+        "EV per round": estimate(result.ev, 0),
+        "Basic's EV": percent(result.basic_ev, 4),
+        "Cost": f"{result.cost:z.4%} of a bet per round",
+        "Mistakes": str(len(result.mistakes) or "none"),
+    }
+    show(chart_view(result.chart, marked, "a mistake"), "", facts(summary))
+
+
+def _show_mistakes(result: Grade, top: int) -> None:
+    listed, unlisted = result.mistakes[:top], result.mistakes[top:]
+    if listed:
+        rows = ((f"{m.hand} v {m.upcard}", m.play, m.best, f"{m.cost:.6%}") for m in listed)
+        show("", columns(["Cell", "Play", "Best", "Cost per round"], rows, left=3))
+    if unlisted:
+        show(f"And {len(unlisted)} more, which --top {len(result.mistakes)} lists too.")

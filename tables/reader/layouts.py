@@ -1,0 +1,233 @@
+"""Where a chart lies in rows of text: in blocks under headers of upcards, or a row for each cell.
+
+All else is prose: a title, which may name the kind of the next block, or a legend.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
+
+from ..cards import RANK_NAMES, RANKS, Rank
+from ..errors import InputError
+from .sheets import Field, Line, Sheet
+from .spellings import (
+    NO_PLAY,
+    SURRENDER,
+    column_of,
+    definitions_in,
+    heading_of,
+    kind_of,
+    label_of,
+    play_of,
+    upcard_of,
+)
+
+Header = dict[int, Rank]  # The upcard of each place in a line
+
+_MOST = 7  # Of ten columns: so many upcards make a header, and so many plays a row of the chart.
+_LABEL_WORDS = 5  # The most, as in `hard 5 - hard 8`
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|^\d+[-. ]+[^\W\d]{3}$|^[^\W\d]{3}[- ]\d+$|^[34]\d{4}$")
+
+
+class Entry(NamedTuple):
+    """What the file says of a row and a column."""
+
+    label: Field
+    kind: str | None  # By the title, the sheet's name or a field beside the label
+    upcard: Rank
+    play: Field
+
+
+def find_chart(readings: Iterable[list[Sheet]]) -> tuple[list[Entry], list[Field]]:
+    """The entries and the lines of prose, by the reading that has the most headers."""
+    sheets = max(readings, key=_headers_in)
+    if not _headers_in(sheets):
+        raise InputError(
+            "found no row of upcards: put one such as Hand,2,3,4,5,6,7,8,9,10,A above the plays, "
+            "and a hand at the start of each row"
+        )
+    with_plays = [sheet for sheet in sheets if any(map(_plays_in, sheet.lines))]
+    entries = [entry for sheet in with_plays or sheets for entry in _entries(sheet)]
+    plays = {entry.play for entry in entries}
+    rests = ([f for f in line if f not in plays] for sheet in sheets for line in sheet.lines)
+    return entries, [_joined(rest) for rest in rests if rest]
+
+
+def unknown_hand(label: Field) -> InputError:
+    if not label.text or play_of(label.text):
+        return label.fault("this row of plays has no hand; start it with one, such as hard 16")
+    if _DATE.search(label.text):
+        return label.fault(f"{label} looks like a date; retype the label as in hard 5-8 or pair 8")
+    return label.unknown("a hand such as 16, hard 5-8, A7, soft 18 or 8,8")
+
+
+def _headers_in(sheets: list[Sheet]) -> float:
+    """A header of names counts for less than one of upcards, since a title can pass for one."""
+    lines = [line for sheet in sheets for line in sheet.lines]
+    return sum(map(_is_header, lines)) or any(map(_named_columns, lines)) / 2
+
+
+def _entries(sheet: Sheet) -> Iterator[Entry]:
+    if any(map(_is_header, sheet.lines)) or not any(map(_named_columns, sheet.lines)):
+        return (entry for strip in _strips(sheet) for entry in _blocks(strip))
+    return _cell_rows(sheet)
+
+
+def _plays_in(fields: Line) -> int:
+    return sum(play_of(field.text) is not None for field in fields)
+
+
+def _upcards_in(line: Line) -> Header:
+    upcards = enumerate(upcard_of(field.text) for field in line)
+    return {at: upcard for at, upcard in upcards if upcard is not None}
+
+
+def _is_header(line: Line) -> bool:
+    return len(set(_upcards_in(line).values())) >= _MOST
+
+
+def _joined(fields: Line, between: str = " ") -> Field:
+    filled = [field for field in fields if field.text] or fields[:1]
+    return filled[0]._replace(text=between.join(field.text for field in filled))
+
+
+def _field(line: Line, at: int) -> Field:
+    """Past the end of a short line, the fields are empty."""
+    if at < len(line):
+        return line[at]
+    return line[-1]._replace(text="", column=line[-1].column + at + 1 - len(line))
+
+
+def _strips(sheet: Sheet) -> Iterator[Sheet]:
+    """The sheet, cut between any blocks that stand side by side."""
+    slack = 2 * sheet.spaced  # A play may start to the right of its upcard.
+    cuts = max(map(_block_ends, sheet.lines), key=len, default=[])[:-1]
+    for left, right in pairwise([0, *(cut + slack for cut in cuts), inf]):
+        lines = [[field for field in line if left < field.column <= right] for line in sheet.lines]
+        yield sheet._replace(lines=[line for line in lines if any(field.text for field in line)])
+
+
+def _block_ends(line: Line) -> list[int]:
+    """The last column of each whole set of upcards in the line."""
+    upcards = _upcards_in(line)
+    counts = Counter(upcards.values())
+    if not (sets := min(counts[upcard] for upcard in RANKS)):
+        return []
+    width = len(upcards) // sets
+    return [line[at].column for at in list(upcards)[width - 1 :: width]]
+
+
+def _blocks(sheet: Sheet) -> Iterator[Entry]:
+    header: Header = {}
+    kind = title = None  # Of the rows being read, and of any heading since the last row
+    for line in sheet.lines:
+        if _is_header(line):
+            header = _header(line)
+            corner = _heading(line[: min(_upcards_in(line))])
+            kind = corner or title or heading_of(sheet.name)
+        elif header and (row := _hand_row(line, header, spaced=sheet.spaced)):
+            label, plays = row
+            beside = [] if sheet.spaced else [f.text for f in line[: min(header)] if f != label]
+            kind, title = next(filter(None, map(kind_of, beside)), kind), None
+            for upcard, play in zip(header.values(), plays, strict=True):
+                yield Entry(label, kind, upcard, play)
+        elif heading := _heading(line):
+            kind = title = heading
+        else:
+            _refuse_plays(line, header, sparse=not sheet.spaced, surrenders=kind == SURRENDER)
+
+
+def _header(line: Line) -> Header:
+    """In the lines below, a label comes first, even if the header leaves no place for it."""
+    upcards = _upcards_in(line)
+    if missing := [RANK_NAMES[upcard] for upcard in RANKS if upcard not in upcards.values()]:
+        raise _joined(line).fault(f"the upcards lack {' and '.join(missing)}; give each a column")
+    return {at + (0 in upcards): upcard for at, upcard in upcards.items()}
+
+
+def _heading(line: Line) -> str | None:
+    texts = dict.fromkeys(field.text for field in line if field.text)  # A merged cell counts once.
+    is_row = len(texts) > 1 and _plays_in(line) >= _MOST
+    return None if is_row or definitions_in(" ".join(texts)) else heading_of(" ".join(texts))
+
+
+def _hand_row(line: Line, header: Header, *, spaced: bool) -> tuple[Field, Line] | None:
+    """The label and the plays, unless the line is prose."""
+    label, start = _spaced_label(line) if spaced else _label(line, min(header))
+    offsets = range(len(header)) if spaced else [at - min(header) for at in header]
+    plays, rest = [_field(line, start + at) for at in offsets], line[start + offsets[-1] + 1 :]
+    filled = sum(bool(play.text) for play in plays)
+    fills_the_columns = filled == len(plays) and not (spaced and rest)
+    if label is None or not (fills_the_columns or 0 < filled <= 2 * _plays_in(plays)):
+        return None
+    if _plays_in(rest[:1]) and not definitions_in(_joined(rest).text):
+        raise label.fault(f"{label} has more plays than the {len(header)} upcards above it")
+    if spaced and filled < len(plays):
+        raise label.fault(f"{label} has {filled} plays for the {len(header)} upcards above it")
+    return label, plays
+
+
+def _label(line: Line, start: int) -> tuple[Field | None, int]:
+    """The label, and where the plays start. The comma of an unquoted `A,7` moves them along."""
+    if upcard_of(_field(line, start).text) is not None:
+        cards = _joined(line[start - 1 : start + 1], ",")
+        if label_of(cards.text):
+            return cards, start + 1
+    return next((field for field in reversed(line[:start]) if label_of(field.text)), None), start
+
+
+def _spaced_label(line: Line) -> tuple[Field | None, int]:
+    """The most words at the start of the line that make a label, and their number."""
+    for words in range(min(_LABEL_WORDS, len(line)), 0, -1):
+        label = _joined(line[:words])
+        if label_of(label.text) and line[words - 1].text != NO_PLAY:
+            return label, words
+    return None, 0
+
+
+def _refuse_plays(line: Line, header: Header, *, sparse: bool, surrenders: bool) -> None:
+    """Plays are never skipped as prose: neither a row of them, nor one for `16 of 3 cards`."""
+    plays = [field for field in line[1:] if play_of(field.text) not in (None, NO_PLAY)]
+    if not plays or definitions_in(_joined(line).text):
+        return
+    label = _joined(line[: line.index(plays[0])], ",")
+    like_a_row = surrenders or (re.search(r"\d", label.text) and len(plays[0].text) <= 3)
+    if header and (len(plays) >= _MOST or (sparse and like_a_row)):
+        raise unknown_hand(label)
+    if len(plays) >= _MOST:
+        raise plays[0].fault("these plays have no row of upcards above them; add one")
+
+
+def _named_columns(line: Line) -> dict[str, int]:
+    """The place of each column, if the line is the header of a row for each cell."""
+    named = {name: at for at, field in enumerate(line) if (name := column_of(field.text))}
+    if "action" in named and "ev" not in named:  # With an EV, it is one action of several.
+        named.setdefault("play", named["action"])
+    return named if named.keys() >= {"hand", "upcard", "play"} else {}
+
+
+def _cell_rows(sheet: Sheet) -> Iterator[Entry]:
+    columns: dict[str, int] = {}
+    for line in filter(None, sheet.lines):
+        if named := _named_columns(line):
+            columns = named
+        elif columns and (entry := _cell_row(line, columns, heading_of(sheet.name))):
+            yield entry
+
+
+def _cell_row(line: Line, columns: dict[str, int], kind: str | None) -> Entry | None:
+    at, play_at = columns["hand"], columns["play"]
+    if at < play_at and [_plays_in([field]) for field in line[play_at : play_at + 2]] == [0, 1]:
+        line = [*line[:at], _joined(line[at : at + 2]), *line[at + 2 :]]  # An unquoted `A,7`
+    fields = {name: _field(line, at) for name, at in columns.items()}
+    label, upcard, play = fields["hand"], upcard_of(fields["upcard"].text), fields["play"]
+    if [label_of(label.text), upcard, play_of(play.text)].count(None) > 1:
+        return None
+    if upcard is None:
+        raise fields["upcard"].unknown("an upcard from 2 to 10 or A")
+    if "kind" in fields and (kind := kind_of(fields["kind"].text)) is None:
+        raise fields["kind"].unknown("hard, soft or pair")
+    return Entry(label, kind, upcard, play)

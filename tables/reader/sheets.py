@@ -1,0 +1,160 @@
+"""A file as rows of text, in which every field knows its place."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple, TypeVar
+
+from ..errors import InputError
+
+MAX_BYTES, MAX_UNPACKED_BYTES = 5 * 10**6, 50 * 10**6
+MAX_ROWS, MAX_COLUMNS = 5000, 100
+
+_LAST_ROW = 2**20  # Of a worksheet
+_PLAIN = str.maketrans("‐‑‒–—―−’│┃", "-------'||", "\ufeff\u200b\u200e\u200f`")
+_EMPHASIS = re.compile(r"\*\*|__|</?(?:b|i|em|strong|br ?/?)>|\\(?=\*)")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
+
+T = TypeVar("T")
+
+
+class Field(NamedTuple):
+    text: str
+    row: int
+    column: int  # In space-aligned text, that of its first character
+    sheet: str = ""
+
+    @property
+    def place(self) -> str:
+        return (
+            f"sheet {self.sheet!r}, " * bool(self.sheet) + f"row {self.row}, column {self.column}"
+        )
+
+    def fault(self, message: str) -> InputError:
+        return InputError(f"{self.place}: {message}")
+
+    def unknown(self, wanted: str) -> InputError:
+        if self.text.startswith("="):
+            return self.fault(f"the formula {self} has no value; save it in a spreadsheet program")
+        if "\ufffd" in self.text:
+            return self.fault(f"{self} is not UTF-8 text; save the file as UTF-8")
+        return self.fault(f"{self if self.text else 'an empty cell'} is not {wanted}")
+
+    def __str__(self) -> str:
+        return repr(self.text if len(self.text) <= 30 else f"{self.text[:27]}...")
+
+
+Line = list[Field]
+
+
+class Sheet(NamedTuple):
+    lines: list[Line]
+    name: str = ""
+    spaced: bool = False  # Whether spaces part the fields, so that none is empty
+
+
+def readings(content: bytes) -> Iterator[list[Sheet]]:
+    """The sheets of a workbook; or those of a text, once for each way to part its fields."""
+    if content.startswith(b"PK\x03\x04"):
+        yield _workbook(content)
+        return
+    text = content.decode(json.detect_encoding(content), errors="replace")  # By its byte-order mark
+    if "\0" in text:
+        raise InputError("this is not text, xlsx or a table named .nc; save it as CSV or xlsx")
+    lines = _few(io.StringIO(text.translate(_PLAIN), newline=None))
+    for delimiter in ",;\t":
+        yield [Sheet(_lines(enumerate(_delimited(lines, delimiter), 1)))]
+    barred = (line.strip().removeprefix("|").split("|") for line in lines)
+    yield [Sheet(_lines(enumerate(barred, 1)))]
+    yield [Sheet([_words(row, line) for row, line in enumerate(lines, 1)], spaced=True)]
+
+
+def _delimited(lines: list[str], delimiter: str) -> list[list[str]]:
+    try:
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:  # A field of absurd length: this is not the delimiter.
+        return []
+
+
+def _words(row: int, line: str) -> Line:
+    words = islice(re.finditer(r"[^\s|]+", line.expandtabs()), MAX_COLUMNS)
+    return [Field(_plain(word[0].strip('"')), row, word.start() + 1) for word in words]
+
+
+def _lines(rows: Iterable[tuple[int, list[str]]], sheet: str = "") -> list[Line]:
+    return [
+        [Field(_plain(text), row, at, sheet) for at, text in enumerate(texts[:MAX_COLUMNS], 1)]
+        for row, texts in rows
+    ]
+
+
+def _plain(text: str) -> str:
+    """Without emphasis, stray spaces or typographic forms."""
+    text = unicodedata.normalize("NFKC", text[:1000]).translate(_PLAIN)
+    return " ".join(_EMPHASIS.sub(" ", text).split())
+
+
+def _few(rows: Iterable[T]) -> list[T]:
+    first = list(islice(rows, MAX_ROWS + 1))
+    if len(first) > MAX_ROWS:
+        raise InputError(f"it has more than {MAX_ROWS:,} rows; save the chart by itself")
+    return first
+
+
+def _workbook(content: bytes) -> list[Sheet]:
+    from openpyxl import load_workbook
+
+    try:
+        parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise InputError(f"it unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
+        with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
+            values, formulas = (
+                load_workbook(io.BytesIO(content), read_only=True, data_only=data_only).worksheets
+                for data_only in (True, False)
+            )
+            both = zip(values, formulas, strict=True)
+            return [_worksheet(*sheet) for sheet in both if sheet[0].sheet_state == "visible"]
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets out whatever a damaged part happens to raise.
+        raise InputError("this is not a whole xlsx workbook; save it as xlsx or CSV") from error
+
+
+def _worksheet(values: Any, formulas: Any) -> Sheet:
+    """A formula that no spreadsheet program has worked out yet stands for itself."""
+    shown = _rows(values)
+    rows = {
+        row: [value or formula for value, formula in zip_longest(shown.get(row, ()), typed)]
+        for row, typed in _rows(formulas).items()
+    }
+    _spread_merged(values, rows)
+    return Sheet(_lines(rows.items(), values.title), values.title)
+
+
+def _rows(sheet: Any) -> dict[int, list[str]]:
+    """The rows that hold anything, by number."""
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+    rows = enumerate(sheet.iter_rows(max_row=_LAST_ROW, values_only=True), 1)
+    filled = _few((row, cells[:MAX_COLUMNS]) for row, cells in rows if set(cells) - {None})
+    return {row: ["" if cell is None else str(cell) for cell in cells] for row, cells in filled}
+
+
+def _spread_merged(sheet: Any, rows: dict[int, list[str]]) -> None:
+    """Give each cell of a merged range the text that the range shows."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    with sheet._get_source() as source:  # A read-only sheet does not list its merged ranges.
+        ranges = _MERGED.findall(source.read())
+    for merged in ranges:
+        left, top, right, bottom = CellRange(merged.decode()).bounds
+        shown, right = rows.get(top, [])[left - 1 : left], min(right, MAX_COLUMNS)
+        for row in rows.keys() & range(top, min(bottom, MAX_ROWS) + 1) if shown else ():
+            rows[row] += [""] * (right - len(rows[row]))
+            rows[row][left - 1 : right] = shown * (right - left + 1)
