@@ -63,6 +63,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             print("\nInterrupted.", file=sys.stderr)
             return INTERRUPTED
+        except MemoryError:
+            print("Error: this needs more memory than the machine has.", file=sys.stderr)
+            return BAD_INPUT
         except Exception as error:
             if not _is_bad_input(error):
                 raise

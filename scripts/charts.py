@@ -16,7 +16,7 @@ from ..tables.actions import ACTION_NAMES
 from ..tables.cells import BLOCKS, CELLS, HANDS, SHAPE, UPCARDS
 from ..tables.labels import BLOCK_TITLES, legend, row_label
 from ..tables.palette import colours_of
-from .screen import columns, console, estimate, facts, show
+from .screen import columns, console, estimate, facts, seed_of, show
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -72,7 +72,7 @@ def table_fields(table: xr.Dataset, *, values: bool = False) -> dict[str, Any]:
     """A table for `--json`."""
     fields = {
         "method": table.attrs["method"],
-        "seed": int(seed) if (seed := str(table.attrs.get("seed"))).isdecimal() else None,
+        "seed": seed_of(table),
         "confidence": table.attrs["confidence"],
         "ev": table.round_ev,
         "stderr": table.round_stderr,
@@ -82,7 +82,7 @@ def table_fields(table: xr.Dataset, *, values: bool = False) -> dict[str, Any]:
         ],
     }
     if values:
-        rows = table[["ev", "stderr", "ci_low", "ci_high", "trials"]].drop_vars("rules")
+        rows = table[["ev", "stderr", "ci_low", "ci_high", "trials"]].reset_coords(drop=True)
         records = rows.to_dataframe().reset_index().to_dict("records")
         fields["values"] = [record for record in records if not math.isnan(record["ev"])]
     return fields

@@ -18,7 +18,7 @@ from ..tables import Rules
 from ..tables.labels import with_interval
 
 # About what one core does in a second, for estimates
-ROUNDS_PER_SECOND, TRIALS_PER_SECOND = 4e7, 3e7
+ROUNDS_PER_SECOND, TRIALS_PER_SECOND, EXACT_GAMES_PER_SECOND = 4e7, 3e7, 20
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -59,6 +59,12 @@ def facts(items: Mapping[str, RenderableType]) -> Table:
 
 def estimate(ev: Any, stderr: Any, confidence: float = CONFIDENCE) -> str:
     return with_interval(float(ev), z_score(1 - confidence) * float(stderr), confidence)
+
+
+def seed_of(result: Any) -> int | None:
+    """A dataset's seed. An exact result has none."""
+    seed = str(result.attrs.get("seed"))
+    return int(seed) if seed.isdecimal() else None
 
 
 def print_json(rules: Rules, **fields: Any) -> None:

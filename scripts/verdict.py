@@ -9,7 +9,7 @@ from rich.text import Text
 from ..solver import check
 from ..tables.labels import percent
 from .options import RunOptions
-from .screen import estimate, facts, show
+from .screen import estimate, facts, seed_of, show
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -60,7 +60,7 @@ def check_fields(result: xr.Dataset) -> dict[str, Any]:
     )
     return {
         **{str(name): value for name, value in result.items() if not value.dims},
-        "seed": int(result.attrs["seed"]),
+        "seed": seed_of(result),
         **{name: result.attrs[name] for name in ("rounds", "rounds_per_shoe", "penetration")},
         "failures": [{"test": test, "cell": cell, "reason": why} for test, cell, why in found],
     }

@@ -5,22 +5,25 @@ come back in the order of the batches, so nothing depends on who ran them or whe
 """
 
 import copy
+import multiprocessing
 from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, Self
 
 import joblib
 import numpy as np
 from joblib.parallel import get_active_backend
 
-from ..tables.errors import whole_number
+from ..tables.errors import InputError, whole_number
 from ..tables.files import PathLike
+from ..tables.schema import version
 from .checkpoint import Arrays, Batch, Checkpoint
 from .streams import Key, checked_seed
 
 Progress = Callable[[float], None]  # Told the share of the work that is done
 
 MAX_JOBS = 1024
+CLUSTER_PATIENCE = 120  # Seconds. Without a limit, joblib waits for ever on a cluster that is gone.
 
 
 class Runner:
@@ -51,9 +54,14 @@ class Runner:
 
     def part(self, name: str, start: float = 0, stop: float = 1) -> Self:
         """A runner for a stage of the work, with streams of its own and a span of the progress."""
+        part = self.span(start, stop)
+        part._branch = (*self._branch, *name.encode(), 0)
+        return part
+
+    def span(self, start: float, stop: float) -> Self:
+        """The same, with the streams of the whole."""
         part = copy.copy(self)
         part._span = (self._scaled(start), self._scaled(stop))
-        part._branch = (*self._branch, *name.encode(), 0)
         return part
 
     def key(self, *place: int) -> Key:
@@ -78,12 +86,38 @@ class Runner:
         start, stop = self._span
         return start + share * (stop - start)
 
-    def _in_parallel(self, batches: Iterable[Batch]) -> Any:
+    def _in_parallel(self, batches: Iterable[Batch]) -> Iterator[Arrays]:
+        backend, configured_jobs = get_active_backend()
         # Kernels release the GIL, so threads serve, and they start at once. Passing `n_jobs`
         # overrides the caller's configuration, while `prefer` alone would ignore it.
-        jobs = self._jobs or get_active_backend()[1] or -1
-        parallel = joblib.Parallel(n_jobs=jobs, prefer="threads", return_as="generator")
-        return parallel(joblib.delayed(batch)() for batch in batches)
+        parallel: Any = joblib.Parallel(
+            n_jobs=self._jobs or configured_jobs or -1,
+            prefer="threads",
+            return_as="generator" if getattr(backend, "supports_return_generator", 0) else "list",
+            timeout=CLUSTER_PATIENCE if hasattr(backend, "client") else None,
+        )
+        # As arguments, batches would be scattered to Dask workers, and lost with one that dies.
+        calls = (joblib.delayed(partial(_run, batch, version()))() for batch in batches)
+        try:
+            yield from parallel(calls)
+        except multiprocessing.TimeoutError as error:
+            raise InputError(
+                f"the cluster has returned nothing for {CLUSTER_PATIENCE} s: "
+                "see to its scheduler and workers, then run this again"
+            ) from error
+
+
+def _run(batch: Batch, sender: str) -> Arrays:
+    require_own_version(sender, "the sender of a batch")  # A worker may join at any time.
+    return batch()
+
+
+def require_own_version(found: str, where: str) -> None:
+    if found != version():
+        raise InputError(
+            f"bjlab versions differ: {where} has {found}, not {version()}; "
+            "install the same version on every machine"
+        )
 
 
 def sum_of(results: Iterable[Arrays]) -> Arrays:

@@ -5,6 +5,7 @@ from .busts import bust_odds
 from .checking import check
 from .edge import composition_exceptions, exact_ev
 from .simulation import simulate
+from .sweeps import rule_effects, sweep
 from .table import solve
 
 __all__ = [
@@ -13,6 +14,8 @@ __all__ = [
     "check",
     "composition_exceptions",
     "exact_ev",
+    "rule_effects",
     "simulate",
     "solve",
+    "sweep",
 ]

@@ -52,7 +52,7 @@ def solve(
     if method == "exact":
         data = solve_exactly(Game(rules))
     else:
-        data = solve_by_trials(rules, targets, runner)
+        (data,) = solve_by_trials([rules], targets, runner)
     return TABLE.build(rules, with_intervals(data, confidence), **settings)
 
 

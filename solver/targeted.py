@@ -13,7 +13,7 @@ cell and pair of actions, so the promise holds for the whole table at once.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
@@ -22,6 +22,7 @@ import numpy as np
 
 from ..sim.batches import Runner
 from ..sim.moments import Estimate, checked_confidence, ratio, z_score
+from ..sim.streams import Key
 from ..sim.trials import ONE, PAYOFFS, TrialBatch, deal_chances, stopped_deals
 from ..tables import Rules
 from ..tables.actions import Action, actions_of, best_actions, best_plays
@@ -82,6 +83,8 @@ class Targets:
 
 @dataclass
 class _CellTrials:
+    table: "_Table"
+    policy: Policy
     cell: Cell
     weights: np.ndarray  # [first, second, hole card]
     actions: tuple[Action, ...]
@@ -105,6 +108,10 @@ class _CellTrials:
         size = min(_LARGEST_BATCH, max(self.targets.first_look, goal // 16))
         return range(self.trials, goal, size)
 
+    def batch(self, trials: int, key: Key) -> TrialBatch:
+        rules, upcard = self.table.rules, self.cell.upcard
+        return TrialBatch(rules, self.policy, upcard, self.weights, self.actions, trials, key)
+
     def leads(self) -> Iterator[tuple[int, float, float]]:
         """For each action of the play and each below it: its place, its lead, and z errors."""
         play, z = actions_of(best_plays(self.values.mean).item()), self.targets.z_at(self.look)
@@ -126,65 +133,77 @@ class _CellTrials:
         return any(place == 0 and lead <= reach for place, lead, reach in self.leads())
 
 
-def solve_by_trials(rules: Rules, targets: Targets, runner: Runner) -> dict[str, Any]:
-    """The variables of a table, but for its intervals."""
-    deals = deal_chances(rules)
-    choices = deals * ~stopped_deals(rules) * ~naturals_of(rules)[..., None]
-    ev, stderr = np.full((2, NO_ROW + 1, len(RANKS), len(Action)), np.nan)
-    trials, tie = np.zeros(ev.shape, int), np.zeros(ev.shape[:2], bool)
+class _Table:
+    """A game's values, as far as its cells are settled. The last row is `NO_ROW`."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._deals = deal_chances(rules)
+        self._choices = self._deals * ~stopped_deals(rules) * ~naturals_of(rules)[..., None]
+        self._hands = cell_weights(self._choices.sum(axis=-1)) > 0
+        self._ev, self._stderr = np.full((2, NO_ROW + 1, len(RANKS), len(Action)), np.nan)
+        self._trials = np.zeros(self._ev.shape, int)
+        self._tie = np.zeros(self._ev.shape[:2], bool)
+
+    def dealable_cells(self, rows: tuple[Row, ...], targets: Targets) -> Iterator[_CellTrials]:
+        policy = chart_policy(best_chart(self._ev[:NO_ROW]), self.rules)
+        for cell in (Cell(row, upcard) for row in rows for upcard in RANKS):
+            if (in_cell := self._hands[cell.upcard, cell.row]).any():
+                legal = legal_openings(self.rules)[cell.upcard][in_cell].all(axis=0)
+                legal[Action.SPLIT] &= cell.row in PAIR_ROWS
+                actions = tuple(map(Action, np.flatnonzero(legal)))
+                weights = self._choices[cell.upcard] * np.triu(in_cell)[..., None]
+                yield _CellTrials(self, policy, cell, weights, actions, targets)
+
+    def record(self, solved: _CellTrials) -> None:
+        self._ev[solved.cell], self._stderr[solved.cell] = solved.values
+        self._trials[solved.cell][list(solved.actions)] = solved.trials
+        self._tie[solved.cell] = solved.is_tie
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        frequency, played = sum_by_cell(self._choices.sum(axis=-1)), best_actions(self._ev)
+        worth, spread = (
+            frequency * np.take_along_axis(values, played[..., None], -1)[..., 0]
+            for values in (self._ev, self._stderr)
+        )
+        naturals = _worth_of_naturals(self.rules, self._deals - self._choices)
+        return {
+            "ev": self._ev[:NO_ROW],
+            "stderr": self._stderr[:NO_ROW],
+            "trials": self._trials[:NO_ROW],
+            "play": best_chart(self._ev[:NO_ROW]).plays,
+            "tie": self._tie[:NO_ROW],
+            "frequency": frequency[:NO_ROW],
+            "round_ev": np.nansum(worth) + naturals,
+            "round_stderr": np.sqrt(np.nansum(spread**2)),
+        }
+
+
+def solve_by_trials(
+    games: Sequence[Rules], targets: Targets, runner: Runner
+) -> list[dict[str, Any]]:
+    """The variables of each game's table, but for its intervals.
+
+    The games go through the stages side by side, which keeps more workers busy and changes no bit.
+    """
+    tables, settled = [_Table(rules) for rules in games], 0
     for rows in _STAGES:
-        policy = chart_policy(best_chart(ev[:NO_ROW]), rules)
-        cells = list(_dealable_cells(rules, choices, rows, targets))
-        for solved in _settle(cells, rules, policy, runner):
-            ev[solved.cell], stderr[solved.cell] = solved.values
-            trials[solved.cell][list(solved.actions)] = solved.trials
-            tie[solved.cell] = solved.is_tie
-            runner.report(np.count_nonzero(trials[:NO_ROW, :, Action.STAND]) / len(CELLS))
+        cells = [cell for table in tables for cell in table.dealable_cells(rows, targets)]
+        for solved in _settle(cells, runner):
+            solved.table.record(solved)
+            settled += solved.cell.row != NO_ROW
+            runner.report(settled / len(CELLS) / len(tables))
     runner.report(1)
-
-    frequency = sum_by_cell(choices.sum(axis=-1))
-    played = best_actions(ev)[..., None]
-    worth, spread = (frequency * np.take_along_axis(x, played, -1)[..., 0] for x in (ev, stderr))
-    return {
-        "ev": ev[:NO_ROW],
-        "stderr": stderr[:NO_ROW],
-        "trials": trials[:NO_ROW],
-        "play": best_chart(ev[:NO_ROW]).plays,
-        "tie": tie[:NO_ROW],
-        "frequency": frequency[:NO_ROW],
-        "round_ev": np.nansum(worth) + _worth_of_naturals(rules, deals - choices),
-        "round_stderr": np.sqrt(np.nansum(spread**2)),
-    }
+    return [table.variables for table in tables]
 
 
-def _dealable_cells(
-    rules: Rules, choices: np.ndarray, rows: tuple[Row, ...], targets: Targets
-) -> Iterator[_CellTrials]:
-    hands = cell_weights(choices.sum(axis=-1)) > 0
-    for cell in (Cell(row, upcard) for row in rows for upcard in RANKS):
-        if (in_cell := hands[cell.upcard, cell.row]).any():
-            legal = legal_openings(rules)[cell.upcard][in_cell].all(axis=0)
-            legal[Action.SPLIT] &= cell.row in PAIR_ROWS
-            weights = choices[cell.upcard] * np.triu(in_cell)[..., None]
-            yield _CellTrials(cell, weights, tuple(map(Action, np.flatnonzero(legal))), targets)
-
-
-def _settle(
-    cells: list[_CellTrials], rules: Rules, policy: Policy, runner: Runner
-) -> Iterator[_CellTrials]:
+def _settle(cells: list[_CellTrials], runner: Runner) -> Iterator[_CellTrials]:
     """Run the cells' looks side by side, and yield each cell once it is settled."""
     while cells:
         looks = [(trials, trials.next_look) for trials in cells]
         results = runner.run(
-            TrialBatch(
-                rules,
-                policy,
-                trials.cell.upcard,
-                trials.weights,
-                trials.actions,
-                min(look.step, look.stop - start),
-                runner.key(*trials.cell, start),
-            )
+            trials.batch(min(look.step, look.stop - start), runner.key(*trials.cell, start))
             for trials, look in looks
             for start in look
         )

@@ -48,7 +48,7 @@ class Kind:
 
     def build(
         self,
-        rules: Rules,
+        rules: Rules | xr.DataArray,
         data: Mapping[str, Any],
         *,
         coords: Mapping[str, Any] | None = None,
@@ -56,13 +56,19 @@ class Kind:
     ) -> xr.Dataset:
         """A dataset of this kind. `coords` labels the dimensions that `LABELS` does not.
 
+        A stacked kind takes an array of rules as JSON, whose dimensions go in front of the rest.
         Attributes that are None are left out, and the seed becomes text: NetCDF holds neither
         None nor very large integers.
         """
         import xarray as xr  # Half a second, which commands that build no dataset are spared.
 
+        games = xr.DataArray(rules_to_json(rules)) if isinstance(rules, Rules) else rules
         variables = {
-            name: (v.dims, np.asarray(data[name], v.dtype), {"long_name": v.description})
+            name: (
+                games.dims + v.dims,
+                np.asarray(data[name], v.dtype),
+                {"long_name": v.description},
+            )
             for name, v in self.variables.items()
         }
         dims = dict.fromkeys(dim for v in self.variables.values() for dim in v.dims)
@@ -70,7 +76,7 @@ class Kind:
         known = {k: str(v) if k == "seed" else v for k, v in attrs.items() if v is not None}
         return xr.Dataset(
             variables,
-            coords={**labels, **(coords or {}), "rules": rules_to_json(rules)},
+            coords={**labels, **(coords or {}), "rules": games},
             attrs={
                 "format_version": FORMAT_VERSION,
                 "kind": self.name,
@@ -107,6 +113,12 @@ class Kind:
                 if tuple(dataset[dim].values) != LABELS[dim]:
                     yield f"{dim!r} does not have its usual labels, in their usual order"
         yield from (f"it has no attribute {s!r}" for s in self.settings if s not in dataset.attrs)
+
+
+def kind_of(dataset: xr.Dataset) -> str:
+    """The name of its kind. One game selected from a sweep is a table."""
+    kind = str(dataset.attrs.get("kind"))
+    return "table" if kind == "sweep" and "rules" in dataset and not dataset["rules"].ndim else kind
 
 
 def rules_of(dataset: xr.Dataset) -> Rules:

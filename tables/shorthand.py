@@ -29,6 +29,7 @@ _WORDS: dict[str, Fields] = {
     "NS": {"surrender": "none"},
     "PEEK": {"peek": True},
     "ENHC": {"peek": False},
+    "NATURALS": {"naturals": True},
     "NO-NATURALS": {"naturals": False},
     "CLASSROOM": {"double": "none", "split_hands": 1, "surrender": "none", "naturals": False},
 }
@@ -48,18 +49,21 @@ def parse_shorthand(text: str) -> Fields:
 
 def show_shorthand(fields: Fields) -> str:
     """Shorthand for the fields of `Rules.to_dict`."""
+    names = ["shoe" if fields["shoe"] else "decks", "soft17", "double", "das", "split_hands"]
+    names += ["resplit_aces", "hit_split_aces", "surrender"]
+    names += ["peek", "blackjack_pays"] if fields["naturals"] else ["naturals"]
+    return " ".join(word_for(name, fields[name]) for name in names)
 
-    def word(name: str) -> str:
-        return next(word for word, meaning in _WORDS.items() if meaning == {name: fields[name]})
 
-    if fields["shoe"]:
-        cards = "shoe " + ",".join(map(str, fields["shoe"]))
-    else:
-        cards = word("decks") if fields["decks"] == "inf" else f"{fields['decks']}D"
-    words = [cards, word("soft17"), word("double"), word("das"), f"SP{fields['split_hands']}"]
-    words += [word("resplit_aces"), word("hit_split_aces"), word("surrender")]
-    words += [word("peek"), fields["blackjack_pays"]] if fields["naturals"] else [word("naturals")]
-    return " ".join(words)
+def word_for(name: str, value: Any) -> str:
+    """The shorthand for one such field."""
+    if name == "shoe":
+        return "shoe " + ",".join(map(str, value))
+    if name == "decks" and value != "inf":
+        return f"{value}D"
+    if name == "split_hands":
+        return f"SP{value}"
+    return next((word for word, meaning in _WORDS.items() if meaning == {name: value}), value)
 
 
 def _meaning(word: str) -> Fields:

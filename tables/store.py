@@ -15,7 +15,7 @@ import numpy as np
 from .errors import InputError
 from .files import PathLike, read_bytes, replacing
 from .kinds import KINDS
-from .schema import FORMAT_VERSION, Kind
+from .schema import FORMAT_VERSION, Kind, kind_of
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -63,9 +63,10 @@ def load_as(kind: Kind, path: PathLike) -> xr.Dataset:
 
 
 def _encoding(variable: xr.Variable) -> dict[str, Any]:
+    packed = {"fletcher32": True, "zlib": True, "complevel": 1}
     if variable.dtype.kind in "UO":
-        return {"dtype": "S1", "fletcher32": True}  # Checksums cover text only as characters.
-    return {"fletcher32": True, "zlib": True, "complevel": 1} if variable.ndim else {}
+        return packed | {"dtype": "S1"}  # Checksums cover text only as characters.
+    return packed if variable.ndim else {}
 
 
 def _verify(content: bytes) -> None:
@@ -104,7 +105,7 @@ def _decode(content: bytes) -> xr.Dataset:
 
 
 def validate(dataset: xr.Dataset) -> None:
-    found, kind = dataset.attrs.get("format_version"), str(dataset.attrs.get("kind"))
+    found, kind = dataset.attrs.get("format_version"), kind_of(dataset)
     if not isinstance(found, int | np.integer):
         raise InputError("not a bjlab dataset: it has no format_version")
     if found > FORMAT_VERSION:

@@ -18,7 +18,7 @@ from ..options import (
     RuleOptions,
     StrategyName,
 )
-from ..screen import ROUNDS_PER_SECOND, columns, facts, print_json, show, warn_if_long
+from ..screen import ROUNDS_PER_SECOND, columns, facts, print_json, seed_of, show, warn_if_long
 
 
 def command(
@@ -51,7 +51,7 @@ def command(
     outputs.write(result, output)
     dealing = {name: result.attrs.get(name) for name in dealing}
     shares = dict(zip(SHARES, result.share.values, strict=True))
-    seconds, seed = result.encoding["seconds"], int(result.attrs["seed"])
+    seconds, seed = result.encoding["seconds"], seed_of(result)
     if json:
         figures = {str(name): value for name, value in result.items() if not value.dims}
         how_made = {"confidence": confidence, **dealing, "seed": seed, "seconds": seconds}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..files import PathLike, ensure_writable, replacing
+from ..schema import kind_of
 from ..store import save, validate
 from . import busts, charts, counting, studies, sweeps
 from .formats import Formats
@@ -29,7 +30,7 @@ def export(dataset: xr.Dataset, path: PathLike, *, values: bool = False) -> None
         path: If writing fails, a file already there stays whole.
         values: Whether a table's CSV holds its values and intervals, in place of its chart.
     """
-    kind = str(dataset.attrs.get("kind"))
+    kind = kind_of(dataset)
     validate(dataset)
     ensure_exportable(kind, path)
     if _suffix(path) == NETCDF:

@@ -1,0 +1,182 @@
+"""`bjlab sweep`."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from ...sim.moments import CONFIDENCE, z_score
+from ...solver import rule_effects, sweep
+from ...solver.sweeps import shape_of
+from ...solver.table import Method
+from ...solver.targeted import PRECISION, TOLERANCE, Targets
+from ...tables import InputError, Rules
+from ...tables.kinds.table import SWEEP
+from ...tables.labels import percent
+from ...tables.rules import SWITCHES
+from ...tables.shorthand import word_for
+from ...tables.writers.sweeps import games_in
+from .. import outputs
+from ..options import (
+    LONG_RUN,
+    NO_RULES,
+    Json,
+    LongRunOptions,
+    Number,
+    Outputs,
+    RuleOptions,
+    parse_number,
+    parse_numbers,
+)
+from ..screen import (
+    EXACT_GAMES_PER_SECOND,
+    TRIALS_PER_SECOND,
+    columns,
+    facts,
+    print_json,
+    seed_of,
+    show,
+    warn_if_long,
+)
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_SWITCH_WORDS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_MOST_PRINTED = 1000
+
+
+def command(
+    *,
+    vary: Annotated[tuple[str, ...], Parameter(metavar="RULE=A,B", show_default=False)] = (),
+    method: Method = "exact",
+    precision: Number = PRECISION,
+    tolerance: Number = TOLERANCE,
+    confidence: Number = CONFIDENCE,
+    output: Outputs = (),
+    json: Json = False,
+    game: RuleOptions = NO_RULES,
+    run: LongRunOptions = LONG_RUN,
+) -> None:
+    """Solve every combination of some rules, and print the house edges and each rule's effect.
+
+    Args:
+        vary: A rule and its values, as in decks=1,2,6 or decks=1..8 or das=yes,no. May be repeated.
+        method: Exact enumeration, or targeted trials of each cell.
+        precision: With trials, the largest half-width of any action's interval.
+        tolerance: With trials, the most by which any play may be worse than its cell's best.
+        confidence: Of each interval, and of the tolerance for each whole table.
+        output: .nc for every table, or .csv for the house edges. May be repeated.
+    """
+    rules, varied = game.resolve(), _parse_vary(vary)
+    count, targets = math.prod(shape_of(varied)), Targets(precision, tolerance, confidence)
+    outputs.prepare(SWEEP, output)
+    each = (
+        1 / EXACT_GAMES_PER_SECOND
+        if method == "exact"
+        else targets.typical_trials / TRIALS_PER_SECOND
+    )
+    warn_if_long(count * each, run.jobs)
+    with run.working("Solving") as how:
+        games = sweep(rules, vary=varied, method=method, **vars(targets), **how)
+    outputs.write(games, output)
+    if json:
+        return print_json(rules, method=method, seed=seed_of(games), **_fields(games, list(varied)))
+    how_made = "exact" if method == "exact" else f"targeted trials, seed {seed_of(games)}"
+    show(facts({"Base rules": str(rules), "Games": f"{count:,}, {how_made}"}), "")
+    _show_edges(games, list(varied))
+    return _show_effects(games)
+
+
+def _parse_vary(options: tuple[str, ...]) -> dict[str, list[Any]]:
+    varied: dict[str, list[Any]] = {}
+    for option in options:
+        name, equals, text = option.lower().partition("=")
+        name = name.strip().replace("-", "_")
+        if not equals:
+            raise InputError(
+                f"--vary takes a rule and its values, as in decks=1,2,6, not {option!r}"
+            )
+        if name in varied:
+            raise InputError(f"{name} is varied twice: give all its values in one --vary")
+        words = filter(None, map(str.strip, text.split("/" if name == "shoe" else ",")))
+        varied[name] = [value for word in words for value in _values(name, word)]
+    return varied
+
+
+def _values(name: str, word: str) -> Iterator[Any]:
+    if name in SWITCHES:
+        if word not in _SWITCH_WORDS:
+            raise InputError(f"{name} varies over yes and no, not {word!r}")
+        yield _SWITCH_WORDS[word]
+    elif name not in ("decks", "split_hands"):
+        yield parse_numbers(word) if name == "shoe" else word
+    elif span := re.fullmatch(r"(\d{1,3})\.\.(\d{1,3})", word):
+        yield from range(int(span[1]), int(span[2]) + 1)
+    else:
+        yield parse_number(word)
+
+
+def _fields(games: xr.Dataset, varied: list[str]) -> dict[str, Any]:
+    rows = [
+        {
+            **{name: rules.to_dict()[name] for name in varied},
+            "ev": ev,
+            "stderr": stderr,
+            "house_edge": -ev,
+        }
+        for rules, ev, stderr in games_in(games)
+    ]
+    effects = [
+        asdict(effect) | {"value": _plain(effect.value), "instead_of": _plain(effect.instead_of)}
+        for effect in rule_effects(games)
+    ]
+    return {"games": rows, "effects": effects}
+
+
+def _show_edges(games: xr.Dataset, varied: list[str]) -> None:
+    def label(rules: Rules) -> str:
+        return " ".join(word_for(name, rules.to_dict()[name]) for name in varied)
+
+    edges = [(rules, -ev, stderr) for rules, ev, stderr in games_in(games)]
+    too_many = len(edges) > _MOST_PRINTED
+    if too_many:
+        edges.sort(key=lambda row: row[1])
+        del edges[10:-10]
+    rows = ([label(rules), f"{edge:z.4%}{_reach(games, stderr)}"] for rules, edge, stderr in edges)
+    show(columns(["Game", "House edge"], rows))
+    if too_many:
+        show("These are the ten lowest and the ten highest. -o and --json give every game.")
+
+
+def _show_effects(games: xr.Dataset) -> None:
+    rows = [
+        [
+            effect.rule.replace("_", "-"),
+            *(_word(value) for value in (effect.value, effect.instead_of)),
+            percent(effect.mean, 4) + _reach(games, effect.stderr),
+            *(percent(change, 4) for change in (effect.least, effect.most)),
+        ]
+        for effect in rule_effects(games)
+    ]
+    if rows:
+        table = columns(["Rule", "Value", "Instead of", "Mean", "Least", "Most"], rows, left=3)
+        show("", "Each rule's effect on the house edge, over the other rules' combinations", table)
+
+
+def _reach(games: xr.Dataset, stderr: float) -> str:
+    return f" ± {z_score(1 - games.attrs['confidence']) * stderr:.4%}" if stderr else ""
+
+
+def _plain(label: Any) -> Any:
+    """Decks are labelled by floats when one is infinite."""
+    return (int(label) if label < math.inf else "inf") if isinstance(label, float) else label
+
+
+def _word(label: Any) -> str:
+    return ("no", "yes")[label] if isinstance(label, bool) else str(_plain(label))

@@ -1,0 +1,88 @@
+"""Whole shoes, against exact figures. Bounds are 4 standard errors."""
+
+import math
+
+import pytest
+import xarray as xr
+
+from bjlab.sim import play_shoes
+from bjlab.solver import exact_ev, simulate
+from bjlab.tables import Chart, InputError, Rules
+from support import reference
+from support.games import random_chart, random_rules
+from support.reference import GAMES
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_fixed_rounds_have_the_exact_mean_under_composition_play(game):
+    result = simulate(GAMES[game], "composition", rounds=4e6, rounds_per_shoe=4, seed=1)
+    assert abs(result.ev - reference.game_ev(game, "composition")) < 4 * result.stderr
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_chart_under_any_rules_has_its_exact_mean(seed):
+    rules, chart = random_rules(seed), random_chart(seed)
+    result = play_shoes(rules, chart, rounds=1e6, rounds_per_shoe=1, seed=seed)
+    assert abs(result.ev - exact_ev(rules, chart)) < 4 * result.stderr
+
+
+def test_the_cut_card_lowers_the_mean():
+    result = simulate(rounds=2e8, seed=1)
+    assert abs(result.ev - -0.002518) < 4 * result.stderr < abs(result.ev - exact_ev())
+    assert result.rounds / result.shoes == pytest.approx(14.677, abs=0.003)
+    half = simulate(rounds=1e7, penetration=0.5, seed=1)
+    assert half.rounds / half.shoes == pytest.approx(9.928, abs=0.005)
+
+
+def test_about_95_in_100_intervals_cover():
+    chart, runs = Chart.stand_at(17), 300
+    truth = reference.game_ev("default", "stand-at-17")
+    results = (
+        play_shoes(Rules(), chart, rounds=5000, rounds_per_shoe=10, seed=s) for s in range(runs)
+    )
+    covered = sum(bool(result.ci_low <= truth <= result.ci_high) for result in results)
+    assert covered / runs == pytest.approx(0.95, abs=3 * math.sqrt(0.95 * 0.05 / runs))
+
+
+def test_shares_and_spread_follow_from_the_game():
+    rounds = 2e6
+    result = simulate(
+        Rules(blackjack_pays=1), "stand-at-17", rounds=rounds, rounds_per_shoe=1, seed=1
+    )
+    share, ev = result.share.to_series(), result.ev.item()
+    assert share.wins + share.pushes + share.losses == pytest.approx(1)
+    assert share.wins - share.losses == pytest.approx(ev)
+    assert result.sd**2 == pytest.approx(1 - share.pushes - ev**2)
+    natural = 2 * 8 * 32 / (104 * 103)
+    assert share.naturals == pytest.approx(natural, abs=4 * math.sqrt(natural / rounds))
+    assert share.doubles == share.splits == 0
+
+
+def test_a_shoe_dealt_to_its_last_card_plays_every_round():
+    result = simulate(Rules(decks=1), rounds=1e5, penetration=1, seed=1)
+    assert result.rounds == 1e5
+    assert 9 < result.rounds / result.shoes < 11
+
+
+def test_the_shallowest_cut_still_plays_one_round():
+    assert simulate(rounds=1000, penetration=0.001, seed=1).shoes == 1000
+
+
+def test_any_jobs_give_the_same_bits():
+    one, three = (simulate(rounds=2e6, seed=9, jobs=jobs) for jobs in (1, 3))
+    xr.testing.assert_identical(one, three)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"rounds": 0}, "rounds"),
+        ({"rounds": 1.5}, "whole number"),
+        ({"penetration": 75}, "penetration"),
+        ({"rounds_per_shoe": 100}, "rounds per shoe"),
+        ({"penetration": 0.5, "rounds_per_shoe": 5}, "give one"),
+    ],
+)
+def test_bad_dealing_is_refused(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        simulate(**settings)

@@ -1,0 +1,89 @@
+"""The exact engine against brute force, and against what must hold for any shoe."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from numpy.testing import assert_allclose
+
+from bjlab.solver import bust_odds, exact_ev, solve
+from bjlab.tables import Chart, InputError, Rules
+from bjlab.tables.cards import ace_first
+from bjlab.tables.rules import is_infinite
+from support.brute_force import BruteForce
+from support.games import CHARTS, RULES, SEEDS, random_chart, random_rules
+
+ACES_EIGHTS_TENS = (5, 0, 0, 0, 0, 0, 0, 6, 0, 10)
+WITH_LOW_CARDS = (3, 0, 0, 0, 4, 3, 0, 0, 0, 8)
+SMALL_GAMES = {
+    "four hands": Rules(shoe=ACES_EIGHTS_TENS),
+    "resplit aces": Rules(shoe=ACES_EIGHTS_TENS, resplit_aces=True, soft17="hit", das=False),
+    "no peek": Rules(shoe=ACES_EIGHTS_TENS, peek=False, surrender="late", split_hands=3),
+    "early surrender": Rules(shoe=WITH_LOW_CARDS, surrender="early", split_hands=3),
+    "free aces": Rules(shoe=WITH_LOW_CARDS, resplit_aces=True, hit_split_aces=True, split_hands=3),
+    "early ten": Rules(shoe=WITH_LOW_CARDS, surrender="early-ten", peek=False, split_hands=2),
+    "no naturals": Rules(shoe=WITH_LOW_CARDS, naturals=False, double="10-11", split_hands=1),
+    "five hands": Rules(shoe=(0, 0, 0, 0, 0, 0, 0, 0, 9, 10), split_hands=5),
+}
+
+
+@pytest.mark.parametrize("game", SMALL_GAMES)
+@pytest.mark.parametrize("strategy", ["basic", "random"])
+def test_brute_force_in_fractions_agrees(game, strategy):
+    rules = SMALL_GAMES[game]
+    chart = Chart(solve(rules, method="exact").play) if strategy == "basic" else random_chart(game)
+    truth = BruteForce(rules, chart).round_ev()
+    assert exact_ev(rules, chart) == pytest.approx(float(truth), abs=1e-13)
+
+
+@given(RULES)
+def test_probabilities_sum_to_one(rules):
+    odds = bust_odds(rules)
+    dealt = np.array(rules.counts) > 0
+    assert_allclose(odds.dealer.sum("outcome")[dealt], 1, atol=1e-12)
+    results = odds.standing.values.reshape(-1, 3)
+    assert_allclose(results[~np.isnan(results).any(axis=1)].sum(axis=1), 1, atol=1e-12)
+
+
+@given(RULES)
+def test_any_shoe_has_an_edge_and_whole_frequencies(rules):
+    table = solve(rules, method="exact")
+    played = table.ev.max("action")
+    assert math.isfinite(table.round_ev) and math.isfinite(exact_ev(rules, "composition"))
+    assert np.isfinite(played.values[table.frequency.values > 0]).all()
+    assert table.frequency.sum() <= 1 + 1e-12
+
+
+@settings(max_examples=15)
+@given(RULES, CHARTS)
+def test_a_charts_ev_is_the_mean_of_its_evs_with_one_card_removed(rules, chart):
+    assume(not is_infinite(rules))
+    shoe = np.array(ace_first(rules.counts))
+    try:
+        games = [rules.replace(shoe=tuple(shoe - one)) for one in np.eye(10, dtype=int)[shoe > 0]]
+    except InputError:
+        assume(False)
+    mean = np.average([exact_ev(game, chart) for game in games], weights=shoe[shoe > 0])
+    assert exact_ev(rules, chart) == pytest.approx(mean, abs=1e-12)
+
+
+@settings(max_examples=15)
+@given(SEEDS, CHARTS)
+def test_a_huge_shoe_approaches_the_infinite_one(seed, chart):
+    infinite = exact_ev(random_rules(seed, decks=math.inf), chart)
+    large, huge = (
+        exact_ev(random_rules(seed, shoe=(*[4 * decks] * 9, 16 * decks)), chart) - infinite
+        for decks in (190, 1900)
+    )
+    # The gap is c / decks + O(1 / decks²), and c is a few hundredths at most.
+    assert abs(huge) < 0.1 / 1900
+    assert huge == pytest.approx(large / 10, abs=1e-7)
+
+
+@pytest.mark.parametrize("rank", range(10))
+def test_a_shoe_of_one_rank_is_solved(rank):
+    rules = Rules(shoe=tuple(200 * (place == rank) for place in range(10)))
+    table = solve(rules, method="exact")
+    truth = BruteForce(rules, Chart(table.play)).round_ev()
+    assert table.round_ev == pytest.approx(float(truth), abs=1e-12)

@@ -1,0 +1,38 @@
+"""The exact engine against figures from elsewhere."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from bjlab.solver import exact_ev, solve
+from bjlab.solver.exact.game import Game
+from bjlab.solver.exact.strategies import best_composition
+from bjlab.tables.cards import parse_cards
+from support import reference
+from support.reference import GAMES
+
+pytestmark = pytest.mark.parametrize("game", GAMES)
+
+
+@pytest.mark.parametrize("strategy", ["basic", "composition", "stand-at-17"])
+def test_ev_of_a_round(game, strategy):
+    assert exact_ev(GAMES[game], strategy) == pytest.approx(
+        reference.game_ev(game, strategy), abs=1e-11
+    )
+
+
+def test_every_cell(game):
+    table, (plays, values) = solve(GAMES[game], method="exact"), reference.cells(game)
+    assert table.play.values.tolist() == plays.tolist()
+    assert_allclose(table.ev, values, rtol=0, atol=1e-11)
+    assert table.round_ev == pytest.approx(reference.game_ev(game, "basic"), abs=1e-11)
+
+
+def test_every_two_card_hand(game):
+    engine = Game(GAMES[game])
+    openings = best_composition(engine).openings
+    values = engine.as_seen(openings, engine.natural, engine.peek_first[:, None, None])
+    rows = [row for row in reference.rows("hands") if row["game"] == game]
+    found = [values[parse_cards(f"{row['upcard']} {row['cards']}")] for row in rows]
+    assert len(rows) > 500
+    assert_allclose(np.array(found), list(map(reference.values_in, rows)), rtol=0, atol=1e-11)

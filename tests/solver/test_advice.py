@@ -1,0 +1,95 @@
+import dataclasses
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from bjlab.solver import advise
+from bjlab.tables import InputError, Rules
+from support import reference
+from support.games import SEEDS, random_rules
+
+
+@pytest.mark.parametrize("game", ["default", "enhc-ls", "8d-early", "infinite", "classroom"])
+def test_values_match_the_reference(game):
+    for row in [row for row in reference.rows("hands") if row["game"] == game][::53]:
+        expected = {name: float(row[name]) for name in list(row)[3:] if row[name]}
+        advice = advise(row["cards"], row["upcard"], reference.GAMES[game])
+        assert advice.values == pytest.approx(expected, abs=1e-11)
+        assert advice.best == max(expected, key=expected.get)
+
+
+@settings(max_examples=20)
+@given(SEEDS)
+def test_chances_add_up_to_the_values(seed):
+    rules = random_rules(seed, decks=2)
+    cards = ("10,6", "A,7", "2,3,4", "A,2,A,3")[seed % 4]
+    advice = advise(cards, ("A", "10", "6")[seed % 3], rules)
+    for action in ("stand", "hit"):
+        chances = advice.chances[action]
+        assert chances["win"] - chances["lose"] == pytest.approx(advice.values[action], abs=1e-12)
+        assert min(chances.values()) >= 0
+
+
+def test_a_double_is_worth_twice_its_chances():
+    advice = advise("6,5", "10")
+    chances = advice.chances["double"]
+    assert 2 * (chances["win"] - chances["lose"]) == pytest.approx(advice.values["double"])
+
+
+def test_the_chance_to_bust_counts_the_cards_left():
+    assert advise("10,6", "7", Rules(decks=1)).bust == pytest.approx((32 - 3) / 49)
+    assert advise("A,6", "7").bust == 0
+    # The peek tells that the hole card is no ace, so the three aces left are among the other 48.
+    hole_is_small = 16 / 45
+    busts = (29 - (1 - hole_is_small)) / 48
+    assert advise("10,6", "10", Rules(decks=1)).bust == pytest.approx(busts)
+
+
+def test_insurance_is_offered_against_an_ace_alone():
+    assert advise("9,7", "A", Rules(decks=1)).insurance == pytest.approx(3 * 16 / 49 - 1)
+    assert advise("9,7", "A", Rules(decks=1), seen="2,3,4").insurance == pytest.approx(
+        3 * 16 / 46 - 1
+    )
+    assert advise("9,7", "10").insurance is None
+    assert advise("9,7", "A", Rules(naturals=False)).insurance is None
+
+
+def test_a_natural_is_paid_unless_the_dealer_may_have_one():
+    assert advise("A,K", "A").values == {"stand": 1.5}
+    assert advise("A,K", "A", Rules(peek=False)).values == {"stand": pytest.approx(1.5 * 70 / 101)}
+
+
+def test_seen_cards_leave_the_shoe():
+    smaller = Rules(shoe=(8, 8, 8, 8, 6, 8, 8, 8, 8, 31))
+    assert advise("8,8", "10", seen="5,5,K") == advise("8,8", "10", smaller)
+
+
+def test_a_long_sixteen_stands_where_a_short_one_hits():
+    assert [advise(cards, "10").best for cards in ("10,6", "7,5,4")] == ["hit", "stand"]
+    assert set(advise("7,5,4", "10").values) == {"stand", "hit"}
+    assert set(advise("7,7,7", "10").values) == {"stand"}
+
+
+def test_every_figure_is_a_plain_number():
+    advice = dataclasses.asdict(advise("8,8", "A"))
+    assert not any(
+        isinstance(x, np.generic) for x in (*advice.values(), *advice["values"].values())
+    )
+
+
+@pytest.mark.parametrize(
+    ("cards", "upcard", "seen", "cause"),
+    [
+        ("K,Q,5", "2", "", "bust"),
+        ("A,A,A,A", "A", "", "5 aces"),
+        ("5,5", "2", "5,5,5", "5 5s"),
+        ("10", "2", "", "two or more"),
+        ("10,6", "2,3", "", "one card"),
+        ("10,X", "2", "", "not a card"),
+        ("2,3", "4", "T" * 16 + "99998888777766665555", "too short"),
+    ],
+)
+def test_impossible_hands_are_refused(cards, upcard, seen, cause):
+    with pytest.raises(InputError, match=cause):
+        advise(cards, upcard, Rules(decks=1), seen=seen)

@@ -1,0 +1,26 @@
+"""Real processes, for what a call within the test's own process cannot show."""
+
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+BJLAB = (sys.executable, "-c", "from bjlab.scripts.app import main; main()")
+
+
+@contextmanager
+def started(*command, **options):
+    """A process that is killed, if it still runs, on leaving the block."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+    with subprocess.Popen(list(map(str, command)), **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
