@@ -58,6 +58,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *where: print(f"Note: {message}", file=sys.stderr)
+        warnings.filterwarnings("ignore", module="joblib")  # It remarks on work left by Ctrl-C.
         try:
             return build_app()(arguments) or 0
         except KeyboardInterrupt:

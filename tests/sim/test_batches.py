@@ -56,6 +56,7 @@ def interrupt_at_half(share):
         raise KeyboardInterrupt
 
 
+@pytest.mark.filterwarnings("ignore:.*tasks:UserWarning")
 @pytest.mark.parametrize(
     "run",
     [

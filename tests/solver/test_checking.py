@@ -68,7 +68,7 @@ def test_a_changed_play_is_caught(table):
 
 def test_changed_rules_are_caught(table):
     found = failures(table.assign_coords(rules=rules_to_json(Rules(soft17="hit"))), 1e8)
-    assert {("shoes", "hard 20 v A"), ("exact", "hard 20 v A"), ("exact", "round")} <= found
+    assert {("shoes", "pair 10 v A"), ("exact", "pair 10 v A"), ("exact", "round")} <= found
 
 
 @pytest.mark.parametrize(
