@@ -1,0 +1,207 @@
+"""`bjlab play`."""
+
+import io
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated
+
+from cyclopts import Parameter
+from rich.text import Text
+
+from ...sim.batches import Runner
+from ...sim.dealing import PENETRATION
+from ...sim.live.round import Hand, Round
+from ...sim.live.session import Session
+from ...solver import coach as coaching
+from ...solver.coach import Coach, Values
+from ...tables import InputError
+from ...tables.actions import LETTERS, Action
+from ..options import LOCAL_RUN, NO_RULES, Number, RuleOptions, RunOptions, parse_number
+from ..screen import columns, facts, show
+
+_QUIT, _HINT = ("q", "quit", "exit"), "?"
+_MONEY_MARKS = re.compile(r"^\$|,(?=\d{3}\b)")
+_RED_SUITS = "♥♦"
+_LISTED_MISTAKES = 10
+
+Options = Mapping[str, tuple[str, str]]  # By the name of the choice: its letter and its word
+
+
+def command(
+    *,
+    bankroll: Number = 1000,
+    bet: Number = 10,
+    penetration: Number = PENETRATION,
+    coach: Annotated[bool, Parameter(negative="--no-coach")] = True,
+    game: RuleOptions = NO_RULES,
+    run: RunOptions = LOCAL_RUN,
+) -> None:
+    """Play at the terminal, with a coach.
+
+    Args:
+        bankroll: The dollars that you start with.
+        bet: The first bet on offer. Before each round you may type another.
+        penetration: The share of the shoe before the cut card.
+        coach: Say after each choice which was best, and what a mistake cost.
+    """
+    rules, seed = game.resolve(), Runner(run.seed, run.jobs).seed
+    session = Session(rules, bankroll=bankroll, bet=bet, penetration=penetration, seed=seed)
+    seat = _Seat(session, Coach() if coach else None)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    keys = "q leaves" + f"; {_HINT} asks the coach" * coach
+    show(facts({"Rules": str(rules), "Seed": str(seed), "Keys": keys}))
+    try:
+        with suppress(EOFError):
+            while session.bankroll:
+                _play_round(seat)
+            show("", "Your bankroll is gone.")
+    finally:
+        _show_summary(seat)
+
+
+@dataclass
+class _Seat:
+    """The person at the keyboard, as a `Player`."""
+
+    session: Session
+    coach: Coach | None
+
+    def surrenders_early(self, deal: Round) -> bool:
+        options = {coaching.SURRENDER: ("y", "yes"), coaching.PLAY_ON: ("n", "no")}
+        question = "Surrender before the peek"
+        choice = self._choose(deal, question, options, coaching.early_surrender_values)
+        return choice == coaching.SURRENDER
+
+    def insures(self, deal: Round) -> bool:
+        options = {coaching.INSURE: ("y", "yes"), coaching.DECLINE: ("n", "no")}
+        choice = self._choose(deal, "Insure for half the bet", options, coaching.insurance_values)
+        return choice == coaching.INSURE
+
+    def acts(self, deal: Round) -> Action:
+        options = {str(action): (LETTERS[action].lower(), str(action)) for action in deal.actions}
+        return Action[self._choose(deal, "Your play", options, coaching.action_values).upper()]
+
+    def _choose(
+        self, deal: Round, question: str, options: Options, value: Callable[[Round], Values]
+    ) -> str:
+        show("", *_table_lines(deal))
+        menu = ", ".join(word.replace(key, f"[{key}]", 1) for key, word in options.values())
+        meanings = {answer: choice for choice, answers in options.items() for answer in answers}
+        while (answer := _ask(f"{question}: {menu}? ")) not in meanings:
+            if answer == _HINT and self.coach:
+                ranked = sorted(value(deal).items(), key=lambda item: -item[1])
+                _coach_says(", ".join(f"{choice} {ev:+z.3f}" for choice, ev in ranked))
+            else:
+                show(f"Type one of {' '.join(key for key, _ in options.values())}, or q to leave.")
+        if self.coach:
+            slip = self.coach.judge(deal, value(deal), meanings[answer], self.session.bet)
+            cost = slip and f"best was to {slip.best}. That cost {_cost(slip.cost, slip.money)}."
+            _coach_says(cost or f"right, best is to {meanings[answer]}.")
+        return meanings[answer]
+
+
+def _play_round(seat: _Seat) -> None:
+    session = seat.session
+    show("", *["The cut card is out: the dealer shuffles."] * session.shoe.is_spent)
+    _take_bet(session)
+    try:
+        deal = session.play_round(seat)
+    except EOFError:
+        show("The round is called off, and your bet is returned.")
+        raise
+    show("", *_table_lines(deal, over=True))
+    if deal.insured:
+        show(_outcome("Insurance {}s", session.worth(deal.insurance_payoff)))
+    show(_outcome("In all you {}" if deal.insured else "You {}", session.worth(deal.payoff)))
+
+
+def _take_bet(session: Session) -> None:
+    prompt = f"Bankroll {_money(session.bankroll)}. Bet (Enter for {_money(session.next_bet)})? "
+    while answer := _ask(prompt):
+        with suppress(InputError):
+            return session.set_bet(parse_number(_MONEY_MARKS.sub("", answer)))
+        show(f"Type an amount such as 25 or 7.50, up to {_money(session.bankroll)}, or q to leave.")
+    return None
+
+
+def _ask(prompt: str) -> str:
+    """A line in lower case. Leaving raises `EOFError`, as the end of the input does."""
+    try:
+        answer = input(prompt).strip().lower()
+    except EOFError:
+        print()
+        raise
+    if not sys.stdin.isatty():
+        print(answer if answer.isprintable() else "")  # As a terminal would have echoed it
+    if answer in _QUIT:
+        raise EOFError
+    return answer
+
+
+def _table_lines(deal: Round, *, over: bool = False) -> Iterator[Text]:
+    if over:
+        yield _line("Dealer", deal.dealer, _describe(deal, deal.dealer))
+    else:
+        upcard, *hole = deal.dealer.cards
+        peek = "  (no blackjack)" * (deal.peeked and deal.natural_threatens)
+        yield _line("Dealer", Hand([upcard]), "") + "??" * len(hole) + peek
+    for place, hand in enumerate(deal.hands, 1):
+        notes = [_describe(deal, hand)] * (len(hand.cards) > 1)
+        if len(deal.hands) == 1:
+            yield _line("You", hand, *notes)
+            continue
+        notes += [_result(deal.payoff_of(hand))] if over else ["to play"] * (hand is deal.hand)
+        yield _line(f"Hand {place}", hand, ", ".join(notes))
+
+
+def _line(label: str, hand: Hand, note: str) -> Text:
+    cards = ((f"{card} ", "bold red" if card.suit in _RED_SUITS else "bold") for card in hand.cards)
+    return Text.assemble(f"{label:8}", *cards, note and f" ({note})")
+
+
+def _describe(deal: Round, hand: Hand) -> str:
+    total = f"bust with {hand.total.points}" if hand.total.bust else str(hand.total)
+    done = ", doubled" * (hand.stake > 1) + ", surrendered" * hand.surrendered
+    return "blackjack" if deal.is_natural(hand) else total + done
+
+
+def _result(payoff: Fraction) -> str:
+    return "win" if payoff > 0 else "lose" if payoff < 0 else "push"
+
+
+def _outcome(who: str, amount: Fraction) -> str:
+    return who.format(_result(amount)) + f" {_money(abs(amount))}" * bool(amount) + "."
+
+
+def _show_summary(seat: _Seat) -> None:
+    session, coach = seat.session, seat.coach
+    change = f"{'down' if session.winnings < 0 else 'up'} {_money(abs(session.winnings))}"
+    summary = {
+        "Rounds": f"{session.rounds:,}",
+        "Bankroll": f"{_money(session.bankroll)} ({change if session.winnings else 'even'})",
+    }
+    if coach:
+        cost = f", costing {_cost(coach.cost, coach.money)}" * bool(coach.mistakes)
+        summary["Mistakes"] = f"{len(coach.mistakes):,} of {coach.choices:,} choices{cost}"
+    show("", facts(summary))
+    if coach and coach.mistakes:
+        worst = sorted(coach.mistakes, key=lambda slip: -slip.cost)[:_LISTED_MISTAKES]
+        rows = ([m.situation, m.chosen, m.best, f"{m.cost:.4f}", _money(m.money)] for m in worst)
+        show("", columns(["Worst mistakes", "You chose", "Best", "Bets", "Money"], rows, left=3))
+
+
+def _coach_says(words: str) -> None:
+    show(Text.assemble(("Coach: ", "bold"), words))
+
+
+def _cost(bets: float, money: float) -> str:
+    return f"{bets:.4f} bets ({_money(money)}) on average"
+
+
+def _money(amount: Fraction | float) -> str:
+    return f"${float(amount):,.2f}"

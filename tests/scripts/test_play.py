@@ -1,0 +1,94 @@
+import io
+import random
+import re
+import sys
+
+import pytest
+
+from bjlab.scripts.app import run
+from bjlab.solver import advise
+
+GAME = "play --seed 3"  # It opens with 3♦ 6♦ against 6♣, over J♣; then come 4♣ and 10♥.
+
+
+def test_a_round_from_the_bet_to_the_summary(bjlab):
+    result, values = bjlab(GAME, typed="25\nh\ns\nq\n"), advise("3,6", "6").values
+    cost = values["double"] - values["hit"]
+    before, _, after = result.out.partition("right, best is to stand")
+    assert (result.code, result.err) == (0, "")
+    assert "Dealer  6♣ ??\nYou     3♦ 6♦  (hard 9)" in before
+    assert f"best was to double. That cost {cost:.4f} bets (${25 * cost:.2f})" in before
+    assert "J♣" not in before
+    assert "Dealer  6♣ J♣ 10♥  (bust with 26)" in after
+    assert "$1,025.00 (up $25.00)" in after
+    assert f"1 of 2 choices, costing {cost:.4f} bets" in after
+
+
+@pytest.mark.parametrize("answer", ["h", "H", "hit", " HiT \r"])
+def test_an_action_is_its_letter_or_its_word_in_any_case(bjlab, answer):
+    assert "3♦ 6♦ 4♣  (hard 13)" in bjlab(GAME, typed=f"\n{answer}\n").out
+
+
+def test_anything_else_is_asked_again(bjlab):
+    out = bjlab(GAME, typed="h\n0\n1001\n1.234\nnan\n7,50\n$1,000\n\nhh\np\nd\n[b]\ns\n").out
+    assert out.count("Type an amount") == 6
+    assert out.count("Type one of s h, or q") == 5  # Nothing is left to double with.
+    assert "Rounds        1\n" in out
+
+
+def test_bytes_that_are_not_text_are_asked_again(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\xff\n\ns\n"), "utf-8"))
+    assert run(GAME.split()) == 0
+    assert "Rounds        1\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("typed", ["", "q\n", "\n", "\nQUIT\n"])
+def test_it_leaves_cleanly_and_an_unfinished_round_costs_nothing(bjlab, typed):
+    result = bjlab(GAME, typed=typed)
+    assert (result.code, result.err) == (0, "")
+    assert "$1,000.00 (even)" in result.out
+    assert ("called off" in result.out) == typed.startswith("\n")
+
+
+def test_ctrl_c_still_sums_up(bjlab, monkeypatch):
+    def interrupt(prompt):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("builtins.input", interrupt)
+    result = bjlab(GAME)
+    assert result.code == 130
+    assert "Mistakes" in result.out
+
+
+def test_the_coach_answers_when_asked_and_can_be_sent_away(bjlab):
+    assert re.search(r"Coach: double \+0\.\d{3}, hit .*, stand ", bjlab(GAME, typed="\n?\n").out)
+    assert not re.search("coach|mistake", bjlab(GAME, "--no-coach", typed="\n?\nh\n").out.lower())
+
+
+def test_the_game_ends_with_the_bankroll(bjlab):
+    out = bjlab("play --seed 1 --bankroll 25 --rules classroom", typed="\nh\n" * 200).out
+    assert "Your bankroll is gone." in out
+    assert "$0.00 (down $25.00)" in out
+
+
+@pytest.mark.parametrize("rules", ["1D ES RSA", "ENHC LS HSA SP8"])
+def test_the_printed_seed_replays_a_long_game_whose_money_adds_up(bjlab, rules, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda limit: 12345)
+    typed = "\n".join(random.Random(1).choices(["", *"hsdpppryn?"], k=3000))
+    out = bjlab("play --bankroll 1e5 --rules", rules, typed=typed).out
+    seed = re.search(r"Seed +(\d+)", out)[1]
+    monkeypatch.setattr("secrets.randbelow", lambda limit: 54321)
+    assert bjlab(f"play --bankroll 1e5 --seed {seed} --rules", rules, typed=typed).out == out
+    for seen in ("shuffles", "Hand 2", "doubled", "surrendered", "Insurance", "(blackjack)"):
+        assert seen in out
+    assert max(map(len, out.splitlines())) <= 80
+    results = re.findall(r"[Yy]ou (win|lose) \$([\d.]+)\.", out)
+    won = sum(float(amount) * (1 if word == "win" else -1) for word, amount in results)
+    assert f"Bankroll      ${1e5 + won:,.2f}" in out
+
+
+@pytest.mark.parametrize(
+    "option", ["bankroll 0", "bet -1", "bet 0.015", "penetration 2", "seed -1"]
+)
+def test_bad_options_are_refused(bjlab, option):
+    assert bjlab(f"play --{option}").refused(option.split()[0])

@@ -1,0 +1,68 @@
+from fractions import Fraction
+
+import pytest
+
+from bjlab.solver import advise
+from bjlab.solver.coach import Coach, action_values, early_surrender_values, insurance_values
+from bjlab.tables import Rules
+from support.live import play_live
+
+VALUES = {"act": action_values, "insure": insurance_values, "surrender": early_surrender_values}
+
+
+def values_asked(shorthand, cards, script, **options):
+    """The coach's values at each question of a round."""
+    asked = []
+
+    def watch(question, deal):
+        asked.append(VALUES[question](deal))
+
+    play_live(shorthand, cards, script, watch=watch, **options)
+    return asked
+
+
+def exact(cards, upcard, shorthand):
+    return advise(cards, upcard, Rules.parse(shorthand)).values
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards"), [("LS", "2 T 2 9 8"), ("ENHC LS", "2 T 2 8 9"), ("INF", "2 T 2 9 8")]
+)
+def test_a_hand_as_dealt_and_as_drawn_has_its_exact_values(rules, cards):
+    dealt, drawn = values_asked(rules, cards, "hs")
+    assert dealt == pytest.approx(exact("2,2", "T", rules), abs=1e-12)
+    assert drawn == pytest.approx(exact("2,2,8", "T", rules), abs=1e-12)
+
+
+def test_early_surrender_is_valued_before_the_peek_and_the_rest_after_it():
+    before, after = values_asked("ES", "T T 6 9", "ns")
+    assert before == pytest.approx({"surrender": -0.5, "play on": exact("T6", "T", "ES")["hit"]})
+    assert after == pytest.approx(exact("T6", "T", "LS"))
+
+
+def test_insurance_is_valued_per_initial_bet():
+    insurance, _ = values_asked("1D", "T A 9 7", "ns")
+    assert insurance == pytest.approx({"insure": (2 * 15 / 49 - 34 / 49) / 2, "decline": 0})
+
+
+def test_split_hands_have_only_their_own_actions_and_the_room_that_is_left():
+    first, again, *_, last = values_asked("NDAS LS", "8 7 8 T 8 T T 3", "ppsss")
+    assert first["split"] == pytest.approx(exact("88", "7", "NDAS")["split"])
+    assert again["split"] == pytest.approx(exact("88", "7", "NDAS SP3")["split"])
+    assert again["split"] < first["split"]
+    assert last == pytest.approx({name: exact("83", "7", "")[name] for name in ("stand", "hit")})
+
+
+def test_what_the_player_cannot_afford_is_not_advised():
+    (values,) = values_asked("", "6 7 5 T", "s", funds=1)
+    assert values.keys() == {"stand", "hit"}
+
+
+def test_mistakes_are_summed_and_an_equal_choice_is_none():
+    coach, deal = Coach(), play_live("", "T 7 6 T", "s")
+    values = {"stand": -0.5, "hit": -0.25, "surrender": -0.25}
+    assert coach.judge(deal, values, "surrender", Fraction(10)) is None
+    slip = coach.judge(deal, values, "stand", Fraction(10))
+    assert slip == ("10,6 v 7", "stand", "hit", 0.25, 2.5)
+    coach.judge(deal, values, "stand", Fraction(20))
+    assert (coach.choices, coach.cost, coach.money) == (3, 0.5, 7.5)
