@@ -193,7 +193,7 @@ def _refuse_plays(line: Line, header: Header, *, sparse: bool, surrenders: bool)
     plays = [field for field in line[1:] if play_of(field.text) not in (None, NO_PLAY)]
     if not plays or definitions_in(_joined(line).text):
         return
-    label = _joined(line[: line.index(plays[0])], ",")
+    label = _joined(line[: line.index(plays[0])])
     like_a_row = surrenders or (re.search(r"\d", label.text) and len(plays[0].text) <= 3)
     if header and (len(plays) >= _MOST or (sparse and like_a_row)):
         raise unknown_hand(label)

@@ -126,7 +126,7 @@ class Interpreter:
             raise said.unknown(f"a play for {cell}, such as H, S, P, Dh, Ds or Rh")
         if said.text.endswith("*") and not self._stars_are_ties:
             self._assume("A * after a play is ignored, and so is its footnote.")
-        defined, line = self._legend.get(said.text.lower().rstrip("* "), (letters, said))
+        defined, line = self._legend.get(said.text.lower().rstrip("*. "), (letters, said))
         if letters in _ANSWERS or letters.startswith(defined):
             return letters
         if not defined.startswith(letters):

@@ -1,6 +1,7 @@
 """A file as rows of text, in which every field knows its place."""
 
 import csv
+import html
 import io
 import json
 import re
@@ -19,6 +20,7 @@ MAX_ROWS, MAX_COLUMNS = 5000, 100
 _LAST_ROW = 2**20  # Of a worksheet
 _PLAIN = str.maketrans("‐‑‒–—―−’│┃", "-------'||", "\ufeff\u200b\u200e\u200f`")
 _EMPHASIS = re.compile(r"\*\*|__|</?(?:b|i|em|strong|br ?/?)>|\\(?=\*)")
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")  # Of a terminal
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
 
 T = TypeVar("T")
@@ -67,7 +69,7 @@ def readings(content: bytes) -> Iterator[list[Sheet]]:
     text = content.decode(json.detect_encoding(content), errors="replace")  # By its byte-order mark
     if "\0" in text:
         raise InputError("this is not text, xlsx or a table named .nc; save it as CSV or xlsx")
-    lines = _few(io.StringIO(text.translate(_PLAIN), newline=None))
+    lines = _few(io.StringIO(_COLOURS.sub("", text).translate(_PLAIN), newline=None))
     for delimiter in ",;\t":
         yield [Sheet(_lines(enumerate(_delimited(lines, delimiter), 1)))]
     barred = (line.strip().removeprefix("|").split("|") for line in lines)
@@ -96,7 +98,7 @@ def _lines(rows: Iterable[tuple[int, list[str]]], sheet: str = "") -> list[Line]
 
 def _plain(text: str) -> str:
     """Without emphasis, stray spaces or typographic forms."""
-    text = unicodedata.normalize("NFKC", text[:1000]).translate(_PLAIN)
+    text = unicodedata.normalize("NFKC", html.unescape(text[:1000])).translate(_PLAIN)
     return " ".join(_EMPHASIS.sub(" ", text).split())
 
 

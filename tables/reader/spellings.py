@@ -107,7 +107,7 @@ def play_of(text: str) -> str | None:
     A double or a surrender may lack what to do instead. What follows a split is for a game without
     doubling after it.
     """
-    text = text.lower().rstrip("* ")
+    text = text.lower().rstrip("*. ")
     if answer := _meaning(_ANSWERS, text):
         return answer
     parts = re.split(_LINK, text.replace(" down", ""))

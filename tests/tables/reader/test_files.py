@@ -1,0 +1,124 @@
+import datetime
+import re
+import zipfile
+
+import openpyxl
+import pytest
+import xarray as xr
+
+from bjlab.solver import bust_odds, solve
+from bjlab.tables import Chart, InputError, Rules, read_chart, save
+from bjlab.tables.reader import stored_rules
+from support.charts import BASIC, CHARTS, edited, read_with_notes, sample
+
+
+@pytest.fixture
+def book():
+    """A sheet for each kind of hand, which only the sheet's name gives."""
+    book = openpyxl.Workbook()
+    book.active.append(["Six decks"])
+    for block in sample("three-blocks.csv").split("\n\n")[1:]:
+        title, *lines = block.splitlines()
+        sheet = book.create_sheet(title)
+        for line in lines:
+            sheet.append([int(text) if text.isdigit() else text for text in line.split(";")])
+    return book
+
+
+@pytest.fixture
+def read_book(book, tmp_path):
+    def saved_and_read():
+        book.save(tmp_path / "chart.xlsx")
+        return read_with_notes(tmp_path / "chart.xlsx")
+
+    return saved_and_read
+
+
+def test_three_sheets(read_book):
+    assert read_book() == (BASIC, [])
+
+
+def test_a_merged_play_fills_its_cells(book, read_book):
+    book["Hard totals"].merge_cells("B2:K6")
+    book["Hard totals"].merge_cells("B15:K18")
+    assert read_book() == (BASIC, [])
+
+
+def test_hidden_sheets_and_sheets_of_numbers_are_passed_over(book, read_book):
+    old = book.copy_worksheet(book["Pairs"])
+    old["B2"], old.sheet_state = "stand", "hidden"
+    book.active.append(["EV", *range(2, 12)])
+    book.active.append([16, *[-0.5] * 10])
+    assert read_book() == (BASIC, [])
+
+
+@pytest.mark.parametrize(
+    ("cell", "value", "message"),
+    [
+        ("A3", datetime.date(2026, 5, 8), "row 3, column 1: '2026-05-08.*' looks like a date"),
+        ("C3", "=B3", "row 3, column 3: the formula '=B3' has no value"),
+        ("K3", None, "row 3, column 11: an empty cell is not a play for hard 5 v 10"),
+    ],
+)
+def test_a_fault_in_a_workbook_names_its_sheet(book, read_book, cell, value, message):
+    book["Hard totals"][cell] = value
+    with pytest.raises(InputError, match=f"chart.xlsx: sheet 'Hard totals', {message}"):
+        read_book()
+
+
+def test_a_formula_gives_its_saved_value(book, tmp_path):
+    book["Hard totals"]["C3"] = "=B3"
+    book.save(tmp_path / "typed.xlsx")
+    typed, worked_out = rb"><f>B3</f>.*?</c>", b' t="str"><f>B3</f><v>stand</v></c>'
+    with (
+        zipfile.ZipFile(tmp_path / "typed.xlsx") as before,
+        zipfile.ZipFile(tmp_path / "saved.xlsx", "w") as after,
+    ):
+        for name in before.namelist():
+            after.writestr(name, re.sub(typed, worked_out, before.read(name)))
+    assert read_chart(tmp_path / "saved.xlsx") == BASIC.replace({("hard 5", "2"): "S"})
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(50 * 10**6 + 1))
+    with pytest.raises(InputError, match="unpacks to over the limit of 50 MB"):
+        read_chart(tmp_path / "big.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b" " * (5 * 10**6 + 1), "larger than the limit of 5 MB"),
+        (b"16,S\n" * 5001, "more than 5,000 rows"),
+        (b'"' + b"x" * 10**6, "found no row of upcards"),
+        (b"PK\x03\x04 and no more", "not a whole xlsx workbook"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "not text, xlsx or a table"),
+        (edited("hard 8", "5–8").encode("cp1252"), "row 6, column 1: .* save the file as UTF-8"),
+    ],
+    ids=["size", "rows", "field", "zip", "picture", "encoding"],
+)
+def test_other_files_are_refused(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_the_encoding_of_a_title_makes_no_difference(read):
+    assert read(f"Stratégie\n{sample()}".encode("cp1252")) == (BASIC, [])
+
+
+def test_a_stored_table_gives_its_chart_and_its_rules(tmp_path):
+    table = solve(Rules(decks=1), method="exact")
+    save(table, tmp_path / "table.NC")
+    assert read_with_notes(tmp_path / "table.NC") == (Chart(table.play), [])
+    assert stored_rules(tmp_path / "table.NC") == Rules(decks=1)
+    assert stored_rules(CHARTS / "card.md") is None
+
+
+@pytest.mark.parametrize("reader", [read_chart, stored_rules])
+def test_other_datasets_are_refused(tmp_path, exact_table, reader):
+    sweep = xr.concat([exact_table] * 2, "decks", data_vars="all").assign_attrs(kind="sweep")
+    for dataset, message in ((bust_odds(), "holds no chart"), (sweep, "sweep of many games")):
+        save(dataset, tmp_path / "other.nc")
+        with pytest.raises(InputError, match=message):
+            reader(tmp_path / "other.nc")
