@@ -1,0 +1,76 @@
+"""bjlab as a user gets it: a wheel, installed outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from support.processes import started
+
+pytestmark = pytest.mark.xdist_group("shipping")
+
+ROOT = Path(__file__).parents[1]
+FOLDERS = ("tables", "sim", "solver", "scripts")
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A new environment with the wheel in it. It borrows the dependencies of this one."""
+    source, home = (tmp_path_factory.mktemp(name) for name in ("source", "venv"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    for name in FOLDERS:
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+    pip = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
+    subprocess.run(
+        [*pip, "wheel", "--no-deps", "--no-build-isolation", "."], cwd=source, check=True
+    )
+    venv.create(home, symlinks=True)
+    install = ("--python", home / "bin/python", "install", "--no-deps", "--no-compile")
+    subprocess.run([*pip, *install, *source.glob("*.whl")], check=True)
+    packages = Path(sysconfig.get_path("purelib", vars={"base": home}))
+    (packages / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
+    return home / "bin/bjlab", packages / "bjlab"
+
+
+@pytest.fixture
+def user(tmp_path):
+    """A folder with scripts that share bjlab's folder names, and an environment that finds them."""
+    for name in FOLDERS:
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('the wrong module')")
+    environment = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
+    return {"cwd": tmp_path, "env": environment | {"PYTHONPATH": str(tmp_path)}}
+
+
+def test_the_wheel_holds_every_file(installed):
+    def files(root):
+        found = (path for name in FOLDERS for path in (root / name).rglob("*.*"))
+        return {path.relative_to(root) for path in found if "__pycache__" not in path.parts}
+
+    assert files(installed[1]) == files(ROOT) >= {Path(name, "py.typed") for name in FOLDERS[:3]}
+
+
+def test_two_first_runs_compile_at_once_beside_a_users_own_sim(installed, user):
+    line = (installed[0], *"solve --precision 0.05 --tolerance 0.05 --rounds 1e6 --seed 1".split())
+    with started(*line, **user) as first, started(*line, **user) as second:
+        results = [(*process.communicate(), process.returncode) for process in (first, second)]
+    assert results[0] == results[1]
+    out, err, code = results[0]
+    assert code == 0 and "Check passed" in out and "Compiling" in err
+    with started(*line, **user) as third:
+        assert third.communicate() == (out, "Wrote strategy.nc\n")
+
+
+def test_it_runs_with_nowhere_to_keep_compiled_kernels(installed, user):
+    # A file in the place of each cache folder stops even root, which permissions would not.
+    for folder in {path.parent for path in installed[1].rglob("*.py")}:
+        shutil.rmtree(folder / "__pycache__", ignore_errors=True)
+        (folder / "__pycache__").touch()
+    user["env"] |= dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(user["cwd"] / "sim.py"))
+    with started(installed[0], "edge", **user) as process:
+        assert "0.1928%" in process.communicate()[0]
