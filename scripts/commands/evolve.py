@@ -1,0 +1,125 @@
+"""`bjlab evolve`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...sim.moments import CONFIDENCE, z_score
+from ...sim.shoes import checked_rounds
+from ...solver.studies import evolve
+from ...solver.studies.breeding import (
+    CHART_MUTATION,
+    ELITE,
+    MUTATION,
+    POPULATION,
+    Breeding,
+    Crossover,
+)
+from ...solver.studies.evolution import INTERRUPT, ROUNDS, Limits
+from ...tables import Chart, rules_of
+from ...tables.cells import HANDS, UPCARDS
+from ...tables.kinds.studies import EVOLUTION
+from ...tables.writers.studies import FITNESS_PICTURES, plus_or_minus
+from .. import outputs
+from ..app import INTERRUPTED
+from ..charts import by_cell, chart_view
+from ..options import LOCAL_RUN, NO_RULES, Count, Json, Number, Outputs, RuleOptions, RunOptions
+from ..screen import ROUNDS_PER_SECOND, estimate, facts, note, print_json, show, warn_if_long
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_CHART_FILE = Path("evolved.nc")
+_SETUP_IN_ROUNDS = 20_000  # About what it costs to make a chart ready to play
+
+
+def command(
+    *,
+    population: Count = POPULATION,
+    rounds: Count = ROUNDS,
+    mutation: Number = MUTATION,
+    chart_mutation: Number = CHART_MUTATION,
+    elite: Count = ELITE,
+    crossover: Crossover = "uniform",
+    generations: Count | None = None,
+    seconds: Number | None = None,
+    stagnation: Count | None = None,
+    target_fitness: Number | None = None,
+    output: Outputs = (),
+    json: Json = False,
+    game: RuleOptions = NO_RULES,
+    run: RunOptions = LOCAL_RUN,
+) -> int:
+    """Breed a chart with a genetic algorithm. Ctrl-C reports and saves the best so far.
+
+    Args:
+        population: Charts in a generation.
+        rounds: Rounds that each chart plays in each generation.
+        mutation: The chance that a child's cell changes to another play, as in 5%.
+        chart_mutation: The chance that a whole child is drawn again at random.
+        elite: How many of the fittest charts go on unchanged.
+        crossover: Parents swap each row by the toss of a coin, or all the rows below one point.
+        generations: Stop after this many. [default: 250, if no other stop is given]
+        seconds: Stop at the end of the generation in which this time has passed.
+        stagnation: Stop after this many generations with no new record of fitness.
+        target_fitness: Stop when a chart keeps this share of its bankroll, as in 96%.
+        output: The chart as .nc, .csv, .md or .xlsx, or fitness by generation as .png, .svg or
+            .pdf. May be repeated. [default: evolved.nc, unless another file holds the chart]
+    """
+    rules, rounds = game.resolve(), checked_rounds(rounds)
+    breeding = Breeding(rules, population, mutation, chart_mutation, elite, crossover)
+    limits = Limits(generations, seconds, stagnation, target_fitness)
+    if all(path.suffix.lower() in FITNESS_PICTURES for path in output):
+        output = (_CHART_FILE, *output)
+    outputs.prepare(EVOLUTION, output)
+    _say_how_long(breeding.population * (rounds + _SETUP_IN_ROUNDS), limits, run.jobs)
+    with run.working("Evolving") as how:
+        result = evolve(rounds=rounds, **vars(breeding), **vars(limits), **how)
+    outputs.write(result, output)
+    if json:
+        print_json(rules, **_fields(result))
+    else:
+        wrong = "wrong: it loses against the play of basic strategy"
+        show(
+            chart_view(Chart(result.play), result.wrong.values, wrong), "", facts(_summary(result))
+        )
+    return INTERRUPTED if result.stopped_by == INTERRUPT else 0
+
+
+def _say_how_long(rounds_per_generation: int, limits: Limits, jobs: int | None) -> None:
+    generations = 1 if limits.seconds else limits.generations or limits.stagnation or 1
+    warn_if_long(generations * rounds_per_generation / ROUNDS_PER_SECOND, jobs)
+    if not (limits.generations or limits.seconds or limits.stagnation):
+        note("This runs until a chart reaches the target. Ctrl-C keeps the best so far.")
+
+
+def _summary(result: xr.Dataset) -> dict[str, str]:
+    margin = z_score(1 - CONFIDENCE) * result.fitness_stderr.item()
+    fitness = plus_or_minus(result.fitness.item(), margin, 4).removeprefix("+")
+    size = f"{result.population:,} charts × {result.rounds:,} rounds"
+    return {
+        "Rules": str(rules_of(result)),
+        "Evolved": f"{result.sizes['generation']:,} generations of {size}, seed {result.seed}",
+        "Stopped by": result.stopped_by.item(),
+        "Fitness": f"{fitness} ({CONFIDENCE:.0%} confidence), luck included",
+        "EV per round": f"{estimate(result.ev, 0)}, a true fitness of {1 + result.ev.item():.4f}",
+        "Cost": f"{result.cost.item():z.4%} against basic strategy, "
+        f"with {result.wrong.sum().item()} cells wrong",
+    }
+
+
+def _fields(result: xr.Dataset) -> dict[str, Any]:
+    return {
+        **{name: result.attrs[name] for name in EVOLUTION.settings},
+        "seed": int(result.seed),
+        **{str(name): value for name, value in result.items() if not value.dims},
+        "generations": result.sizes["generation"],
+        "chart": by_cell(result.play.values),
+        "wrong": [
+            {"hand": HANDS[r], "upcard": UPCARDS[u]} for r, u in np.argwhere(result.wrong.values)
+        ],
+        **{name: result[name] for name in ("best_fitness", "mean_fitness", "best_ev")},
+    }

@@ -1,0 +1,147 @@
+"""`bjlab threshold`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from rich.columns import Columns
+from rich.table import Table
+
+from ...sim.moments import CONFIDENCE
+from ...solver.studies import threshold
+from ...solver.studies.standing import BET, DECKS, SHOES, AceScoring, plan_of
+from ...tables import rules_of
+from ...tables.kinds.studies import THRESHOLD
+from ...tables.writers.studies import histogram, plus_or_minus
+from .. import outputs
+from ..options import LOCAL_RUN, Count, Json, Number, Outputs, RunOptions
+from ..screen import columns, facts, print_json, show, warn_if_long
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_CARDS_PER_SECOND = 2e8  # On one core
+_QUARTILES = ("minimum", "first_quartile", "median", "third_quartile", "maximum")
+_MOST_BARS, _LONGEST_BAR = 14, 45
+
+
+def command(
+    *,
+    stand_at: Count | None = None,
+    experiments: Count | None = None,
+    shoes: Count = SHOES,
+    decks: Count = DECKS,
+    bet: Number = BET,
+    ace_scoring: AceScoring = "correct",
+    confidence: Number = CONFIDENCE,
+    output: Outputs = (),
+    json: Json = False,
+    run: RunOptions = LOCAL_RUN,
+) -> None:
+    """Find the best total to stand at in the classroom game, with the dealer's cards unseen.
+
+    Args:
+        stand_at: Study this one total. [default: sweep 11 to 20]
+        experiments: How many to run. [default: 1000, or for a sweep enough to tell the best]
+        shoes: Shoes in an experiment.
+        decks: Decks in a shoe, which is dealt to its last card.
+        bet: Dollars a round.
+        ace_scoring: topor counts aces as the code of James Topor's article does, A,A as 22.
+        confidence: Of each interval, and of the verdict.
+        output: .csv, .nc, .png, .svg or .pdf. May be repeated.
+    """
+    size = {"experiments": experiments, "shoes": shoes, "decks": decks}
+    outputs.prepare(THRESHOLD, output)
+    warn_if_long(plan_of(stand_at, **size).fewest_cards / _CARDS_PER_SECOND, run.jobs)
+    with run.working("Dealing") as how:
+        study = threshold(
+            stand_at, bet=bet, ace_scoring=ace_scoring, confidence=confidence, **size, **how
+        )
+    outputs.write(study, output)
+    if json:
+        return print_json(rules_of(study), **_fields(study))
+    summary = {
+        "Game": f"classroom, {decks}D, ${bet:g} a round, ace scoring: {ace_scoring}",
+        "Dealt": f"{study.sizes['experiment']:,} × {shoes:,} shoes, seed {study.seed}",
+    }
+    show(facts(summary), "")
+    return _show_sweep(study) if stand_at is None else _show_one(study)
+
+
+def _show_sweep(study: xr.Dataset) -> None:
+    header = ["Stand at", "$ per shoe", "$ per round", "$ per shoe behind the best"]
+    rows = [study.sel(stand_at=total) for total in study.stand_at.values]
+    lines = ([str(row.stand_at.item()), *_winnings(row), _shortfall(row)] for row in rows)
+    best, runner_up = study.stand_at.sortby(study.shortfall).values[:2]
+    level = f"{100 * study.confidence:g}%"
+    verdict = (
+        f"Best: stand at {best}, clear of {runner_up} and all the rest with {level} confidence."
+        if study.separated
+        else f"Best so far: stand at {best}, but it is too close to call. Give more --experiments."
+    )
+    note = f"Intervals are at {level}. Those of the last column are paired, and hold all at once."
+    show(columns(header, lines), "", note, verdict)
+
+
+def _show_one(study: xr.Dataset) -> None:
+    row, level = study.squeeze("stand_at"), f"({100 * study.confidence:g}% confidence)"
+    per_shoe, per_round = _winnings(row)
+    quartiles = [f"{x:+z.2f}" for x in row.quartiles.values]
+    quartiles.insert(3, f"{row.per_shoe.item():+z.2f}")
+    header = ["Minimum", "1st quartile", "Median", "Mean", "3rd quartile", "Maximum"]
+    show(
+        f"The first experiment, standing at {row.stand_at.item()}, in dollars shoe by shoe:",
+        Columns([f"{x:+.10g}" if x else "0" for x in row.first_experiment.values], padding=(0, 2)),
+        f"Its mean is {row.experiment_mean[0].item():+z.2f} per shoe.",
+        "",
+        "The means of all the experiments, in dollars per shoe:",
+        columns(header, [quartiles], left=0),
+        "",
+        _bars(study),
+        "",
+        facts({"$ per shoe": f"{per_shoe} {level}", "$ per round": f"{per_round} {level}"}),
+    )
+
+
+def _winnings(row: xr.Dataset) -> tuple[str, str]:
+    return (
+        plus_or_minus(row.per_shoe.item(), row.margin.item(), 3),
+        plus_or_minus(row.per_round.item(), row.per_round_margin.item(), 4),
+    )
+
+
+def _shortfall(row: xr.Dataset) -> str:
+    gap = plus_or_minus(row.shortfall.item(), row.shortfall_margin.item(), 3)
+    return "best" if row.stand_at == row.best else gap.removeprefix("+")
+
+
+def _bars(study: xr.Dataset) -> Table:
+    counts, edges = histogram(study, _MOST_BARS)
+    bars = ("#" * round(_LONGEST_BAR * count / counts.max()) for count in counts)
+    rows = zip(edges, edges[1:], counts, bars, strict=False)
+    table = columns(
+        [""] * 3, ((f"{a:+.2f} to {b:+6.2f}", f"{n:,}", bar) for a, b, n, bar in rows), 0
+    )
+    table.columns[-1].justify = "left"
+    return table
+
+
+def _fields(study: xr.Dataset) -> dict[str, Any]:
+    rows = [study.sel(stand_at=total) for total in study.stand_at.values]
+    return {
+        **{name: study.attrs[name] for name in ("bet", "ace_scoring", "confidence")},
+        "experiments": study.sizes["experiment"],
+        "shoes": study.sizes["shoe"],
+        "seed": int(study.seed),
+        "best": study.best,
+        "separated": study.separated,
+        "rows": [
+            {
+                "stand_at": row.stand_at,
+                **{name: row[name] for name in study if study[name].dims == ("stand_at",)},
+                **dict(zip(_QUARTILES, row.quartiles, strict=True)),
+                "first_experiment": row.first_experiment,
+            }
+            for row in rows
+        ],
+    }

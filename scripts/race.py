@@ -1,0 +1,51 @@
+"""`python -m bjlab.scripts.race OUT.png`: evolving whole charts against solving cell by cell."""
+
+import sys
+from pathlib import Path
+
+from cyclopts import App, CycloptsError
+
+from ..solver.studies.evolution import GENERATIONS
+from ..solver.studies.racing import RUNS, TRIALS, race
+from ..tables import InputError
+from ..tables.kinds.studies import RACE
+from . import outputs
+from .app import BAD_INPUT
+from .options import LOCAL_RUN, Count, RunOptions
+from .screen import columns, note, show
+
+_LISTED_GENERATIONS = (1, 4, 16)
+
+
+def command(
+    output: Path,
+    /,
+    *,
+    runs: Count = RUNS,
+    generations: Count = GENERATIONS,
+    run: RunOptions = LOCAL_RUN,
+) -> None:
+    """Measure and draw exact loss against rounds dealt, for both ways of finding a chart.
+
+    Args:
+        output: .png, .svg, .pdf or .nc.
+        runs: Of each method.
+        generations: In each run that evolves.
+    """
+    outputs.prepare(RACE, [output])
+    with run.working("Racing") as how:
+        result = race(runs=runs, generations=generations, **how)
+    outputs.write(result, [output])
+    listed = result.isel(point=result.step.isin([*TRIALS, *_LISTED_GENERATIONS, generations]))
+    medians = listed.median("run")
+    rows = zip(listed.method.values, medians.rounds.values, medians.cost.values, strict=True)
+    lines = ([method, f"{rounds:.2e}", f"{cost:z.4%}"] for method, rounds, cost in rows)
+    show(columns(["Method", "Rounds", "Loss"], lines), "", f"Medians of {runs}, seed {result.seed}")
+
+
+if __name__ == "__main__":
+    try:
+        App(default_command=command, print_error=False, exit_on_error=False)()
+    except (InputError, CycloptsError) as error:
+        note(f"Error: {error}")
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,91 @@
+"""Evolving whole charts against solving cells one by one: exact loss for the rounds played.
+
+Both methods share cards, among charts or among a cell's actions. Each chart that plays a deal, and
+each action that is tried on one, counts as a round.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ...sim.batches import Progress, Runner
+from ...sim.moments import CONFIDENCE
+from ...tables import Chart, Rules
+from ...tables.errors import whole_number
+from ...tables.kinds.studies import RACE
+from ..edge import exact_ev
+from ..targeted import Targets, solve_by_trials
+from .breeding import Breeding
+from .evolution import GENERATIONS, MAX_GENERATIONS, ROUNDS, generations_of
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+RUNS = 5
+TRIALS = tuple(4**power for power in range(3, 10))
+
+_RULES = Rules()
+_ARTICLE = Breeding(_RULES, 100, mutation=0.05, chart_mutation=0.03, crossover="one-point")
+_BREEDINGS = {  # Each with the rounds that a chart plays
+    "Evolving, the article's settings": (_ARTICLE, 25_000),
+    "Evolving, bjlab's defaults": (Breeding(_RULES), ROUNDS),
+}
+
+
+class _Point(NamedTuple):
+    method: str
+    step: int
+    rounds: int
+    ev: float
+
+
+@dataclass(frozen=True)
+class _Budget(Targets):
+    """Targets so loose that nearly every cell is settled at a first look of `trials`."""
+
+    trials: int
+
+    @property
+    def first_look(self) -> int:
+        return self.trials
+
+
+def race(
+    *,
+    runs: int = RUNS,
+    generations: int = GENERATIONS,
+    seed: int | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> xr.Dataset:
+    """The cost of each method's chart as its rounds grow, in several runs on the default game."""
+    runs = whole_number("runs", runs, 1, 1000)
+    generations = whole_number("generations", generations, 1, MAX_GENERATIONS)
+    runner, points = Runner(seed, jobs, progress=progress), []
+    for run in range(runs):
+        part = runner.part(f"run {run}", run / runs, (run + 1) / runs)
+        points.append([*_cell_by_cell(part), *_evolving(generations, part)])
+        part.report(1)
+    methods, steps, rounds, evs = np.array(points, object).transpose(2, 0, 1)
+    data = {"method": methods[0], "step": steps[0], "rounds": rounds, "cost": exact_ev() - evs}
+    return RACE.build(_RULES, data, seed=runner.seed)
+
+
+def _cell_by_cell(runner: Runner) -> Iterator[_Point]:
+    for trials in TRIALS:
+        budget = _Budget(precision=1, tolerance=1, confidence=CONFIDENCE, trials=trials)
+        (table,) = solve_by_trials([_RULES], budget, runner.part(f"{trials} trials", 0, 0))
+        ev = exact_ev(_RULES, Chart(table["play"]))
+        yield _Point("Solving cell by cell", trials, table["trials"].sum(), ev)
+
+
+def _evolving(generations: int, runner: Runner) -> Iterator[_Point]:
+    for method, (breeding, rounds) in _BREEDINGS.items():
+        history = islice(generations_of(breeding, rounds, runner.part(method)), generations)
+        for step, generation in enumerate(history, start=1):
+            yield _Point(method, step, step * breeding.population * rounds, generation.ev)

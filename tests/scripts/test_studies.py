@@ -1,0 +1,119 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from bjlab.scripts import race
+from bjlab.solver.studies import evolution, racing
+from bjlab.tables import load
+
+EVOLVE = "evolve --population 6 --rounds 200 --generations 2 --seed 1"
+STUDIES = {
+    "sweep": "threshold --experiments 50 --seed 1",
+    "one total": "threshold --stand-at 16 --seed 1",
+    "one shoe": "threshold --stand-at 16 --experiments 1 --shoes 1 --seed 1",
+    "busts": "hit-until-bust --games 1000 --seed 1",
+    "one game": "hit-until-bust --games 1 --seed 1",
+    "evolve": EVOLVE,
+}
+
+
+@pytest.mark.parametrize("line", STUDIES.values(), ids=STUDIES)
+def test_a_study_prints_stores_and_draws(bjlab, line):
+    result = bjlab(f"{line} -o a.nc -o a.csv -o a.svg")
+    assert result.code == 0
+    assert "seed 1" in result.out
+    assert "nan" not in result.out
+    assert load("a.nc").seed == "1"
+    assert "<svg" in Path("a.svg").read_text()
+    assert bjlab(f"{line} --json").json["seed"] == 1
+
+
+def test_one_threshold_shows_an_experiment_and_the_spread_of_all(bjlab):
+    (row,) = bjlab(f"{STUDIES['one total']} --json").json["rows"]
+    lines = bjlab(STUDIES["one total"]).out.splitlines()
+    assert list(map(float, lines[4].split())) == row["first_experiment"]
+    assert f"{sum(row['first_experiment']) / 12:+.2f} per shoe" in lines[5]
+    names = ("minimum", "first_quartile", "median", "per_shoe", "third_quartile", "maximum")
+    assert lines[9].split() == [f"{row[name]:+.2f}" for name in names]
+    assert sum(int(line.split()[3]) for line in lines if " to " in line) == 1000
+
+
+def test_a_sweep_names_the_best_and_says_how_sure_it_is(bjlab):
+    result = bjlab(f"{STUDIES['sweep']} --json -o rows.csv").json
+    assert [row["stand_at"] for row in result["rows"]] == list(range(11, 21))
+    assert result["best"] == max(result["rows"], key=lambda row: row["per_shoe"])["stand_at"]
+    assert result["rules"]["naturals"] is False
+    written = csv.DictReader(Path("rows.csv").read_text().splitlines())
+    assert [float(row["stderr"]) for row in written] == [row["stderr"] for row in result["rows"]]
+    assert "too close to call" in bjlab(STUDIES["sweep"]).out
+    assert "Best: stand at 16, clear of 15" in bjlab("threshold --seed 1").out
+
+
+def test_hit_until_bust_says_where_the_risk_passes_one_half(bjlab):
+    assert "one half at hard 15, where it is 54.65%" in bjlab("hit-until-bust --decks 1").out
+    only_tens = bjlab("hit-until-bust --shoe 0,0,0,0,0,0,0,0,0,20").out
+    assert "one half at hard 20" in only_tens
+    assert "hard 19" not in only_tens
+
+
+@pytest.mark.parametrize("output", ["", "-o fitness.png"])
+def test_evolve_saves_a_chart_that_other_commands_accept(bjlab, output):
+    result = bjlab(f"{EVOLVE} --decks 6 --json {output}").json
+    assert (result["generations"], result["stopped_by"]) == (2, "generations")
+    assert bjlab("edge --strategy evolved.nc --json").json["ev"] == pytest.approx(result["ev"])
+    assert bjlab("simulate --strategy evolved.nc --rounds 100 --json").json["rules"]["decks"] == 6
+
+
+def test_evolve_marks_its_wrong_cells(bjlab):
+    screen = bjlab(f"{EVOLVE} -o chart.nc").out
+    assert screen.count("*") == load("chart.nc").wrong.sum() + 1  # And one in the legend
+    assert not Path("evolved.nc").exists()
+
+
+@pytest.mark.parametrize("finished", [0, 1])
+def test_ctrl_c_saves_the_best_so_far_if_there_is_one(bjlab, monkeypatch, finished):
+    real = evolution.generations_of
+
+    def interrupted(*arguments):
+        yield from (next(real(*arguments)) for _ in range(finished))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(evolution, "generations_of", interrupted)
+    result = bjlab(EVOLVE)
+    assert result.code == 130
+    assert Path("evolved.nc").exists() == ("Stopped by    interrupt" in result.out) == finished
+
+
+def test_the_race_lists_and_draws_every_method(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(racing, "TRIALS", racing.TRIALS[:1])
+    race.command(tmp_path / "race.png", runs=1, generations=1)
+    assert (tmp_path / "race.png").read_bytes().startswith(b"\x89PNG")
+    screen = capsys.readouterr().out
+    assert (screen.count("Evolving"), screen.count("cell by cell")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("threshold --stand-at 22", "4 to 21"),
+        ("threshold --decks inf", "decks must be"),
+        ("threshold --shoes 0", "shoes per experiment"),
+        ("threshold --experiments 1e9", "1,000,000"),
+        ("threshold --bet 0", "the bet"),
+        ("threshold --ace-scoring high", "topor"),
+        ("threshold -o a.xlsx", "extension"),
+        ("hit-until-bust --games 2.5", "whole number"),
+        ("hit-until-bust --confidence 95", "confidence"),
+        ("evolve --population 1", "population"),
+        ("evolve --population 5 --elite 5", "elite"),
+        ("evolve --mutation 5", "mutation"),
+        ("evolve --rounds 0", "rounds"),
+        ("evolve --generations 0", "generations"),
+        ("evolve --seconds -1", "seconds"),
+        ("evolve --target-fitness 96", "target fitness"),
+        ("evolve -o missing/a.nc", "missing"),
+    ],
+)
+def test_bad_input_is_refused(bjlab, line, cause):
+    assert bjlab(line).refused(cause)
