@@ -128,7 +128,7 @@ def _blocks(sheet: Sheet) -> Iterator[Entry]:
             header = _header(line)
             corner = _heading(line[: min(_upcards_in(line))])
             kind = corner or title or heading_of(sheet.name)
-        elif header and (row := _hand_row(line, header, spaced=sheet.spaced)):
+        elif header and (row := _hand_row(line, header, kind, spaced=sheet.spaced)):
             label, plays = row
             beside = [] if sheet.spaced else [f.text for f in line[: min(header)] if f != label]
             kind, title = next(filter(None, map(kind_of, beside)), kind), None
@@ -154,14 +154,17 @@ def _heading(line: Line) -> str | None:
     return None if is_row or definitions_in(" ".join(texts)) else heading_of(" ".join(texts))
 
 
-def _hand_row(line: Line, header: Header, *, spaced: bool) -> tuple[Field, Line] | None:
+def _hand_row(
+    line: Line, header: Header, kind: str | None, *, spaced: bool
+) -> tuple[Field, Line] | None:
     """The label and the plays, unless the line is prose."""
     label, start = _spaced_label(line) if spaced else _label(line, min(header))
     offsets = range(len(header)) if spaced else [at - min(header) for at in header]
     plays, rest = [_field(line, start + at) for at in offsets], line[start + offsets[-1] + 1 :]
     filled = sum(bool(play.text) for play in plays)
     fills_the_columns = filled == len(plays) and not (spaced and rest)
-    if label is None or not (fills_the_columns or 0 < filled <= 2 * _plays_in(plays)):
+    like_plays = filled <= 2 * _plays_in(plays) or (kind == SURRENDER and not spaced)
+    if label is None or not (fills_the_columns or (filled and like_plays)):
         return None
     if _plays_in(rest[:1]) and not definitions_in(_joined(rest).text):
         raise label.fault(f"{label} has more plays than the {len(header)} upcards above it")

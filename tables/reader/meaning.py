@@ -44,7 +44,7 @@ class Interpreter:
         self._stars_are_ties = any("a tie" in line.text for line in prose)
         # Some labels can be told only by the company that they keep.
         self._pairs_by_total = any(
-            label.kind == PAIR and label.low > ACE_POINTS for label in map(_label, entries)
+            label.kind == PAIR and label.numbers[0] > ACE_POINTS for label in map(_label, entries)
         )
         self._doubled_digits = any(entry.label.text == "33" for entry in entries)
         self._soft_block_splits = any(
@@ -75,7 +75,7 @@ class Interpreter:
         else:
             totals = (Total(points, label.kind == SOFT) for points in label.numbers)
             rows = [row for row in map(total_row, totals) if row != NO_ROW]
-        if not rows and label.low != 21:
+        if not rows and label.numbers[0] != 21:
             self._assume("Rows for totals that leave no choice are left out.")
         elif not rows and play_of(entry.play.text) != "S":
             self._assume("A 21 always stands, whatever its row says.")
@@ -86,9 +86,9 @@ class Interpreter:
             return [_ACES] if entry.kind == PAIR and self._pairs_by_total else []
         if self._pairs_by_total and not label.cards:
             return [self._pair_by_total(entry.label, points) for points in label.numbers]
-        if label.low == ACE_POINTS and entry.kind == SOFT and not self._soft_block_splits:
+        if label.numbers == (ACE_POINTS,) and entry.kind == SOFT and not self._soft_block_splits:
             return [_SOFT_12]
-        cards = [ACE_POINTS] if label.high == 1 else label.numbers
+        cards = [ACE_POINTS] if label.numbers == (1,) else label.numbers
         return [PAIR_ROWS[card - 2] for card in cards if 2 <= card <= ACE_POINTS]
 
     def _pair_by_total(self, label: Field, points: int) -> Row:
@@ -178,7 +178,8 @@ class Interpreter:
         kind, block = next(item for item in BLOCKS.items() if row in item[1])
         if given.isdisjoint(block):
             raise InputError(f"found no {kind} rows; add them, labelled as in {HANDS[block[-3]]}")
-        raise InputError(f"there are no plays for {HANDS[row]}; add its row")
+        hint = ", with - wherever it follows its total" * (kind == PAIR)
+        raise InputError(f"there are no plays for {HANDS[row]}; add its row{hint}")
 
 
 def _label(entry: Entry) -> Label:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..errors import InputError
 
 MAX_BYTES, MAX_UNPACKED_BYTES = 5 * 10**6, 50 * 10**6
-MAX_ROWS, MAX_COLUMNS = 5000, 100
+MAX_ROWS, MAX_COLUMNS, MAX_FIELDS = 5000, 100, 50_000
 
 _LAST_ROW = 2**20  # Of a worksheet
 _PLAIN = str.maketrans("‐‑‒–—―−’│┃", "-------'||", "\ufeff\u200b\u200e\u200f`")
@@ -69,7 +69,8 @@ def readings(content: bytes) -> Iterator[list[Sheet]]:
     text = content.decode(json.detect_encoding(content), errors="replace")  # By its byte-order mark
     if "\0" in text:
         raise InputError("this is not text, xlsx or a table named .nc; save it as CSV or xlsx")
-    lines = _few(io.StringIO(_COLOURS.sub("", text).translate(_PLAIN), newline=None))
+    text = _COLOURS.sub("", text).translate(_PLAIN).rstrip(",; \t\r\n")
+    lines = _few(io.StringIO(text, newline=None))
     for delimiter in ",;\t":
         yield [Sheet(_lines(enumerate(_delimited(lines, delimiter), 1)))]
     barred = (line.strip().removeprefix("|").split("|") for line in lines)
@@ -90,6 +91,9 @@ def _words(row: int, line: str) -> Line:
 
 
 def _lines(rows: Iterable[tuple[int, list[str]]], sheet: str = "") -> list[Line]:
+    rows = list(rows)
+    if sum(bool(text) for _, texts in rows for text in texts) > MAX_FIELDS:
+        raise InputError(f"it has more than {MAX_FIELDS:,} cells; save the chart by itself")
     return [
         [Field(_plain(text), row, at, sheet) for at, text in enumerate(texts[:MAX_COLUMNS], 1)]
         for row, texts in rows

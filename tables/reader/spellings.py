@@ -83,13 +83,11 @@ class Label(NamedTuple):
     """The hands that a row is for: `17+` has no kind, and the numbers from 17 up."""
 
     kind: str | None
-    low: int
-    high: int
+    numbers: tuple[int, ...]
     cards: bool = False  # Whether it names cards. If not, a pair's numbers may be totals.
 
-    @property
-    def numbers(self) -> range:
-        return range(self.low, self.high + 1)
+    def between(self, low: int, high: int) -> "Label | None":
+        return self._replace(numbers=tuple(range(low, high + 1))) if low <= high else None
 
 
 @lru_cache(maxsize=4096)
@@ -177,28 +175,15 @@ def _meaning(spellings: Mapping[T, str], text: str) -> T | None:
 
 
 def _span(text: str, kind: str | None = None) -> Label | None:
-    """One hand, or a range of them."""
-    if one := _one_hand(text, kind):
-        return one
-    for pattern, (below, above) in _OPEN_ENDED.items():
-        if (found := re.fullmatch(pattern, text)) and (end := _one_hand(found[1].strip(), kind)):
-            low = 0 if below is None else end.low + below
-            return end._replace(low=low, high=_HIGHEST if above is None else end.low + above)
-    for gap in re.finditer(r" ?(?:-|to|through|\.\.) ?", text):
-        first, last = _one_hand(text[: gap.start()], kind), _one_hand(text[gap.end() :], kind)
-        if first and first.kind == SOFT:
-            last = _one_hand(f"a{text[gap.end() :]}", kind) or last  # `A,8-10`
-        if first and last and first.kind == last.kind:
-            return first._replace(low=min(first.low, last.low), high=max(first.low, last.low))
-    return None
+    return _one_hand(text, kind) or _open_ended(text, kind) or _range(text, kind) or _list(text)
 
 
-def _one_hand(text: str, kind: str | None) -> Label | None:
+def _one_hand(text: str, kind: str | None = None) -> Label | None:
     if text in ("bj", "blackjack", "natural"):
-        return Label(SOFT, 21, 21)
+        return Label(SOFT, (21,))
     twos = text == "22" and kind not in (HARD, SOFT)
     if re.fullmatch(r"\d\d?", text) and int(text) <= _HIGHEST and not twos:
-        return Label(None, int(text), int(text))
+        return Label(None, (int(text),))
     if found := re.fullmatch(rf"({_CARD})(?:'?s)?", text):  # `8s`, `Aces` or `T`
         text = f"{found[1]},{found[1]}"
     found = re.fullmatch(rf"({_CARD}) ?[,:/+&-]? ?({_CARD})", text)
@@ -207,18 +192,46 @@ def _one_hand(text: str, kind: str | None) -> Label | None:
         return None
     low, high = sorted(_meaning(_CARDS, card) or 0 for card in found.groups())
     if low == high:
-        return Label(PAIR, low, low, cards=True)
-    return Label(SOFT, low + high, low + high, cards=True) if high == ACE_POINTS else None
+        return Label(PAIR, (low,), cards=True)
+    return Label(SOFT, (low + high,), cards=True) if high == ACE_POINTS else None
+
+
+def _open_ended(text: str, kind: str | None) -> Label | None:
+    for pattern, (below, above) in _OPEN_ENDED.items():
+        if (found := re.fullmatch(pattern, text)) and (end := _one_hand(found[1].strip(), kind)):
+            (at,) = end.numbers
+            low = 0 if below is None else at + below
+            return end.between(low, _HIGHEST if above is None else at + above)
+    return None
+
+
+def _range(text: str, kind: str | None) -> Label | None:
+    for gap in re.finditer(r" ?(?:-|to|through|\.\.) ?", text):
+        first, last = _one_hand(text[: gap.start()], kind), _one_hand(text[gap.end() :], kind)
+        if first and first.kind == SOFT:
+            last = _one_hand(f"a{text[gap.end() :]}") or last  # `A,8-10`
+        if first and last and first.kind == last.kind:
+            return first.between(*sorted(first.numbers + last.numbers))
+    return None
+
+
+def _list(text: str) -> Label | None:
+    """`2,2 / 3,3 / 7,7`. Totals make no list, since `5/8` may be a range or a date."""
+    parts = re.split(r" ?/ ?|, | (?:and|or|&) ", text)
+    hands = [hand for hand in map(_one_hand, parts) if hand and hand.cards]
+    if len(hands) < len(parts) or len({hand.kind for hand in hands}) > 1:
+        return None
+    return hands[0]._replace(numbers=tuple(sorted(hand.numbers[0] for hand in hands)))
 
 
 def _with_aside(text: str, aside: str) -> Label | None:
-    """An aside may give the kind, or the same hand in other words, but not a condition."""
+    """An aside may give the kind, or the same hands in other words, but not a condition."""
     if aside in _KINDS:
         return label_of(f"{aside} {text}")
     labels = label_of(text), label_of(aside)
-    for cards, total in (labels, labels[::-1]):
-        if cards and total and cards.cards and not total.cards:
-            aces = cards.kind == PAIR and cards.low == ACE_POINTS
-            points = 12 if aces else cards.low * (2 if cards.kind == PAIR else 1)
-            return cards if total.low == points else None
+    for cards, totals in (labels, labels[::-1]):
+        if cards and totals and cards.cards and not totals.cards:
+            doubled = tuple(12 if card == ACE_POINTS else 2 * card for card in cards.numbers)
+            agree = totals.numbers == (doubled if cards.kind == PAIR else cards.numbers)
+            return cards if agree else None
     return None

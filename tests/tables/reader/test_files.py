@@ -91,12 +91,13 @@ def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path):
     [
         (b" " * (5 * 10**6 + 1), "larger than the limit of 5 MB"),
         (b"16,S\n" * 5001, "more than 5,000 rows"),
+        (b"1," * 50_001, "more than 50,000 cells"),
         (b'"' + b"x" * 10**6, "found no row of upcards"),
         (b"PK\x03\x04 and no more", "not a whole xlsx workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not text, xlsx or a table"),
         (edited("hard 8", "5–8").encode("cp1252"), "row 6, column 1: .* save the file as UTF-8"),
     ],
-    ids=["size", "rows", "field", "zip", "picture", "encoding"],
+    ids=["size", "rows", "cells", "field", "zip", "picture", "encoding"],
 )
 def test_other_files_are_refused(read, content, message):
     with pytest.raises(InputError, match=message):

@@ -41,6 +41,7 @@ def test_an_abridged_chart_has_the_reference_ev(name):
         lambda text: text.replace(" ", "\xa0"),
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: text + ",,,,\n" * 10**4,
         lambda text: re.sub(r"\bS\b", "\x1b[32mS\x1b[0m", text),
         lambda text: f"Player vs dealer strategy\nH17\nLate surrender\n6 decks, DAS\n{text}",
         lambda text: f"{text}\n6 decks, surrender allowed\nH = Hit, S = Stand\nT = ten\n1\n",

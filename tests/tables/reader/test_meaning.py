@@ -137,6 +137,7 @@ def test_other_rows_must_be_there(read, hand):
         (with_pairs("4 6 8 10 12 14 16 18 20 12"), "pair 6 v 7 is 'P' here but 'H'"),
         (sample() + "S = Split, P = Pass", "'S' usually means 'stand'.* row 38 says 'split'"),
         (sample() + "Dh,double or stand", "'Dh' usually means 'double, else hit'"),
+        (edited("| SUR |     |\n", "| SRU |     |\n", "card.md"), "'SRU' is not R, Y, N or empty"),
         (edited("SUR", "4+", "card.md"), "'4\\+' is not R, Y, N or empty"),
     ],
     ids=lambda value: value[-30:],
