@@ -4,9 +4,8 @@ import zipfile
 
 import openpyxl
 import pytest
-import xarray as xr
 
-from bjlab.solver import bust_odds, solve
+from bjlab.solver import bust_odds, solve, sweep
 from bjlab.tables import Chart, InputError, Rules, read_chart, save
 from bjlab.tables.reader import stored_rules
 from support.charts import BASIC, CHARTS, edited, read_with_notes, sample
@@ -117,9 +116,9 @@ def test_a_stored_table_gives_its_chart_and_its_rules(tmp_path):
 
 
 @pytest.mark.parametrize("reader", [read_chart, stored_rules])
-def test_other_datasets_are_refused(tmp_path, exact_table, reader):
-    sweep = xr.concat([exact_table] * 2, "decks", data_vars="all").assign_attrs(kind="sweep")
-    for dataset, message in ((bust_odds(), "holds no chart"), (sweep, "sweep of many games")):
+def test_other_datasets_are_refused(tmp_path, reader):
+    games = sweep(vary={"decks": [1, 2]})
+    for dataset, message in ((bust_odds(), "holds no chart"), (games, "sweep of many games")):
         save(dataset, tmp_path / "other.nc")
         with pytest.raises(InputError, match=message):
             reader(tmp_path / "other.nc")
