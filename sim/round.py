@@ -36,9 +36,10 @@ _HAND_BITS = 5
 class View(NamedTuple):
     """What a counter knows as a round is dealt."""
 
-    places: np.ndarray  # [position]: where the count of the cards before it is found in `pages`
+    places: np.ndarray  # [position]: where the count of the cards before it is found in `levels`
     hidden: int  # How far the hole card, which is among them but unseen, has moved that place
-    pages: np.ndarray  # [place]: the start of a page of moves
+    levels: np.ndarray  # [place]: the count, less the lowest that there can be
+    pages: np.ndarray  # [level]: the start of a page of moves
 
 
 @inline
@@ -46,6 +47,15 @@ def play_round(
     machine: Machine, cards: np.ndarray, at: int, view: View | None
 ) -> tuple[float, int, int]:
     """Deal and settle a round. Returns its payoff, its events, and the next `at`."""
+    payoff, events, _, at = play_out(machine, cards, at, view)
+    return payoff, events, at
+
+
+@inline
+def play_out(
+    machine: Machine, cards: np.ndarray, at: int, view: View | None
+) -> tuple[float, int, int, int]:
+    """`play_round`, with the dealer's finished state before `at`, to settle insurance by."""
     first, upcard, second, hole = deal(cards, at)
     at += 3 + machine.peeks
     hand = move(machine, first_state(machine, first, upcard, hole), second, at, view)
@@ -53,11 +63,11 @@ def play_round(
         hands, live, at = play_split(machine, first, upcard, cards, at, view)
         dealer, at = _end_round(machine, upcard, hole, live, cards, at)
         payoff, events = settle_split(machine, hands, dealer)
-        return payoff, events, at
+        return payoff, events, dealer, at
     hand, at = play_hand(machine, hand, cards, at, view)
     dealer, at = _end_round(machine, upcard, hole, hand < BUSTED, cards, at)
     result = showdown(hand, dealer)
-    return machine.payoffs[result], np.int64(machine.events[result]), at  # type: ignore
+    return machine.payoffs[result], np.int64(machine.events[result]), dealer, at  # type: ignore
 
 
 @inline
@@ -130,13 +140,14 @@ def settle_split(machine: Machine, hands: int, dealer: int) -> tuple[float, int]
 def move(machine: Machine, state: int, card: int, at: int, view: View | None) -> int:
     """The state after a card, for a player who has seen the cards before `at`."""
     if view is not None:
-        state += page_at(view, at)
+        state += view.pages[level_at(view, at)]
     return np.int64(machine.moves[np.uint64(state + card)])  # type: ignore
 
 
 @inline
-def page_at(view: View, at: int) -> int:
-    return view.pages[np.uint64(view.places[np.uint64(at)] - view.hidden)]
+def level_at(view: View, at: int) -> int:
+    """The level of the count, for a player who has seen the cards before `at` but the hole card."""
+    return view.levels[np.uint64(view.places[np.uint64(at)] - view.hidden)]
 
 
 @inline

@@ -1,0 +1,1 @@
+"""`bjlab count`: a module for each of its commands, and what they share."""

@@ -1,0 +1,106 @@
+"""`bjlab count bet`."""
+
+import math
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from ....sim.moments import CONFIDENCE
+from ....solver.counting import best_ramp, price_ramp
+from ....tables import InputError
+from ....tables.counting.ramps import FLAT
+from ....tables.kinds.counting import BETS, COUNTS
+from ....tables.labels import percent
+from ....tables.store import load_as
+from ... import outputs
+from ...options import Json, Number, Outputs
+from ...screen import facts, note, show
+from .shared import NO_TAGS, RampText, TagOptions, dealing, heading, print_result
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_LOSING = "none: the ramp does not win"
+
+
+def command(
+    file: Path,
+    /,
+    *,
+    ramp: RampText | None = None,
+    spread: Annotated[str | None, Parameter(metavar="LOW-HIGH")] = None,
+    bankroll: Number | None = None,
+    confidence: Number = CONFIDENCE,
+    output: Outputs = (),
+    json: Json = False,
+    counting: TagOptions = NO_TAGS,
+) -> None:
+    """Price a bet ramp from a stored run, or find the best one.
+
+    Args:
+        file: A run that `bjlab count simulate` stored.
+        ramp: The bet from each count upward, as in 0:1,2:4,4:12. The first also covers lower
+            counts, and zero sits out. [default: flat bets]
+        spread: Find the best ramp in whole units, as in 1-12, or 0-12 to allow sitting out. It
+            grows --bankroll fastest, or without one has the highest SCORE.
+        bankroll: In the units of the bets.
+        confidence: Of the win's interval.
+        output: .png, .svg or .pdf for advantage and frequency by count, or .csv or .nc.
+    """
+    if ramp is not None and spread is not None:
+        raise InputError(
+            "--ramp prices your own bets and --spread finds the best: give one of them"
+        )
+    run = load_as(COUNTS, file)
+    counting.resolve(run, file)
+    outputs.prepare(BETS, output, inputs=[file])
+    steps = FLAT if ramp is None else ramp
+    if spread is not None:
+        steps = best_ramp(run, _parse_spread(spread), bankroll=bankroll)
+    priced = price_ramp(run, steps, bankroll=bankroll, confidence=confidence)
+    outputs.write(priced, output)
+    if json:
+        print_result(priced, "count", "counts")
+    else:
+        show(facts(heading(priced) | {"Run": dealing(priced)} | _figures(priced)))
+    if spread is not None and bankroll is not None:
+        _note_if_short(priced, price_ramp(run, best_ramp(run, _parse_spread(spread))), bankroll)
+
+
+def _parse_spread(text: str) -> tuple[int, int]:
+    if not (ends := re.fullmatch(r"\s*(\d{1,12})\s*(?:[-–:]|to)\s*(\d{1,12})\s*", text)):
+        raise InputError(f"a spread is the least and greatest whole bets, as in 1-12, not {text!r}")
+    return int(ends[1]), int(ends[2])
+
+
+def _figures(priced: "xr.Dataset") -> dict[str, str]:
+    x = {str(name): value.item() for name, value in priced.items() if not value.dims}
+    wins, bankroll = math.isfinite(x["n0"]), priced.attrs.get("bankroll")
+    reach = f"± {x['ci_high'] - x['win_per_100']:,.3f} units"
+    sure = f"{reach} ({100 * priced.confidence:g}% confidence)"
+    ruin = f"{100 * x['risk_of_ruin']:.3g}% of losing {bankroll:,.10g} units" if bankroll else ""
+    return {
+        "Ramp": priced.attrs["ramp"],
+        "Mean bet": f"{x['mean_bet']:,.3f} units, on {x['played']:.1%} of the rounds",
+        "Win per 100 rounds": f"{x['win_per_100']:+z,.3f} "
+        + (sure if math.isfinite(x["ci_high"]) else "units (too few shoes for an interval)"),
+        "Standard deviation": f"{x['sd']:,.3f} units a round, {10 * x['sd']:,.2f} per 100 rounds",
+        "Advantage": f"{percent(x['advantage'])} per unit bet",
+        "N0": f"{x['n0']:,.0f} rounds" if wins else _LOSING,
+        "SCORE": f"{x['score']:,.2f}" if wins else _LOSING,
+        "Kelly bankroll": f"{x['kelly_bankroll']:,.0f} units" if wins else _LOSING,
+        "Risk of ruin": ruin or ("give --bankroll" if wins else "100%"),
+    }
+
+
+def _note_if_short(priced: "xr.Dataset", best: "xr.Dataset", bankroll: float) -> None:
+    """Below half of a ramp's Kelly bankroll, the logarithm of a bankroll falls."""
+    if math.isnan(best["n0"].item()):
+        note("Note: no ramp within this spread wins. Widen it, or sit out with a least bet of 0.")
+    elif not 2 * bankroll > priced["kelly_bankroll"].item():
+        note(
+            "Note: this bankroll is too small for the spread, and no ramp can be expected to grow "
+            f"it. The ramp {best.attrs['ramp']} suits {best['kelly_bankroll'].item():,.0f} units."
+        )

@@ -1,0 +1,84 @@
+"""`bjlab count indices`."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from ....sim.dealing import PENETRATION
+from ....sim.shoes import checked_rounds
+from ....solver.counting import find_indices
+from ....solver.counting.indices import ROUNDS, TRIALS_PER_ROUND
+from ....tables.counting.ramps import FLAT
+from ....tables.counting.results import records
+from ....tables.kinds.counting import INDICES
+from ... import outputs
+from ...options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
+from ...screen import TRIALS_PER_SECOND, columns, facts, show, warn_if_long
+from .shared import NO_SYSTEM, RampText, SystemOptions, dealing, heading, print_result
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_HEADER = ["Hand", "At or above", "Below", "Index", "Break-even count", "Gain per 100"]
+_KEY = (
+    "The break-even count is unrounded, ± its standard error. Gains are in units per 100 rounds. "
+    "S stand, H hit, D double, P split, R surrender; a small letter is the play where the first "
+    "is not allowed."
+)
+
+
+def command(
+    *,
+    top: Count | None = None,
+    penetration: Number = PENETRATION,
+    ramp: RampText = FLAT,
+    rounds: Count = ROUNDS,
+    output: Outputs = (),
+    json: Json = False,
+    counting: SystemOptions = NO_SYSTEM,
+    game: RuleOptions = NO_RULES,
+    run: LongRunOptions = LONG_RUN,
+) -> None:
+    """Find the count at which each cell's best play changes, and rank the changes by their gain.
+
+    Args:
+        top: Keep only the best N. Insurance is always kept, and is not one of them.
+        penetration: The share of the shoe before the cut card.
+        ramp: Reckon the gains under these bets, as in 0:1,2:4,4:12. It moves no index.
+        rounds: How many to deal, as in 1e8. Four times as many halve the errors.
+        output: .nc, which `count simulate --indices` takes, or .csv. May be repeated.
+    """
+    rules, system = game.resolve(), counting.resolve()
+    outputs.prepare(INDICES, output)
+    warn_if_long(2 * TRIALS_PER_ROUND * checked_rounds(rounds) / TRIALS_PER_SECOND, run.jobs)
+    settings: dict[str, Any] = {"rounds": rounds, "penetration": penetration, "top": top}
+    with run.working("Dealing") as how:
+        found = find_indices(rules, system, ramp=ramp, **settings, **how)
+    outputs.write(found, output)
+    insurance = found["insurance"].item()
+    insurance = None if math.isnan(insurance) else int(insurance)
+    if json:
+        return print_result(found, "entry", "indices", insurance=insurance)
+    return _show(found, insurance)
+
+
+def _show(found: "xr.Dataset", insurance: int | None) -> None:
+    summary = heading(found) | {
+        "Dealt": f"{found.attrs['rounds']:,} rounds, {dealing(found)}",
+        "Bets": "flat" if found.attrs["ramp"] == FLAT else found.attrs["ramp"],
+    }
+    rows = [
+        (f"{e['hand']} v {e['upcard']}", e["play"], e["below"], *_figures(e["index"], e))
+        for e in records(found, "entry")
+    ]
+    if insurance is not None:
+        own = {name: found[f"insurance_{name}"].item() for name in ("crossing", "stderr", "gain")}
+        rows.insert(0, ("insurance", "take", "decline", *_figures(insurance, own)))
+    if not rows:
+        return show(facts(summary), "", "No change of play is significant: try more --rounds.")
+    return show(facts(summary), "", columns(_HEADER, rows, left=3), "", _KEY)
+
+
+def _figures(index: int, entry: dict[str, Any]) -> tuple[str, str, str]:
+    crossing = f"{entry['crossing']:+z.2f} ± {entry['stderr']:.2f}"
+    known = math.isfinite(entry["crossing"])
+    return f"{index:+}", crossing if known else "", f"{100 * entry['gain']:z.5f}"

@@ -1,0 +1,54 @@
+"""`bjlab count removal`."""
+
+import math
+
+from ....solver.counting import removal_effects
+from ....tables.cards import ace_first
+from ....tables.counting.results import records
+from ....tables.kinds.counting import REMOVAL
+from ....tables.labels import percent
+from ... import outputs
+from ...options import LONG_RUN, NO_RULES, Json, LongRunOptions, Outputs, RuleOptions
+from ...screen import columns, facts, show
+from .shared import NO_SYSTEM, SystemOptions, print_result
+
+
+def command(
+    *,
+    output: Outputs = (),
+    json: Json = False,
+    counting: SystemOptions = NO_SYSTEM,
+    game: RuleOptions = NO_RULES,
+    run: LongRunOptions = LONG_RUN,
+) -> None:
+    """Give the exact effect of removing each rank, and how well a system's tags follow it.
+
+    Args:
+        output: .csv or .nc. May be repeated.
+    """
+    rules, system = game.resolve(), counting.resolve()
+    outputs.prepare(REMOVAL, output)
+    with run.working("Solving") as how:
+        result = removal_effects(rules, system, **how)
+    outputs.write(result, output)
+    if json:
+        return print_result(result, "card", "cards")
+    summary = {
+        "Rules": str(rules),
+        "System": system.name,
+        "EV per round": f"{percent(result.ev.item(), 4)} (exact, composition play)",
+    }
+    rows = (
+        (row["card"], f"{row['tag']:+zg}", _change(row["effect"]), _change(row["insurance_effect"]))
+        for row in ace_first(records(result, "card"))
+    )
+    correlations = {
+        "Betting correlation": f"{result.betting_correlation.item():.3f}",
+        "Insurance correlation": f"{result.insurance_correlation.item():.3f}",
+    }
+    header = ["Card removed", "Tag", "Change in EV", "Change in insurance"]
+    return show(facts(summary), "", columns(header, rows), "", facts(correlations))
+
+
+def _change(effect: float) -> str:
+    return "none to remove" if math.isnan(effect) else percent(effect, 5)

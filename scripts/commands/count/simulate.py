@@ -1,0 +1,83 @@
+"""`bjlab count simulate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from ....sim.shoes import ROUNDS, checked_rounds
+from ....solver.counting import simulate_counting
+from ....solver.strategy import BASIC
+from ....tables.counting.results import common_counts, records
+from ....tables.kinds.counting import COUNTS, INDICES
+from ....tables.labels import percent
+from ....tables.store import load_as
+from ... import outputs
+from ...options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
+from ...screen import ROUNDS_PER_SECOND, columns, estimate, facts, note, show, warn_if_long
+from .shared import NO_SYSTEM, SystemOptions, dealing, heading, print_result
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+def command(
+    *,
+    indices: Annotated[Path | None, Parameter(metavar="FILE")] = None,
+    strategy: str = BASIC,
+    rounds: Count = ROUNDS,
+    penetration: Number | None = None,
+    output: Outputs = (),
+    json: Json = False,
+    counting: SystemOptions = NO_SYSTEM,
+    game: RuleOptions = NO_RULES,
+    run: LongRunOptions = LONG_RUN,
+) -> None:
+    """Play whole shoes by the count, and store each count's frequency, EV and variance.
+
+    Args:
+        indices: What `count indices` stored. Its rules, system and penetration are the defaults.
+        strategy: The chart that indices change: basic, stand-at-N, a stored table or your own.
+        rounds: How many to play, as in 1e8.
+        penetration: The share of the shoe before the cut card. [default: 0.75, or the file's]
+        output: .nc, which `count bet` takes, or .csv, .png, .svg or .pdf. May be repeated.
+    """
+    found = None if indices is None else load_as(INDICES, indices)
+    rules = game.resolve(strategy if found is None else found)  # pyright: ignore[reportArgumentType]
+    system = counting.resolve(found, indices)
+    outputs.prepare(COUNTS, output, inputs=[indices, strategy])
+    warn_if_long(1.5 * checked_rounds(rounds) / ROUNDS_PER_SECOND, run.jobs)
+    settings: dict[str, Any] = {"strategy": strategy, "rounds": rounds, "penetration": penetration}
+    with run.working("Dealing") as how:
+        result = simulate_counting(rules, system, indices=found, **settings, **how)
+    outputs.write(result, output)
+    if json:
+        flat = {"ev": result.round_ev, "stderr": result.round_stderr}
+        seconds = result.encoding["seconds"]
+        return print_result(result, "count", "counts", **flat, rounds=rounds, seconds=seconds)
+    _show(result, strategy, rounds)
+    return None if output else note("Store a run with -o run.nc, and `count bet` can price it.")
+
+
+def _show(result: "xr.Dataset", strategy: str, rounds: int) -> None:
+    insurance = result.attrs.get("insurance")
+    insured = "no insurance" if insurance is None else f"insurance from {insurance:+}"
+    summary = heading(result) | {
+        "Strategy": f"{strategy}, {result.attrs['indices'] or 'no'} indices, {insured}",
+        "Dealt": f"{rounds:,} rounds in {result.encoding['seconds']:.2f} s, {dealing(result)}",
+        "EV per round": f"{estimate(result.round_ev, result.round_stderr)}, with flat bets",
+    }
+    rows = (
+        (
+            f"{row['count']:+}",
+            f"{row['frequency']:.3%}",
+            percent(row["ev"]),
+            f"{row['stderr']:.3%}",
+            f"{row['variance']:.3f}",
+        )
+        for row in records(common_counts(result), "count")
+        if row["rounds"]
+    )
+    header = ["Count", "Frequency", "EV", "Standard error", "Variance"]
+    rare = "Rarer counts are left off this screen; -o and --json have them all."
+    show(facts(summary), "", columns(header, rows, left=0), "", rare)

@@ -1,0 +1,128 @@
+"""Playing whole shoes by the count, and what the rounds at each count come to."""
+
+from __future__ import annotations
+
+import math
+import time
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...sim.batches import Progress, Runner, sum_of
+from ...sim.counting.counter import scale_of
+from ...sim.counting.shoes import CountedBatch
+from ...sim.dealing import PENETRATION, to_cut_card
+from ...sim.shoes import ROUNDS, Tally, checked_rounds, run_rounds
+from ...tables import Rules, rules_of
+from ...tables.counting import CountedChart, CountingSystem, Index
+from ...tables.counting.systems import system_of
+from ...tables.files import PathLike
+from ...tables.kinds.counting import COUNTS, INDICES
+from ..strategy import BASIC, Strategy, chart_of, rules_for
+from .stored import Stored, stored_as
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+def simulate_counting(
+    rules: Rules | None = None,
+    system: CountingSystem | str | None = None,
+    *,
+    indices: Stored | None = None,
+    strategy: Strategy = BASIC,
+    rounds: float = ROUNDS,
+    penetration: float | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    checkpoint: PathLike | None = None,
+    progress: Progress | None = None,
+) -> xr.Dataset:
+    """The frequency, EV and variance of a round at each count before the deal.
+
+    Args:
+        rules: The game. None takes that of the indices, or else as in `simulate`.
+        system: A `CountingSystem` or its name. None takes that of the indices, or else Hi-Lo. Its
+            tags must be those of the indices, but it may round in another way.
+        indices: What `find_indices` returned, or its file. Without them the chart is played at
+            every count, and insurance is never taken.
+        strategy: The chart that the indices change: as in `simulate`, but not `"composition"`.
+        rounds: How many to play.
+        penetration: None takes that of the indices, or else 0.75.
+
+    The other arguments are those of `solve`.
+    """
+    found = None if indices is None else stored_as(INDICES, indices)
+    if found is not None:
+        rules = rules or rules_of(found)
+        penetration = found.attrs["penetration"] if penetration is None else penetration
+    rules, penetration = (
+        rules_for(strategy, rules),
+        PENETRATION if penetration is None else penetration,
+    )
+    counted = _counted_chart(rules, system, strategy, found)
+    rounds, runner = checked_rounds(rounds), Runner(seed, jobs, checkpoint, progress)
+    work = partial(CountedBatch, rules, counted, to_cut_card(rules, penetration))
+    work(0, (0,))()  # Loading or compiling the kernel is not dealing.
+    start = time.perf_counter()
+    *arrays, across = sum_of(run_rounds(runner, work, rounds))
+    seconds = time.perf_counter() - start
+    tally = Tally(*arrays)
+    first, last = np.flatnonzero(tally.rounds[:-1])[[0, -1]]
+    dealt = slice(first, last + 1)
+    counts = scale_of(rules, counted.system).counts[dealt]
+    result = COUNTS.build(
+        rules,
+        _variables(tally, across, dealt),
+        coords={"count": counts, "other_count": counts},
+        seed=runner.seed,
+        penetration=penetration,
+        indices=len(counted.indices),
+        insurance=counted.insurance,
+        **counted.system.settings,
+    )
+    result.encoding["seconds"] = seconds
+    return result
+
+
+def _counted_chart(
+    rules: Rules, system: CountingSystem | str | None, strategy: Strategy, found: xr.Dataset | None
+) -> CountedChart:
+    chart = chart_of(strategy, rules)
+    if found is None:
+        return CountedChart(system_of(system), chart)
+    recorded = CountingSystem.recorded_in(found.attrs)
+    recorded.confirm(system_of(system or recorded), "the set of indices")
+    columns = (found[name].values.tolist() for name in Index._fields)
+    insurance = found["insurance"].item()
+    return CountedChart(
+        system if isinstance(system, CountingSystem) else recorded,
+        chart,
+        tuple(map(Index, *columns)),
+        math.ceil(insurance) if math.isfinite(insurance) else None,
+    )
+
+
+def _variables(tally: Tally, across: np.ndarray, dealt: slice) -> dict[str, Any]:
+    return {
+        "rounds": tally.rounds[dealt],
+        "frequency": tally.frequency.mean[dealt],
+        "frequency_stderr": tally.frequency.stderr[dealt],
+        "ev": tally.ev.mean[dealt],
+        "stderr": tally.ev.stderr[dealt],
+        "variance": tally.variance.mean[dealt],
+        "variance_stderr": tally.variance.stderr[dealt],
+        "covariance": _covariance(across)[dealt, dealt],
+        "round_ev": tally.ev.mean[-1],
+        "round_stderr": tally.ev.stderr[-1],
+        "samples": tally.groups,
+    }
+
+
+def _covariance(moments: np.ndarray) -> np.ndarray:
+    """Of the ratios (payoffs at a count) / (all rounds): `moments.ratio`, for all pairs at once."""
+    samples, rounds, payoffs = moments[0, 0], moments[0, 1], moments[0, 2:]
+    residuals = np.column_stack([-payoffs / rounds, np.eye(len(payoffs))])
+    unbiased = samples / (samples - 1) if samples > 1 else np.nan
+    return residuals @ moments[1:, 1:] @ residuals.T * unbiased / rounds**2

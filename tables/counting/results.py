@@ -1,0 +1,25 @@
+"""Views of the results of counting, which screens, sheets and pictures share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_COMMON = 1e-3
+
+
+def records(result: xr.Dataset, dim: str) -> list[dict[str, Any]]:
+    """The variables along one dimension, a dict for each of its items, with any label first."""
+    names = [str(n) for n in (*result.coords, *result.data_vars) if result[n].dims == (dim,)]
+    columns = (result[name].values.tolist() for name in names)
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def common_counts(result: xr.Dataset) -> xr.Dataset:
+    """From the first to the last count that one round in a thousand is dealt at."""
+    first, last = np.flatnonzero(result["frequency"].values >= _COMMON)[[0, -1]]
+    return result.isel(count=slice(first, last + 1))
