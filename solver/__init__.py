@@ -4,6 +4,7 @@ from .advice import advise
 from .busts import bust_odds
 from .checking import check
 from .edge import composition_exceptions, exact_ev
+from .grading import grade
 from .simulation import simulate
 from .sweeps import rule_effects, sweep
 from .table import solve
@@ -14,6 +15,7 @@ __all__ = [
     "check",
     "composition_exceptions",
     "exact_ev",
+    "grade",
     "rule_effects",
     "simulate",
     "solve",

@@ -56,7 +56,14 @@ def test_the_wheel_holds_every_file(installed):
 
 
 def test_two_first_runs_compile_at_once_beside_a_users_own_sim(installed, user):
-    line = (installed[0], *"solve --precision 0.05 --tolerance 0.05 --rounds 1e6 --seed 1".split())
+    line = (
+        installed[0],
+        "solve",
+        "--precision=0.05",
+        "--tolerance=0.05",
+        "--rounds=1e6",
+        "--seed=1",
+    )
     with started(*line, **user) as first, started(*line, **user) as second:
         results = [(*process.communicate(), process.returncode) for process in (first, second)]
     assert results[0] == results[1]
