@@ -27,7 +27,16 @@ from .. import outputs
 from ..app import INTERRUPTED
 from ..charts import by_cell, chart_view
 from ..options import LOCAL_RUN, NO_RULES, Count, Json, Number, Outputs, RuleOptions, RunOptions
-from ..screen import ROUNDS_PER_SECOND, estimate, facts, note, print_json, show, warn_if_long
+from ..screen import (
+    ROUNDS_PER_SECOND,
+    estimate,
+    facts,
+    note,
+    print_json,
+    seed_of,
+    show,
+    warn_if_long,
+)
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -66,8 +75,8 @@ def command(
         seconds: Stop at the end of the generation in which this time has passed.
         stagnation: Stop after this many generations with no new record of fitness.
         target_fitness: Stop when a chart keeps this share of its bankroll, as in 96%.
-        output: The chart as .nc, .csv, .md or .xlsx, or fitness by generation as .png, .svg or
-            .pdf. May be repeated. [default: evolved.nc, unless another file holds the chart]
+        output: The chart (.nc, .csv, .md, .xlsx) or a plot (.png, .svg, .pdf). May be repeated.
+            [default: evolved.nc, unless another file holds the chart]
     """
     rules, rounds = game.resolve(), checked_rounds(rounds)
     breeding = Breeding(rules, population, mutation, chart_mutation, elite, crossover)
@@ -114,7 +123,7 @@ def _summary(result: xr.Dataset) -> dict[str, str]:
 def _fields(result: xr.Dataset) -> dict[str, Any]:
     return {
         **{name: result.attrs[name] for name in EVOLUTION.settings},
-        "seed": int(result.seed),
+        "seed": seed_of(result),
         **{str(name): value for name, value in result.items() if not value.dims},
         "generations": result.sizes["generation"],
         "chart": by_cell(result.play.values),

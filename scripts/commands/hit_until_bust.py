@@ -11,7 +11,7 @@ from ...solver.studies.busting import GAMES, checked_games
 from ...tables.kinds.studies import HIT_UNTIL_BUST
 from .. import outputs
 from ..options import LOCAL_RUN, NO_RULES, Count, Json, Number, Outputs, RuleOptions, RunOptions
-from ..screen import ROUNDS_PER_SECOND, columns, facts, print_json, show, warn_if_long
+from ..screen import ROUNDS_PER_SECOND, columns, facts, print_json, seed_of, show, warn_if_long
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -39,7 +39,7 @@ def command(
     with run.working("Dealing") as how:
         study = hit_until_bust(rules, games=games, confidence=confidence, **how)
     outputs.write(study, output)
-    half, seed = study.passes_half.item(), int(study.seed)
+    half, seed = study.passes_half.item(), seed_of(study)
     if json:
         rows = study.drop_vars(["passes_half", "rules"]).to_dataframe().reset_index()
         how_made = {"games": games, "confidence": confidence, "seed": seed}

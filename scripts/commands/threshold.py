@@ -15,7 +15,7 @@ from ...tables.kinds.studies import THRESHOLD
 from ...tables.writers.studies import histogram, plus_or_minus
 from .. import outputs
 from ..options import LOCAL_RUN, Count, Json, Number, Outputs, RunOptions
-from ..screen import columns, facts, print_json, show, warn_if_long
+from ..screen import columns, facts, print_json, seed_of, show, warn_if_long
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -132,7 +132,7 @@ def _fields(study: xr.Dataset) -> dict[str, Any]:
         **{name: study.attrs[name] for name in ("bet", "ace_scoring", "confidence")},
         "experiments": study.sizes["experiment"],
         "shoes": study.sizes["shoe"],
-        "seed": int(study.seed),
+        "seed": seed_of(study),
         "best": study.best,
         "separated": study.separated,
         "rows": [

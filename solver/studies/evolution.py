@@ -8,6 +8,7 @@ a higher fitness in an earlier one may be luckier cards. Exact values are report
 
 from __future__ import annotations
 
+import logging
 import math
 import time
 from collections.abc import Iterator
@@ -164,6 +165,7 @@ def _run(
     except KeyboardInterrupt:
         if not history:
             raise
+        logging.getLogger("bjlab").info("Interrupted. Grading the best chart so far.")
         return history, INTERRUPT
 
 

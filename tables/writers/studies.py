@@ -36,8 +36,8 @@ def histogram(study: xr.Dataset, most_bins: int) -> tuple[np.ndarray, np.ndarray
 
 
 def plus_or_minus(mean: float, margin: float, digits: int) -> str:
-    """One shoe alone has no margin."""
-    return f"{mean:+z.{digits}f}" + ("" if math.isnan(margin) else f" ± {margin:.{digits}f}")
+    """A single sample has no margin."""
+    return f"{mean:+z.{digits}f} ± " + ("?" if math.isnan(margin) else f"{margin:.{digits}f}")
 
 
 def _rows_along(dim: str, dataset: xr.Dataset) -> bytes:
