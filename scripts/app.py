@@ -1,12 +1,16 @@
 """The `bjlab` command. A subcommand's module is imported only when it is run."""
 
+from __future__ import annotations
+
 import logging
 import os
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from cyclopts import App, CycloptsError, Parameter
+if TYPE_CHECKING:
+    from cyclopts import App
 
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
@@ -34,6 +38,8 @@ _COUNT_COMMANDS = {
 
 
 def build_app() -> App:
+    from cyclopts import App, Parameter  # Here, where Ctrl-C is already caught
+
     app = App(
         name="bjlab",
         help="Blackjack strategy: what is the best play, what is it worth, and how sure are we?",
@@ -88,8 +94,11 @@ def main() -> None:
         code = run()
         sys.stdout.flush()
     except BrokenPipeError:
-        code = BROKEN_PIPE
-    if code in (INTERRUPTED, BROKEN_PIPE):
+        os._exit(BROKEN_PIPE)
+    except OSError as error:  # Files name their own errors, so this is the output's.
+        print(f"Error: {error}", file=sys.stderr, flush=True)
+        os._exit(BAD_INPUT)
+    if code == INTERRUPTED:
         os._exit(code)  # Without waiting for workers, or for the compiler
     sys.exit(code)
 
@@ -101,6 +110,8 @@ def _add_commands(app: App, package: str, summaries: dict[str, str]) -> None:
 
 
 def _is_bad_input(error: Exception) -> bool:
+    from cyclopts import CycloptsError
+
     from ..tables import InputError
 
     return isinstance(error, InputError | CycloptsError)

@@ -1,5 +1,6 @@
 """The options that commands share. They are only parsed here: the library judges their values."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -19,14 +20,15 @@ _RULES, _RUNNING = Group("Rules", sort_key=1), Group("Running", sort_key=2)
 
 
 def parse_number(text: str) -> Any:
-    """`2`, `1e8`, `100_000` or `75%`: an int if it is whole, and otherwise a float."""
+    """`2`, `1e8`, `100_000`, `1,000,000` or `75%`: an int if whole, and otherwise a float."""
+    text = text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text
     try:
         value = Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
         if value.is_finite() and abs(value) < 10**40 and value == value.to_integral():
             return int(value if text.endswith("%") else Decimal(text))
         return float(value)
     except (ArithmeticError, ValueError):
-        raise InputError(f"{text!r} is not a number") from None
+        raise InputError(f"{text!r} is not a number such as 0.5 or 1e8") from None
 
 
 def parse_numbers(text: str) -> tuple[Any, ...]:
@@ -91,7 +93,8 @@ class RuleOptions:
         shorthand = parse_shorthand(given.pop("rules", ""))
         if "shoe" in given:
             given["shoe"] = parse_numbers(given["shoe"])
-            shorthand.pop("decks", None)
+        if given.keys() & {"decks", "shoe"}:
+            shorthand |= {"decks": None, "shoe": None}
         return rules_for(strategy).replace(**shorthand | given)
 
 

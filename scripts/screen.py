@@ -29,6 +29,7 @@ def console(*, stderr: bool = False) -> Console:
 def show(*items: RenderableType) -> None:
     """Print each item on its own line. An empty string gives a blank line."""
     screen = console()
+    screen.width = max(screen.width, 80)  # Squeezing a table would split its numbers.
     with screen.capture() as capture:
         screen.print(Group(*items))
     print(*(line.rstrip() for line in capture.get().splitlines()), sep="\n", flush=True)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from importlib import metadata
 from typing import Any
@@ -36,10 +37,15 @@ def on_cluster(address: str) -> Iterator[None]:
             f"cannot reach a Dask scheduler at {address!r}: "
             "check the address, such as tcp://127.0.0.1:8786, and that it is running"
         ) from error
-    with client:
-        _vet_workers(client, address)
-        with joblib.parallel_config(backend=Backend(client=client)):
+    try:
+        with client, joblib.parallel_config(backend=Backend(client=client)):
+            _vet_workers(client, address)
             yield
+    except (CancelledError, OSError) as error:
+        raise InputError(
+            f"lost the scheduler at {address}: start it, then run this again "
+            "(--checkpoint keeps finished work)"
+        ) from error
 
 
 def _vet_workers(client: Any, address: str) -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..tables.errors import number
+from ..tables.schema import MAX_CONFIDENCE
 
 CONFIDENCE = 0.95
 
@@ -50,4 +51,4 @@ def t_score(error: float, samples: int) -> float:
 
 
 def checked_confidence(confidence: float) -> float:
-    return number("confidence", confidence, 0.5, 0.999999)
+    return number("confidence", confidence, 0.5, MAX_CONFIDENCE)

@@ -14,6 +14,7 @@ from ..tables.cards import (
     TEN,
     Cards,
     Rank,
+    Typed,
     ace_first,
     is_pair,
     parse_cards,
@@ -53,16 +54,16 @@ class Advice:
     peeked: bool
 
 
-def advise(cards: str, upcard: str, rules: Rules | None = None, *, seen: str = "") -> Advice:
+def advise(cards: Typed, upcard: Typed, rules: Rules | None = None, *, seen: Typed = "") -> Advice:
     """The exact values of a hand, as in `advise("10,6", "10")`.
 
     Args:
-        cards: Two or more cards, as people type them: `"A7"`, `"a,7"`, `"K Q"` or `"10♠ 6♥"`.
+        cards: Two or more cards, as people type them: `"A7"`, `"K Q"`, `"10♠ 6♥"` or a list.
         upcard: The dealer's card.
         rules: The game. None is the default two-deck game.
         seen: Other cards that are out of the shoe.
     """
-    held, up = _checked_hand(cards), _checked_upcard(str(upcard))
+    held, up = _checked_hand(cards), _checked_upcard(upcard)
     game = Game(_without(rules_for(BASIC, rules), parse_cards(seen), held, up))
     rules, hand = game.rules, np.array([game.space.find(held)])
     peeked = peek_comes_first(rules, up) if len(held) == 2 else dealer_peeks(rules)
@@ -121,7 +122,7 @@ def _wins_and_pushes(
     }
 
 
-def _checked_hand(text: str) -> Cards:
+def _checked_hand(text: Typed) -> Cards:
     cards = parse_cards(text)
     if len(cards) < 2:
         raise InputError(f"a hand is two or more cards, such as 10,6 or A7, not {text!r}")
@@ -131,7 +132,7 @@ def _checked_hand(text: str) -> Cards:
     return cards
 
 
-def _checked_upcard(text: str) -> Rank:
+def _checked_upcard(text: Typed) -> Rank:
     cards = parse_cards(text)
     if len(cards) != 1:
         raise InputError(f"the upcard is one card, such as 10 or A, not {text!r}")

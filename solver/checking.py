@@ -31,8 +31,9 @@ from ..tables.labels import percent
 from ..tables.policy import Policy, chart_policy
 from ..tables.rules import natural_payout, peek_comes_first
 from .exact.game import Game
-from .exact.strategies import Analysis, analyse, best_basic, cell_values
+from .exact.strategies import Analysis, analyse, best_basic, cell_values, exact_ties
 from .table import with_intervals
+from .targeted import FEWEST_TRIALS
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -100,6 +101,7 @@ def check(
 
     failures = [
         *_against_itself(table),
+        *_against_its_settings(table),
         *_against_shoes(table, policy, shoes),
         *_against_exact(table, game, exact),
     ]
@@ -169,6 +171,25 @@ def _against_itself(table: xr.Dataset) -> Iterator[_Failure]:
     for row, upcard, action in np.argwhere(np.any(wrong, axis=0)):
         reason = f"the interval for {ACTION_NAMES[action]} does not fit its value and error"
         yield _Failure("plays", str(Cell(row, upcard)), reason)
+
+
+def _against_its_settings(table: xr.Dataset) -> Iterator[_Failure]:
+    """Errors and trials set the margins of the other tests, so they cannot be taken on trust."""
+    exact, trials = table.attrs["method"] == "exact", table.trials.values
+    reach = (table.ci_high - table.ev).values
+    faults = {
+        "an interval is wider than the table's precision": reach
+        > table.precision * (not exact) + ROUNDING,
+        "the trials do not fit the table's method": trials != 0
+        if exact
+        else (trials < FEWEST_TRIALS) & ~np.isnan(reach),
+        "the tie does not fit the values": exact
+        & (table.tie.values != exact_ties(table.ev.values))[..., None],
+    }
+    for reason, wrong in faults.items():
+        yield from (
+            _Failure("plays", str(Cell(*at)), reason) for at in np.argwhere(wrong.any(axis=-1))
+        )
 
 
 def _against_shoes(table: xr.Dataset, policy: Policy, shoes: Tally) -> Iterator[_Failure]:

@@ -32,7 +32,7 @@ def rules_for(strategy: Strategy, rules: Rules | None = None) -> Rules:
         return rules or Rules()
     if isinstance(strategy, str | os.PathLike):
         return stored_rules(_existing(strategy)) or Rules()
-    return rules_of(strategy)
+    return rules_of(_with_play(strategy))
 
 
 def name_of(strategy: Strategy) -> str | None:
@@ -56,9 +56,13 @@ def chart_of(strategy: Strategy, rules: Rules) -> Chart:
         return read_chart(_existing(strategy), rules)
     if isinstance(strategy, Chart):
         return strategy
-    if "play" not in strategy:
-        raise InputError(f"a dataset of kind {strategy.attrs.get('kind')!r} holds no chart")
-    return Chart(strategy["play"])
+    return Chart(_with_play(strategy)["play"])
+
+
+def _with_play(dataset: xr.Dataset) -> xr.Dataset:
+    if "play" not in getattr(dataset, "data_vars", ()):
+        raise InputError("a strategy is a name, a file, a Chart, or a dataset with a `play`")
+    return dataset
 
 
 def _existing(path: PathLike) -> PathLike:

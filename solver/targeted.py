@@ -48,7 +48,7 @@ FINEST = 1e-6
 
 _COMPARISONS = len(CELLS) * len(list(combinations(Action, 2)))
 _DOUBLED_SD = 2  # The most that a hand's payoff varies, short of a split
-_FEWEST_TRIALS = 2**14  # Enough for the normal approximation, however loose the precision
+FEWEST_TRIALS = 2**14  # Enough for the normal approximation, however loose the precision
 _LARGEST_BATCH = 2**22
 
 # The rows that are solved together. NO_ROW is a two-card 21, which can only stand.
@@ -69,7 +69,7 @@ class Targets:
     @property
     def first_look(self) -> int:
         enough = (z_score(1 - self.confidence) * _DOUBLED_SD / self.precision) ** 2
-        return max(_FEWEST_TRIALS, math.ceil(enough))
+        return max(FEWEST_TRIALS, math.ceil(enough))
 
     def z_at(self, look: int) -> float:
         return z_score((1 - self.confidence) / (_COMPARISONS * look * (look + 1)))

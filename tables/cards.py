@@ -12,6 +12,7 @@ from .errors import InputError
 
 Rank = int
 Cards = tuple[Rank, ...]
+Typed = str | int | Sequence[str | int]
 
 RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "A")
 RANKS = range(len(RANK_NAMES))
@@ -56,8 +57,9 @@ def is_pair(cards: Cards) -> bool:
     return len(cards) == 2 and cards[0] == cards[1]
 
 
-def parse_cards(text: str) -> Cards:
-    """Cards as people type them: `A7`, `a,7`, `K Q`, `T6` or `10♠ 6♥`."""
+def parse_cards(typed: Typed) -> Cards:
+    """Cards as people type them: `A7`, `a,7`, `K Q`, `T6` or `10♠ 6♥`, or a list of such."""
+    text = " ".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
     cards: list[Rank] = []
     for word in re.findall(r"[^\s,;+/-]+", text.upper()):
         if word in _ACE_WORDS:

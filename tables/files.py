@@ -14,15 +14,18 @@ PathLike = str | os.PathLike[str]
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """The content of a file of at most `limit` bytes."""
+    content = bytearray()
     try:
         with Path(path).open("rb") as file:
-            content = b"" if os.fstat(file.fileno()).st_size > limit else file.read(limit + 1)
-            too_large = len(content) > limit or bool(file.read(1))
+            size = os.fstat(file.fileno()).st_size  # A pipe claims none, and is measured as read.
+            while size <= limit and (chunk := file.read(2**20)):
+                content += chunk
+                size = max(size, len(content))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
-    if too_large:
+    if size > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 10**6:,} MB")
-    return content
+    return bytes(content)
 
 
 def ensure_writable(path: PathLike) -> None:

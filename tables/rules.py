@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, Self
 
+import numpy as np
+
 from .actions import Action
 from .cards import ACE, DECK, PIPS, TEN, Cards, Rank, Total, by_rank, is_pair, total_of
 from .errors import InputError, one_of, whole_number
@@ -199,8 +201,8 @@ def _checked_decks(decks: object) -> float:
 
 
 def _checked_shoe(shoe: tuple[int, ...]) -> tuple[int, ...]:
-    if len(shoe) != len(DECK):
-        raise InputError(f"a shoe is ten counts, for A,2,...,9,T, but this has {len(shoe)}")
+    if np.ndim(shoe) != 1 or len(shoe) != len(DECK):
+        raise InputError(f"a shoe is a list of ten counts, for A,2,...,9,T, not {shoe!r}")
     counts = tuple(whole_number("a count in the shoe", count, 0, MAX_CARDS) for count in shoe)
     if sum(counts) > MAX_CARDS:
         raise InputError(f"a shoe holds at most {MAX_CARDS:,} cards, not {sum(counts):,}")
@@ -208,9 +210,9 @@ def _checked_shoe(shoe: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _checked_payout(payout: Fraction | float | str) -> Fraction:
-    win, _, stake = str(payout).replace("/", ":").partition(":")
+    win, colon, stake = str(payout).replace("/", ":").partition(":")
     try:
-        ratio = Fraction(float(win) / float(stake or 1)).limit_denominator(10**6)
+        ratio = Fraction(float(win) / float(stake if colon else 1)).limit_denominator(10**6)
     except (ValueError, ArithmeticError):
         ratio = None
     if ratio is None or not 0 <= ratio <= MAX_PAYOUT:

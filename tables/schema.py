@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .actions import ACTION_NAMES
 from .cells import HANDS, UPCARDS
+from .chart import Chart
 from .errors import InputError
 from .rules import Rules, rules_from_json, rules_to_json
 
@@ -18,11 +20,13 @@ if TYPE_CHECKING:
     import xarray as xr
 
 FORMAT_VERSION = 1
+MAX_CONFIDENCE = 0.999999
 
 # Dimensions that have the same labels in every dataset.
 LABELS = {"hand": HANDS, "upcard": UPCARDS, "action": ACTION_NAMES}
 
 _DTYPE_KINDS = {float: "f", int: "iu", bool: "b", str: "UO"}
+_SHARES = {"confidence": MAX_CONFIDENCE, "precision": 1, "tolerance": 1}  # The most of each
 
 
 @cache
@@ -87,19 +91,21 @@ class Kind:
 
     def validate(self, dataset: xr.Dataset) -> None:
         """Raise `InputError` unless the dataset has the variables and labels of this kind."""
+        actual = kind_of(dataset)
         if fault := next(self._faults(dataset), None):
-            actual = dataset.attrs.get("kind")
-            if actual == "sweep" and self.name == "table" and "play" in dataset:
+            if actual == "sweep" and self.name == "table" and "rules" in dataset:
                 raise InputError("this is a sweep of many games: select one, with .sel in Python")
-            if actual not in (None, self.name):
+            if actual not in ("", self.name) and "rules" in dataset:
                 raise InputError(f"a dataset of kind {self.name!r} is needed, not {actual!r}")
             raise InputError(f"not a whole {self.name} dataset: {fault}")
         if not self.stacked:
             rules_of(dataset)
+            if "play" in self.variables:
+                Chart(dataset["play"])
 
     def _faults(self, dataset: xr.Dataset) -> Iterator[str]:
         if "rules" not in dataset.variables:
-            yield "it has no rules"
+            yield "it has no rules (selecting with drop=True drops them)"
         for name, variable in self.variables.items():
             if name not in dataset:
                 yield f"it has no variable {name!r}"
@@ -112,12 +118,21 @@ class Kind:
             for dim in LABELS.keys() & variable.dims:
                 if tuple(dataset[dim].values) != LABELS[dim]:
                     yield f"{dim!r} does not have its usual labels, in their usual order"
-        yield from (f"it has no attribute {s!r}" for s in self.settings if s not in dataset.attrs)
+        for name in self.settings:
+            value = dataset.attrs.get(name)
+            if value is None:
+                yield f"it has no attribute {name!r}"
+            if name in _SHARES and not (
+                isinstance(value, Real) and 0 <= float(value) <= _SHARES[name]
+            ):
+                yield f"its {name} is {value!r}, and not from 0 to {_SHARES[name]}"
 
 
 def kind_of(dataset: xr.Dataset) -> str:
     """The name of its kind. One game selected from a sweep is a table."""
-    kind = str(dataset.attrs.get("kind"))
+    if not hasattr(dataset, "data_vars"):
+        raise InputError(f"a dataset is needed, as `load` gives, not a {type(dataset).__name__}")
+    kind = str(dataset.attrs.get("kind", ""))
     return "table" if kind == "sweep" and "rules" in dataset and not dataset["rules"].ndim else kind
 
 

@@ -39,7 +39,7 @@ def parse_shorthand(text: str) -> Fields:
     """The fields that the text sets. Words come in any order or case."""
     fields: Fields = {}
     source: dict[str, str] = {}
-    for word in text.upper().replace(",", " ").split():
+    for word in re.findall(r"SHOE (?:\d{1,9},){9}\d{1,9}|[^\s,]+", text.upper()):
         for name, value in _meaning(word).items():
             if fields.setdefault(name, value) != value:
                 raise InputError(f"the rules {source[name]} and {word} contradict each other")
@@ -71,6 +71,8 @@ def _meaning(word: str) -> Fields:
         return _WORDS[word]
     if match := re.fullmatch(r"(\d{1,9})D", word):
         return {"decks": int(match[1])}
+    if word.startswith("SHOE "):
+        return {"shoe": tuple(map(int, re.findall(r"\d+", word)))}
     if match := re.fullmatch(r"SP(\d{1,9})", word):
         return {"split_hands": int(match[1])}
     if match := re.fullmatch(r"(\d+(?:\.\d+)?)[:/]([1-9]\d*)|\d+\.\d+", word):

@@ -105,7 +105,7 @@ def _decode(content: bytes) -> xr.Dataset:
 
 
 def validate(dataset: xr.Dataset) -> None:
-    found, kind = dataset.attrs.get("format_version"), kind_of(dataset)
+    kind, found = kind_of(dataset), dataset.attrs.get("format_version")
     if not isinstance(found, int | np.integer):
         raise InputError("not a bjlab dataset: it has no format_version")
     if found > FORMAT_VERSION:

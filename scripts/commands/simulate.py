@@ -64,7 +64,7 @@ def command(
     summary = {
         "Rules": str(rules),
         "Strategy": strategy,
-        "Dealt": f"{rounds:,} rounds in {seconds:.2f} s, {cut}, seed {seed}",
+        "Dealt": f"{rounds:,} rounds, {cut}, seed {seed}, in {seconds:.2f} s",
         "EV per round": with_interval(
             result.ev.item(), (result.ci_high - result.ev).item(), confidence
         ),

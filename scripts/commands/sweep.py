@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,7 +20,7 @@ from ...tables import InputError, Rules
 from ...tables.kinds.table import SWEEP
 from ...tables.labels import percent
 from ...tables.rules import SWITCHES
-from ...tables.shorthand import word_for
+from ...tables.shorthand import parse_shorthand, word_for
 from ...tables.writers.sweeps import games_in
 from .. import outputs
 from ..options import (
@@ -110,6 +111,9 @@ def _parse_vary(options: tuple[str, ...]) -> dict[str, list[Any]]:
 
 
 def _values(name: str, word: str) -> Iterator[Any]:
+    with suppress(InputError, KeyError):  # Shorthand, as the games are labelled
+        yield parse_shorthand(word)[name]
+        return
     if name in SWITCHES:
         if word not in _SWITCH_WORDS:
             raise InputError(f"{name} varies over yes and no, not {word!r}")
@@ -117,7 +121,7 @@ def _values(name: str, word: str) -> Iterator[Any]:
     elif name not in ("decks", "split_hands"):
         yield parse_numbers(word) if name == "shoe" else word
     elif span := re.fullmatch(r"(\d{1,3})\.\.(\d{1,3})", word):
-        yield from range(int(span[1]), int(span[2]) + 1)
+        yield from range(min(map(int, span.groups())), max(map(int, span.groups())) + 1)
     else:
         yield parse_number(word)
 

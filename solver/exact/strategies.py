@@ -83,17 +83,22 @@ def cell_values(game: Game, openings: np.ndarray, weights: np.ndarray | None = N
     return values
 
 
+def exact_ties(values: np.ndarray) -> np.ndarray:
+    """[row, upcard]: whether the best two of `values[row, upcard, action]` are equal."""
+    runner_up, best = np.moveaxis(np.sort(np.nan_to_num(values, nan=-np.inf))[..., -2:], -1, 0)
+    return np.isfinite(runner_up) & (runner_up >= best - EQUAL)
+
+
 def solve_exactly(game: Game) -> dict[str, Any]:
     """The variables of a table, but for its intervals."""
     chart, analysis = best_basic(game)
     ev = cell_values(game, analysis.openings)
-    runner_up, best = np.moveaxis(np.sort(np.nan_to_num(ev, nan=-np.inf))[..., -2:], -1, 0)
     return {
         "ev": ev,
         "stderr": 0 * np.abs(ev),
         "trials": np.zeros(ev.shape, int),
         "play": chart.plays,
-        "tie": np.isfinite(runner_up) & (runner_up >= best - EQUAL),
+        "tie": exact_ties(ev),
         "frequency": sum_by_cell(game.choices)[:NO_ROW],
         "round_ev": analysis.ev,
         "round_stderr": 0.0,

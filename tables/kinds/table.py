@@ -21,7 +21,7 @@ TABLE = Kind(
         "round_ev": Variable((), "mean result of a round off the top of the shoe"),
         "round_stderr": Variable((), "standard error of round_ev"),
     },
-    settings=("method", "confidence"),
+    settings=("method", "precision", "tolerance", "confidence"),
 )
 
 SWEEP = Kind("sweep", TABLE.variables, TABLE.settings, stacked=True)

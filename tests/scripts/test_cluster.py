@@ -93,6 +93,16 @@ def test_killing_a_worker_changes_nothing_and_losing_the_cluster_is_reported(tmp
             simulate(rounds=1e9, seed=1, progress=lambda share: second.kill())
 
 
+def test_losing_the_scheduler_is_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(batches, "CLUSTER_PATIENCE", 15)
+    with (
+        dask_cluster(tmp_path, workers=1) as (address, (scheduler, _)),
+        pytest.raises(InputError, match="run this again"),
+        on_cluster(address),
+    ):
+        simulate(rounds=1e9, seed=1, progress=lambda share: scheduler.kill())
+
+
 def test_workers_of_another_version_are_refused(bjlab, tmp_path):
     (tmp_path / "old/bjlab-0.0.1.dist-info").mkdir(parents=True)
     (tmp_path / "old/bjlab-0.0.1.dist-info/METADATA").write_text("Name: bjlab\nVersion: 0.0.1\n")

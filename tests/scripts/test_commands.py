@@ -140,7 +140,7 @@ def test_bust_as_text_and_json(bjlab):
 
 
 def test_sweep_prints_and_writes_every_game(bjlab):
-    line = "sweep --vary decks=7..8,inf --vary Double=any,9-11 --vary resplit-aces=no,yes"
+    line = "sweep --vary decks=7..8,inf --vary Double=any,D9 --vary resplit-aces=no,yes"
     out = bjlab(f"{line} -o games.csv -o games.nc").out
     assert re.search(r"8D DOA NRSA +0\.4325%", out)
     assert re.search(r"resplit-aces +yes +no +-0\.0", out)

@@ -77,12 +77,24 @@ def test_changed_rules_are_caught(table):
         ("ci_low", HIT_16_V_10, -0.9, ("plays", "hard 16 v 10")),
         ("ev", HIT_16_V_10 | {"action": "double"}, float("nan"), ("exact", "hard 16 v 10")),
         ("frequency", {"hand": "hard 5", "upcard": "2"}, 0.5, ("exact", "hard 5 v 2")),
+        ("trials", HIT_16_V_10, 1, ("plays", "hard 16 v 10")),
+        ("tie", {"hand": "hard 5", "upcard": "2"}, True, ("plays", "hard 5 v 2")),
         ("round_ev", {}, -0.00193, ("exact", "round")),
     ],
 )
 def test_any_altered_figure_of_an_exact_table_is_caught(exact_table, name, place, value, caught):
     exact_table[name].loc[place] = value
     assert caught in failures(exact_table, 1e4)
+
+
+@pytest.mark.parametrize("claim", [{"precision": 1e-3}, {"method": "exact"}])
+def test_a_table_that_claims_too_much_is_caught(rough_table, claim):
+    assert ("plays", "hard 16 v 10") in failures(rough_table.assign_attrs(claim), 1e4)
+
+
+def test_what_is_no_table_is_refused():
+    with pytest.raises(InputError, match="as `load` gives, not a str"):
+        check("strategy.nc")
 
 
 def test_too_few_rounds_to_compare_are_refused(exact_table):

@@ -14,6 +14,7 @@ from bjlab.tables.cards import parse_cards, show_cards, total_of
         ("106", "10,6"),
         ("10♠ 6♥", "10,6"),
         ("Ah 7d", "A,7"),
+        ([10, "a"], "10,A"),
         ("ace-5-5", "A,5,5"),
     ],
 )

@@ -27,7 +27,7 @@ def test_shorthand_comes_in_any_order_or_case():
 
 @given(SEEDS)
 def test_the_printed_shorthand_reads_back(seed):
-    rules = random_rules(seed, decks=(1, 8, math.inf)[seed % 3], naturals=True)
+    rules = random_rules(seed, naturals=True)
     assert Rules.parse(str(rules)) == rules
 
 
@@ -69,6 +69,8 @@ def test_bad_shorthand_is_refused(shorthand, cause):
         ({"soft17": "maybe"}, "stand, hit"),
         ({"das": "no"}, "das"),
         ({"blackjack_pays": "3:0"}, "ratio"),
+        ({"blackjack_pays": "3:"}, "ratio"),
+        ({"shoe": dict.fromkeys(range(1, 11), 8)}, "list of ten"),
         ({"blackjack_pays": -1}, "ratio"),
     ],
 )

@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 
 import netCDF4
 import pytest
@@ -98,6 +99,24 @@ def test_a_newer_format_is_called_so(path, rough_table):
     rough_table.assign_attrs(format_version=2).to_netcdf(path)
     with pytest.raises(InputError, match=r"newer .* upgrade"):
         load(path)
+
+
+def test_nonsense_edited_into_a_table_is_named(path, rough_table):
+    rough_table.assign_attrs(confidence=95).to_netcdf(path)
+    with pytest.raises(InputError, match="confidence is 95"):
+        load(path)
+    rough_table.play[0, 0] = "X"
+    rough_table.to_netcdf(path)
+    with pytest.raises(InputError, match="hard 4 v 2: 'X' is not a play"):
+        load(path)
+
+
+def test_loading_takes_memory_in_proportion_to_the_file(path):
+    tracemalloc.start()
+    load(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10**7
 
 
 def test_a_part_of_a_table_is_not_stored_as_one(path, rough_table):
