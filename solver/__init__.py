@@ -6,6 +6,7 @@ from .checking import check
 from .edge import composition_exceptions, exact_ev
 from .grading import grade
 from .simulation import simulate
+from .studies import evolve, hit_until_bust, threshold
 from .sweeps import rule_effects, sweep
 from .table import solve
 
@@ -14,10 +15,13 @@ __all__ = [
     "bust_odds",
     "check",
     "composition_exceptions",
+    "evolve",
     "exact_ev",
     "grade",
+    "hit_until_bust",
     "rule_effects",
     "simulate",
     "solve",
     "sweep",
+    "threshold",
 ]

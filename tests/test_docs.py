@@ -26,6 +26,10 @@ SMALL = {
     "bjlab check": {"--rounds": "1e5"},
     "bjlab simulate": {"--rounds": "1e6"},
     "bjlab sweep": ROUGH,
+    "bjlab threshold": {"--experiments": "100"},
+    "bjlab hit-until-bust": {"--games": "1000"},
+    "bjlab evolve": {"--generations": "3", "--rounds": "1000"},
+    "python -m bjlab.scripts.race": {"--runs": "1", "--generations": "2"},
     "bjlab count indices": {"--rounds": "2e6"},
     "bjlab count simulate": {"--rounds": "2e6"},
     "python -m bjlab.scripts.benchmark": {
