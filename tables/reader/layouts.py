@@ -29,6 +29,7 @@ Header = dict[int, Rank]  # The upcard of each place in a line
 
 _MOST = 7  # Of ten columns: so many upcards make a header, and so many plays a row of the chart.
 _LABEL_WORDS = 5  # The most, as in `hard 5 - hard 8`
+_LAYOUT = "put Hand,2,3,4,5,6,7,8,9,10,A across the top, and the hands down the side"
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|^\d+[-. ]+[^\W\d]{3}$|^[^\W\d]{3}[- ]\d+$|^[34]\d{4}$")
 
 
@@ -45,11 +46,8 @@ def find_chart(readings: Iterable[list[Sheet]]) -> tuple[list[Entry], list[Field
     """The entries and the lines of prose, by the reading that has the most headers."""
     sheets = max(readings, key=_headers_in)
     if not _headers_in(sheets):
-        raise InputError(
-            "found no row of upcards: put one such as Hand,2,3,4,5,6,7,8,9,10,A above the plays, "
-            "and a hand at the start of each row"
-        )
-    with_plays = [sheet for sheet in sheets if any(map(_plays_in, sheet.lines))]
+        raise InputError(f"found no row of upcards; {_LAYOUT}")
+    with_plays = list(filter(_has_plays, sheets))
     entries = [entry for sheet in with_plays or sheets for entry in _entries(sheet)]
     plays = {entry.play for entry in entries}
     rests = ([f for f in line if f not in plays] for sheet in sheets for line in sheet.lines)
@@ -68,6 +66,10 @@ def _headers_in(sheets: list[Sheet]) -> float:
     """A header of names counts for less than one of upcards, since a title can pass for one."""
     lines = [line for sheet in sheets for line in sheet.lines]
     return sum(map(_is_header, lines)) or any(map(_named_columns, lines)) / 2
+
+
+def _has_plays(sheet: Sheet) -> bool:
+    return heading_of(sheet.name) == SURRENDER or any(map(_plays_in, sheet.lines))
 
 
 def _entries(sheet: Sheet) -> Iterator[Entry]:
@@ -124,10 +126,10 @@ def _blocks(sheet: Sheet) -> Iterator[Entry]:
     header: Header = {}
     kind = title = None  # Of the rows being read, and of any heading since the last row
     for line in sheet.lines:
-        if _is_header(line):
-            header = _header(line)
-            corner = _heading(line[: min(_upcards_in(line))])
-            kind = corner or title or heading_of(sheet.name)
+        corner = _heading(line[: min(_upcards_in(line), default=0)])
+        opens = corner or title or heading_of(sheet.name)
+        if _is_header(line) or (opens == SURRENDER and _is_narrow_header(line)):
+            header, kind = _header(line, whole=opens != SURRENDER), opens
         elif header and (row := _hand_row(line, header, kind, spaced=sheet.spaced)):
             label, plays = row
             beside = [] if sheet.spaced else [f.text for f in line[: min(header)] if f != label]
@@ -140,11 +142,20 @@ def _blocks(sheet: Sheet) -> Iterator[Entry]:
             _refuse_plays(line, header, sparse=not sheet.spaced, surrenders=kind == SURRENDER)
 
 
-def _header(line: Line) -> Header:
+def _is_narrow_header(line: Line) -> bool:
+    """Such as `Hand,9,10,A`: a block of surrenders may leave out the upcards that have none."""
+    corner, *rest = (field for field in line if field.text)
+    if not (upcards := _upcards_in(rest)) or _plays_in(rest[min(upcards) :]):
+        return False
+    return upcard_of(corner.text) is not None or not label_of(corner.text)
+
+
+def _header(line: Line, *, whole: bool) -> Header:
     """In the lines below, a label comes first, even if the header leaves no place for it."""
     upcards = _upcards_in(line)
-    if missing := [RANK_NAMES[upcard] for upcard in RANKS if upcard not in upcards.values()]:
-        raise _joined(line).fault(f"the upcards lack {' and '.join(missing)}; give each a column")
+    missing = [RANK_NAMES[upcard] for upcard in RANKS if upcard not in upcards.values()]
+    if whole and missing:
+        raise _joined(line).fault(f"the upcards lack {' and '.join(missing)}; {_LAYOUT}")
     return {at + (0 in upcards): upcard for at, upcard in upcards.items()}
 
 
@@ -163,14 +174,22 @@ def _hand_row(
     plays, rest = [_field(line, start + at) for at in offsets], line[start + offsets[-1] + 1 :]
     filled = sum(bool(play.text) for play in plays)
     fills_the_columns = filled == len(plays) and not (spaced and rest)
-    like_plays = filled <= 2 * _plays_in(plays) or (kind == SURRENDER and not spaced)
+    marks = all(len(play.text) <= 1 or play.text.isdigit() for play in plays)  # Such as X
+    like_plays = marks or filled <= 2 * _plays_in(plays) or (kind == SURRENDER and not spaced)
     if label is None or not (fills_the_columns or (filled and like_plays)):
         return None
-    if _plays_in(rest[:1]) and not definitions_in(_joined(rest).text):
+    if _runs_on(rest) or _plays_in(line[start : start + offsets[-1] + 1]) > _plays_in(plays):
         raise label.fault(f"{label} has more plays than the {len(header)} upcards above it")
     if spaced and filled < len(plays):
         raise label.fault(f"{label} has {filled} plays for the {len(header)} upcards above it")
     return label, plays
+
+
+def _runs_on(rest: Line) -> bool:
+    """Whether what follows a row holds one play too many, or a row of some other block."""
+    after_hand = label_of(next((field.text for field in rest if field.text), ""))
+    has_plays = _plays_in(rest if after_hand else rest[:1])
+    return bool(has_plays) and not definitions_in(_joined(rest).text)
 
 
 def _label(line: Line, start: int) -> tuple[Field | None, int]:
@@ -200,7 +219,7 @@ def _refuse_plays(line: Line, header: Header, *, sparse: bool, surrenders: bool)
     like_a_row = surrenders or (re.search(r"\d", label.text) and len(plays[0].text) <= 3)
     if header and (len(plays) >= _MOST or (sparse and like_a_row)):
         raise unknown_hand(label)
-    if len(plays) >= _MOST:
+    if len(plays) >= (2 if label_of(label.text) else _MOST):
         raise plays[0].fault("these plays have no row of upcards above them; add one")
 
 

@@ -20,6 +20,7 @@ from .spellings import (
     YES_IF_DAS,
     Label,
     definitions_in,
+    is_advice,
     label_of,
     play_of,
 )
@@ -42,6 +43,8 @@ class Interpreter:
             for code, letters in definitions_in(line.text).items()
         }
         self._stars_are_ties = any("a tie" in line.text for line in prose)
+        if advice := next((line for line in prose if is_advice(line.text)), None):
+            self._assume(f"Plays in prose are not read, such as {advice} at {advice.place}.")
         # Some labels can be told only by the company that they keep.
         self._pairs_by_total = any(
             label.kind == PAIR and label.numbers[0] > ACE_POINTS for label in map(_label, entries)
@@ -62,6 +65,8 @@ class Interpreter:
             for row in self._rows(entry):
                 play = grid[row][entry.upcard] or grid[_total_row(row)][entry.upcard]
                 grid[row][entry.upcard] = "R" + play.lower().replace("r", "")
+        if set(grid[_ACES]) == {"S"}:
+            self._assume("S is stand, even on a pair of aces. A split is P.")
         return Chart(grid)
 
     def _assume(self, sentence: str) -> None:
@@ -132,7 +137,7 @@ class Interpreter:
         if not defined.startswith(letters):
             raise said.fault(
                 f"{said} usually means '{describe_play(letters)}', but the legend in row "
-                f"{line.row} says '{describe_play(defined)}'; write such plays as words"
+                f"{line.row} says otherwise; write such plays as words"
             )
         return defined if letters in ("D", "R") and defined[-1] in "HSP" else letters
 

@@ -3,7 +3,6 @@
 import csv
 import html
 import io
-import json
 import re
 import unicodedata
 import warnings
@@ -20,7 +19,6 @@ MAX_ROWS, MAX_COLUMNS, MAX_FIELDS = 5000, 100, 50_000
 _LAST_ROW = 2**20  # Of a worksheet
 _PLAIN = str.maketrans("‐‑‒–—―−’│┃", "-------'||", "\ufeff\u200b\u200e\u200f`")
 _EMPHASIS = re.compile(r"\*\*|__|</?(?:b|i|em|strong|br ?/?)>|\\(?=\*)")
-_COLOURS = re.compile(r"\x1b\[[\d;]*m")  # Of a terminal
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
 
 T = TypeVar("T")
@@ -39,13 +37,13 @@ class Field(NamedTuple):
         )
 
     def fault(self, message: str) -> InputError:
+        if "\ufffd" in self.text:
+            message = f"{self} is not UTF-8 text; save the file as UTF-8"
         return InputError(f"{self.place}: {message}")
 
     def unknown(self, wanted: str) -> InputError:
         if self.text.startswith("="):
             return self.fault(f"the formula {self} has no value; save it in a spreadsheet program")
-        if "\ufffd" in self.text:
-            return self.fault(f"{self} is not UTF-8 text; save the file as UTF-8")
         return self.fault(f"{self if self.text else 'an empty cell'} is not {wanted}")
 
     def __str__(self) -> str:
@@ -66,10 +64,12 @@ def readings(content: bytes) -> Iterator[list[Sheet]]:
     if content.startswith(b"PK\x03\x04"):
         yield _workbook(content)
         return
-    text = content.decode(json.detect_encoding(content), errors="replace")  # By its byte-order mark
+    text = content.decode("utf-8-sig", errors="replace")  # Other bytes do no harm in a title.
     if "\0" in text:
-        raise InputError("this is not text, xlsx or a table named .nc; save it as CSV or xlsx")
-    text = _COLOURS.sub("", text).translate(_PLAIN).rstrip(",; \t\r\n")
+        raise InputError(
+            "this is not UTF-8 text, xlsx or a .nc table; save it as CSV UTF-8 or xlsx"
+        )
+    text = text.translate(_PLAIN).rstrip(",; \t\r\n")
     lines = _few(io.StringIO(text, newline=None))
     for delimiter in ",;\t":
         yield [Sheet(_lines(enumerate(_delimited(lines, delimiter), 1)))]

@@ -64,6 +64,7 @@ _LEGEND_WORDS = {
     "S": "stand|stay|stick|hold|pass",
     "H": "hit|draw",
     "D": "double",
+    NO: "(?:no|don't) split",
 }
 
 _CARD, _ACTION, _KIND, _WORD = (
@@ -71,10 +72,10 @@ _CARD, _ACTION, _KIND, _WORD = (
 )
 _LINK = r"[ /,()-]+|\b(?:if (?:allowed|possible)|if not|else|otherwise|or)\b"
 _CODE = r"(?<![\w'/])(?:[dprsuh]{1,3}|[dprh]/[hsp]|sur|dbl?|y)(?![\w'/])"
-_DEFINITION = re.compile(
-    rf"(?P<code>{_CODE})[ =:-]+(?=(?:{_WORD})\b)"
-    rf"|\b(?P<word>{_WORD})[ =:(-]+(?=(?P<after>{_CODE}))"
-)
+_CODE_FIRST = rf"({_CODE})(?:[ =:>→\ufffd-]|means|for)+(?=(?:{_WORD})\b)"
+_WORD_FIRST = rf"\b(?P<word>{_WORD})[ =:(\ufffd-]+(?=({_CODE}))"
+_ADVICE = rf"(?:\d|\b[at]{{2}}\b).{{0,16}} (?:vs?\.?|versus|against) (?:\w+ )?(?:{_CARD})\b"
+_VALUE = r"[+-]\d\.\d{5}"  # A line with an EV is neither a legend nor advice.
 
 T = TypeVar("T")
 
@@ -154,13 +155,17 @@ def column_of(text: str) -> str | None:
 
 def definitions_in(text: str) -> dict[str, str]:
     """The letters of each code in a legend, such as `D = double, else hit` or `Hit (H)`."""
-    text = "" if re.search(r"[+-]\d\.\d{5}", text) else text.lower()  # A list of values is none.
-    first = _DEFINITION.search(text)
+    text = "" if re.search(_VALUE, text) else text.lower()
+    first = re.search(f"{_CODE_FIRST}|{_WORD_FIRST}", text)
     if first and first["word"]:
-        found = (match for match in _DEFINITION.finditer(text) if match["word"])
-        return {match["after"]: _letters(match["word"]) for match in found}
-    _, *parts = re.split(rf"({_CODE})[ =:-]+(?=(?:{_WORD})\b)", text)
+        return {code: _letters(word) for word, code in re.findall(_WORD_FIRST, text)}
+    _, *parts = re.split(_CODE_FIRST, text)
     return dict(zip(parts[::2], map(_letters, parts[1::2]), strict=True))
+
+
+def is_advice(text: str) -> bool:
+    """Whether prose speaks of a hand against an upcard, as in `Surrender 16 vs 10`."""
+    return bool(re.search(_ADVICE, text.lower())) and not re.search(_VALUE, text)
 
 
 def _letters(phrase: str) -> str:
@@ -175,7 +180,7 @@ def _meaning(spellings: Mapping[T, str], text: str) -> T | None:
 
 
 def _span(text: str, kind: str | None = None) -> Label | None:
-    return _one_hand(text, kind) or _open_ended(text, kind) or _range(text, kind) or _list(text)
+    return _one_hand(text, kind) or _open_ended(text, kind) or _range(text, kind)
 
 
 def _one_hand(text: str, kind: str | None = None) -> Label | None:
@@ -213,15 +218,6 @@ def _range(text: str, kind: str | None) -> Label | None:
         if first and last and first.kind == last.kind:
             return first.between(*sorted(first.numbers + last.numbers))
     return None
-
-
-def _list(text: str) -> Label | None:
-    """`2,2 / 3,3 / 7,7`. Totals make no list, since `5/8` may be a range or a date."""
-    parts = re.split(r" ?/ ?|, | (?:and|or|&) ", text)
-    hands = [hand for hand in map(_one_hand, parts) if hand and hand.cards]
-    if len(hands) < len(parts) or len({hand.kind for hand in hands}) > 1:
-        return None
-    return hands[0]._replace(numbers=tuple(sorted(hand.numbers[0] for hand in hands)))
 
 
 def _with_aside(text: str, aside: str) -> Label | None:

@@ -65,6 +65,21 @@ def test_a_fault_in_a_workbook_names_its_sheet(book, read_book, cell, value, mes
         read_book()
 
 
+@pytest.mark.parametrize(
+    ("name", "rows", "message"),
+    [
+        ("Surrender", [["", 9, 10, "A"], [16, "X", "X", "X"]], "'X' is not R, Y, N or empty"),
+        ("Extra", [["", 9, 10, "A"], [16, "R", "R", "R"]], "have no row of upcards"),
+    ],
+)
+def test_a_sheet_of_surrenders_is_never_passed_over(book, read_book, name, rows, message):
+    sheet = book.create_sheet(name)
+    for row in rows:
+        sheet.append(row)
+    with pytest.raises(InputError, match=f"sheet '{name}', row 2, column 2: .*{message}"):
+        read_book()
+
+
 def test_a_formula_gives_its_saved_value(book, tmp_path):
     book["Hard totals"]["C3"] = "=B3"
     book.save(tmp_path / "typed.xlsx")
@@ -93,10 +108,13 @@ def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path):
         (b"1," * 50_001, "more than 50,000 cells"),
         (b'"' + b"x" * 10**6, "found no row of upcards"),
         (b"PK\x03\x04 and no more", "not a whole xlsx workbook"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0", "not text, xlsx or a table"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "not UTF-8 text, xlsx or a .nc table"),
+        (sample().encode("utf-16"), "not UTF-8 text.* save it as CSV UTF-8"),
+        (edited(",A\n", ",A\xa0\n").encode("cp1252"), "row 1, .* save the file as UTF-8"),
+        (f"{sample()}S – Split".encode("cp1252"), "the legend in row 38 says otherwise"),
         (edited("hard 8", "5–8").encode("cp1252"), "row 6, column 1: .* save the file as UTF-8"),
     ],
-    ids=["size", "rows", "cells", "field", "zip", "picture", "encoding"],
+    ids=["size", "rows", "cells", "field", "zip", "picture", "utf-16", "header", "legend", "label"],
 )
 def test_other_files_are_refused(read, content, message):
     with pytest.raises(InputError, match=message):

@@ -1,3 +1,4 @@
+import csv
 import re
 from itertools import zip_longest
 
@@ -14,6 +15,7 @@ from support.reference import game_ev
 
 WHOLE = ["one-block.csv", "three-blocks.csv", "spaced.txt", "row-per-cell.csv"]
 ABRIDGED = ["unquoted-commas.csv", "card.md"]
+TRANSPOSED = "\n".join(map(",".join, zip(*csv.reader(sample().splitlines()), strict=True)))
 HARD_16 = "hard 16,S,S,S,S,S,H,H,Rh,Rh,Rh\n"
 
 
@@ -40,9 +42,7 @@ def test_an_abridged_chart_has_the_reference_ev(name):
         lambda text: text.replace("\n", " \n\n"),
         lambda text: text.replace(" ", "\xa0"),
         lambda text: text.encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
         lambda text: text + ",,,,\n" * 10**4,
-        lambda text: re.sub(r"\bS\b", "\x1b[32mS\x1b[0m", text),
         lambda text: f"Player vs dealer strategy\nH17\nLate surrender\n6 decks, DAS\n{text}",
         lambda text: f"{text}\n6 decks, surrender allowed\nH = Hit, S = Stand\nT = ten\n1\n",
     ],
@@ -76,6 +76,15 @@ def test_other_columns_make_no_difference(read, rewrite):
     assert read("\n".join(lines)) == (BASIC, [])
 
 
+@pytest.mark.parametrize("between", [",", " | ", "  "])
+@pytest.mark.parametrize(
+    "header", ["Surrender\nHand,9,10,A", "Late surrender,9,10,A", "Surrender\n,9,T,A"]
+)
+def test_surrenders_under_only_the_upcards_that_have_any(read, header, between):
+    text = sample().replace("Rh", "H") + f"{header}\n16,R,R,R\n15,N,Y,N\n"
+    assert read(text.replace(",", between))[0] == BASIC
+
+
 def test_blocks_side_by_side(read):
     blocks = (block.splitlines() for block in sample("three-blocks.csv").split("\n\n")[1:])
     padded = ([line + ";" * (11 - line.count(";")) for line in block] for block in blocks)
@@ -101,6 +110,13 @@ def test_a_row_per_cell_with_labels_of_two_parts(read, between):
         (sample().partition("\n")[2], "found no row of upcards"),
         (HARD_16 + sample(), "row 1, column 2: these plays have no row of upcards"),
         (edited(",7,", ",1,"), "row 1, column 1: the upcards lack 7"),
+        (TRANSPOSED, "no row of upcards; .* the hands down the side"),
+        (TRANSPOSED.replace("hard ", ""), "upcards lack 2 and 3; .* the hands down the side"),
+        (sample() + "Give up\n16,,,,,,,,X,X,X", "row 39, column 2: an empty cell"),
+        (sample("spaced.txt") + "Surrender\n16 9 10 A", "'16' has 3 plays for the 10"),
+        (sample() + "Surrender\nHand,8,9-10,A\n16,N,Y,Y", "row 40, .* more plays than the 2"),
+        (sample() + "Surrender\nHand,9,10-A\n16,Y,Y", "row 40, .* more plays than the 1"),
+        (edited(HARD_16, HARD_16[:-1] + ",,15,,R,\n"), "row 14, .* has more plays"),
         (edited("hard 8", "8-May"), "row 6, column 1: '8-May' looks like a date"),
         (edited("hard 8", "5/8/2026"), "row 6, column 1: '5/8/2026' looks like a date"),
         (edited("hard 4", "low"), "row 2, column 1: 'low' is not a hand"),

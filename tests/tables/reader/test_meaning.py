@@ -42,6 +42,7 @@ def with_pairs(labels):
         ("pair 4", "Y/N", RULES, "P", "rules allow"),
         ("pair 4", "Y/N", NO_DAS, "", "rules forbid"),
         ("pair 6", "Ps", NO_DAS, "S", "rules forbid"),
+        ("pair A", "S", RULES, "S", "S is stand"),
         ("hard 16", "S*", RULES, "S", "footnote"),
     ],
 )
@@ -105,6 +106,15 @@ def test_surrenders_come_before_the_plays_of_their_rows(read):
     assert [chart["pair 8", upcard] for upcard in ("10", "A")] == ["P", "Rp"]
 
 
+@pytest.mark.parametrize(
+    "prose", ["Surrender 16 vs 9, 10, A", "Give up 16 (not 8,8) against dealer 10", "Hit AA v. ace"]
+)
+def test_plays_in_prose_are_noted(read, prose):
+    chart, (note,) = read(sample() + prose)
+    assert chart == BASIC
+    assert re.search("not read.* row 38", note)
+
+
 def test_a_legend_completes_a_bare_play(read):
     chart, notes = read(with_row("soft 18", "D") + "D = double if allowed, otherwise hit")
     assert (chart["soft 18", "4"], notes) == ("Dh", [])
@@ -135,7 +145,10 @@ def test_other_rows_must_be_there(read, hand):
         (without("hard 1[3-9]", "hard 20"), "no plays for hard 13"),
         (with_pairs("2 3 4 5 6 7 8 9 10 12"), "'3' is no pair's total"),
         (with_pairs("4 6 8 10 12 14 16 18 20 12"), "pair 6 v 7 is 'P' here but 'H'"),
-        (sample() + "S = Split, P = Pass", "'S' usually means 'stand'.* row 38 says 'split'"),
+        (sample() + "S = Split, P = Pass", "'S' usually means 'stand'.* row 38 says otherwise"),
+        (sample() + "S → split", "'S' usually means 'stand'"),
+        (sample() + "S means split", "'S' usually means 'stand'"),
+        (with_row("pair 10", "DS") + "DS = Don't split", "'Ds' usually means 'double, else"),
         (sample() + "Dh,double or stand", "'Dh' usually means 'double, else hit'"),
         (edited("| SUR |     |\n", "| SRU |     |\n", "card.md"), "'SRU' is not R, Y, N or empty"),
         (edited("SUR", "4+", "card.md"), "'4\\+' is not R, Y, N or empty"),
