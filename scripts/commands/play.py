@@ -18,9 +18,8 @@ from ...sim.live.round import Hand, Round
 from ...sim.live.session import Session
 from ...solver import coach as coaching
 from ...solver.coach import Coach, Values
-from ...tables import InputError
 from ...tables.actions import LETTERS, Action
-from ..options import LOCAL_RUN, NO_RULES, Number, RuleOptions, RunOptions, parse_number
+from ..options import LOCAL_RUN, NO_RULES, Number, RuleOptions, RunOptions
 from ..screen import columns, facts, show
 
 _QUIT, _HINT = ("q", "quit", "exit"), "?"
@@ -123,14 +122,16 @@ def _play_round(seat: _Seat) -> None:
 def _take_bet(session: Session) -> None:
     prompt = f"Bankroll {_money(session.bankroll)}. Bet (Enter for {_money(session.next_bet)})? "
     while answer := _ask(prompt):
-        with suppress(InputError):
-            return session.set_bet(parse_number(_MONEY_MARKS.sub("", answer)))
+        with suppress(ValueError):
+            return session.set_bet(float(_MONEY_MARKS.sub("", answer)))
         show(f"Type an amount such as 25 or 7.50, up to {_money(session.bankroll)}, or q to leave.")
     return None
 
 
 def _ask(prompt: str) -> str:
     """A line in lower case. Leaving raises `EOFError`, as the end of the input does."""
+    if sys.stdin is None:  # It was closed before the start.
+        raise EOFError
     try:
         answer = input(prompt).strip().lower()
     except EOFError:

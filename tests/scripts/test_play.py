@@ -30,8 +30,8 @@ def test_an_action_is_its_letter_or_its_word_in_any_case(bjlab, answer):
 
 
 def test_anything_else_is_asked_again(bjlab):
-    out = bjlab(GAME, typed="h\n0\n1001\n1.234\nnan\n7,50\n$1,000\n\nhh\np\nd\n[b]\ns\n").out
-    assert out.count("Type an amount") == 6
+    out = bjlab(GAME, typed="h\n0\n1001\n1.234\nnan\n7,50\n10%\n$1,000\n\nhh\np\nd\n[b]\ns\n").out
+    assert out.count("Type an amount") == 7
     assert out.count("Type one of s h, or q") == 5  # Nothing is left to double with.
     assert "Rounds        1\n" in out
 
@@ -48,6 +48,11 @@ def test_it_leaves_cleanly_and_an_unfinished_round_costs_nothing(bjlab, typed):
     assert (result.code, result.err) == (0, "")
     assert "$1,000.00 (even)" in result.out
     assert ("called off" in result.out) == typed.startswith("\n")
+
+
+def test_closed_input_is_the_end_of_the_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert run(GAME.split()) == 0
 
 
 def test_ctrl_c_still_sums_up(bjlab, monkeypatch):
