@@ -59,7 +59,7 @@ def _draw_bust_curve(axes: Axes, odds: xr.Dataset) -> None:
     chances = 100 * odds.player.values[BLOCKS["hard"]]
     axes.plot(points, chances, marker="o", color=NAVY, clip_on=False)
     for total, chance in zip(points, chances, strict=True):
-        if chance > 0:
+        if 0 < chance < 99.5:  # Labels of 100 would run into each other and the title.
             above_left = {"xytext": (-4, 5), "textcoords": "offset points", "ha": "right"}
             axes.annotate(f"{chance:.0f}", (total, chance), size=9, **above_left)
     axes.set(xticks=points, ylim=(0, 100), ylabel="Chance (%)")

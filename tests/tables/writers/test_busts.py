@@ -48,3 +48,9 @@ def test_the_picture_draws_the_odds(rules):
         np.testing.assert_allclose(bars.datavalues, 100 * chances)
     assert len(dealer.containers) == 6 + rules.naturals
     assert dealer.containers[-1][-1].get_bbox().x1 == pytest.approx(100)
+
+
+def test_a_certain_bust_has_no_label():
+    figure = Figure()
+    draw_odds(figure, bust_odds(Rules(shoe=(0, 0, 0, 4, 4, 4, 4, 0, 16, 2))))
+    assert [label.xy[0] for label in figure.axes[0].texts] == list(range(12, 18))
