@@ -6,14 +6,17 @@ import logging
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from cyclopts import App
 
+Command = Callable[..., int | None]  # It returns its exit code, or None for success.
+
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
+_HELP = "Blackjack strategy: what is the best play, what is it worth, and how sure are we?"
 _COMMANDS = {
     "solve": "Solve every cell of the chart, store the table and check it.",
     "show": "Print a stored table, or write it as a card, a page or a sheet.",
@@ -37,12 +40,13 @@ _COUNT_COMMANDS = {
 }
 
 
-def build_app() -> App:
+def _build_app(only: Command | None) -> App:
     from cyclopts import App, Parameter  # Here, where Ctrl-C is already caught
 
     app = App(
-        name="bjlab",
-        help="Blackjack strategy: what is the best play, what is it worth, and how sure are we?",
+        name=None if only else "bjlab",
+        help=None if only else _HELP,
+        default_command=only,
         help_format="plaintext",
         default_parameter=Parameter(negative=()),
         version=_version,
@@ -51,6 +55,8 @@ def build_app() -> App:
         suppress_keyboard_interrupt=False,
         result_action="return_value",
     )
+    if only:
+        return app
     _add_commands(app, "commands", _COMMANDS)
     count = App(
         name="count", help="Count cards: removal, indices and bets.", sort_key=len(_COMMANDS)
@@ -60,13 +66,13 @@ def build_app() -> App:
     return app
 
 
-def run(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, and return its exit code."""
+def run(arguments: Sequence[str] | None = None, only: Command | None = None) -> int:
+    """Run a command line, and return its exit code. A script gives its `only` command."""
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *where: print(f"Note: {message}", file=sys.stderr)
         warnings.filterwarnings("ignore", module="joblib")  # It remarks on work left by Ctrl-C.
         try:
-            return build_app()(arguments) or 0
+            return _build_app(only)(arguments) or 0
         except KeyboardInterrupt:
             print("\nInterrupted.", file=sys.stderr)
             return INTERRUPTED
@@ -85,13 +91,13 @@ class _Notes(logging.Handler):
         print(record.getMessage(), file=sys.stderr)  # Whichever stream a progress bar has put there
 
 
-def main() -> None:
+def main(only: Command | None = None) -> None:
     logging.getLogger("bjlab").addHandler(_Notes())
     logging.getLogger("bjlab").setLevel(logging.INFO)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # pyright: ignore[reportAttributeAccessIssue]
     try:
-        code = run()
+        code = run(None, only)
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(BROKEN_PIPE)

@@ -12,10 +12,14 @@ from functools import partial
 import numpy as np
 
 from ..sim.floor import draw_cards
+from ..sim.shoes import ROUNDS, checked_rounds
 from ..solver import exact_ev, simulate, solve
+from ..solver.targeted import PRECISION
 from ..tables import Rules
 from ..tables.cards import DECK, ace_first
-from .options import Count
+from ..tables.errors import whole_number
+from .app import main
+from .options import Count, Number
 from .screen import columns, progress_bar, show
 
 Work = Callable[[], float]  # It returns how many units it did.
@@ -73,9 +77,11 @@ def measures(rounds: int, precision: float) -> dict[str, Work]:
     }
 
 
-def command(*, repeats: Count = 5, rounds: Count = 10**8, precision: float = 0.005) -> None:
+def command(*, repeats: Count = 5, rounds: Count = ROUNDS, precision: Number = PRECISION) -> None:
     """Time the hot paths, on one core unless a row says otherwise."""
-    rates = best_rates(measures(rounds, precision), repeats)
+    rates = best_rates(
+        measures(checked_rounds(rounds), precision), whole_number("repeats", repeats, 1, 1000)
+    )
     draws, rows = next(iter(rates.values())), []
     for name, rate in rates.items():
         alone = rates.get(name.removesuffix(", two jobs"), rate)
@@ -87,6 +93,4 @@ def command(*, repeats: Count = 5, rounds: Count = 10**8, precision: float = 0.0
 
 
 if __name__ == "__main__":
-    import cyclopts
-
-    cyclopts.run(command)
+    main(command)

@@ -1,0 +1,75 @@
+"""Redraw the pictures in the docs: `python -m bjlab.scripts.redraw docs/pictures`."""
+
+import shutil
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
+
+from ..tables import InputError
+from ..tables.errors import one_of
+from . import race
+from .app import main, run
+
+# The commands that leave each picture in the working folder
+_RECIPES = {
+    "card": ["solve --method exact --no-check -o card.png"],
+    "page": ["solve --seed 1 --no-check -o page.html"],
+    "bust": ["bust -o bust.png"],
+    "threshold": ["threshold --stand-at 16 --seed 1 -o threshold.png"],
+    "threshold-sweep": ["threshold --seed 1 -o threshold-sweep.png"],
+    "hit-until-bust": ["hit-until-bust --decks 1 --seed 1 -o hit-until-bust.png"],
+    "evolve": ["evolve --seed 1 -o evolve.png"],
+    "race": ["race.png --seed 1"],
+}
+
+
+def command(folder: Path, /, *names: str) -> None:
+    """Redraw the pictures in the docs. All of them take some minutes.
+
+    Args:
+        folder: Where to put them.
+        names: Which to draw, such as card. [default: all]
+    """
+    for name in names:
+        one_of("a picture", name, _RECIPES)
+    folder = folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        for name in names or _RECIPES:
+            _draw(name)
+            _shrink(Path(f"{name}.png"), folder)
+
+
+def _draw(name: str) -> None:
+    for line in _RECIPES[name]:
+        if run(line.split(), race.command if name == "race" else None):
+            raise InputError(f"{name} was not drawn")
+    if name == "page":
+        _photograph(Path("page.html"), Path("page.png"))
+
+
+def _photograph(page: Path, picture: Path) -> None:
+    from playwright.sync_api import sync_playwright  # From the extra `test`
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page(viewport={"width": 1280, "height": 842})
+        tab.goto(page.resolve().as_uri())
+        tab.check("#by-margin")
+        tab.hover('td[data-hand="soft 18"][data-upcard="A"]')
+        tab.screenshot(path=picture)
+
+
+def _shrink(picture: Path, folder: Path) -> None:
+    """256 colours take a third of the room, and look the same."""
+    with Image.open(picture) as image:
+        few = image.convert("RGB").quantize(
+            256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
+        )
+    few.save(folder / picture.name, optimize=True)
+
+
+if __name__ == "__main__":
+    main(command)
