@@ -90,19 +90,26 @@ def changes_of(curves: Curves) -> list[Change]:
 def _walk(curves: Curves, path: range) -> Iterator[tuple[int, int, int]]:
     """Each count at which a new play takes over, with the old play and the new.
 
-    A play takes over only if its lead becomes significant, and then from where that lead began.
+    A play that has been the best takes over only if its lead becomes significant, there or further
+    on, and then from where that lead began.
     """
-    play, since = usual_play(curves), path[0]
+    best = curves.values.argmax(axis=-1).tolist()
+    play, since = best[path[0]], path[0]
     for count in path[1:]:
-        best = int(curves.values[count].argmax())
-        if best == play or curves.met[count] < _FEWEST_MET:
-            continue
-        lead, errors = curves.lead(best, play)
-        if lead[count] > SIGNIFICANT * stderr_of(errors[:, count]):
-            back = pairwise(range(count, since - path.step, -path.step))
-            since = next(at for at, before in back if lead[before] <= 0 or before == since)
-            yield since, play, best
-            play = best
+        passed = range(since + path.step, count + path.step, path.step)
+        for rival in dict.fromkeys(best[at] for at in passed):
+            if rival != play and since != count and _surely_leads(curves, rival, play, count):
+                lead = curves.lead(rival, play)[0]
+                back = pairwise(range(count, since - path.step, -path.step))
+                since = next(at for at, before in back if lead[before] <= 0 or before == since)
+                yield since, play, rival
+                play = rival
+
+
+def _surely_leads(curves: Curves, play: int, rival: int, count: int) -> bool:
+    lead, errors = curves.lead(play, rival)
+    sure = lead[count] > SIGNIFICANT * stderr_of(errors[:, count])
+    return bool(sure and curves.met[count] >= _FEWEST_MET)
 
 
 def crossing_of(curves: Curves, change: Change) -> tuple[float, float]:

@@ -23,3 +23,8 @@ def common_counts(result: xr.Dataset) -> xr.Dataset:
     """From the first to the last count that one round in a thousand is dealt at."""
     first, last = np.flatnonzero(result["frequency"].values >= _COMMON)[[0, -1]]
     return result.isel(count=slice(first, last + 1))
+
+
+def signed(count: float) -> str:
+    """A count or a tag as counters write it: `+2`, `0` or `-1`."""
+    return f"{count:+g}" if count else "0"

@@ -8,7 +8,7 @@ from ....sim.shoes import checked_rounds
 from ....solver.counting import find_indices
 from ....solver.counting.indices import ROUNDS, TRIALS_PER_ROUND
 from ....tables.counting.ramps import FLAT
-from ....tables.counting.results import records
+from ....tables.counting.results import records, signed
 from ....tables.kinds.counting import INDICES
 from ... import outputs
 from ...options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
@@ -81,4 +81,4 @@ def _show(found: "xr.Dataset", insurance: int | None) -> None:
 def _figures(index: int, entry: dict[str, Any]) -> tuple[str, str, str]:
     crossing = f"{entry['crossing']:+z.2f} ± {entry['stderr']:.2f}"
     known = math.isfinite(entry["crossing"])
-    return f"{index:+}", crossing if known else "", f"{100 * entry['gain']:z.5f}"
+    return signed(index), crossing if known else "", f"{100 * entry['gain']:z.5f}"

@@ -4,7 +4,7 @@ import math
 
 from ....solver.counting import removal_effects
 from ....tables.cards import ace_first
-from ....tables.counting.results import records
+from ....tables.counting.results import records, signed
 from ....tables.kinds.counting import REMOVAL
 from ....tables.labels import percent
 from ... import outputs
@@ -39,7 +39,7 @@ def command(
         "EV per round": f"{percent(result.ev.item(), 4)} (exact, composition play)",
     }
     rows = (
-        (row["card"], f"{row['tag']:+zg}", _change(row["effect"]), _change(row["insurance_effect"]))
+        (row["card"], signed(row["tag"]), _change(row["effect"]), _change(row["insurance_effect"]))
         for row in ace_first(records(result, "card"))
     )
     correlations = {

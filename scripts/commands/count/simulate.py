@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from ....sim.shoes import ROUNDS, checked_rounds
 from ....solver.counting import simulate_counting
 from ....solver.strategy import BASIC
-from ....tables.counting.results import common_counts, records
+from ....tables.counting.results import common_counts, records, signed
 from ....tables.kinds.counting import COUNTS, INDICES
 from ....tables.labels import percent
 from ....tables.store import load_as
@@ -61,7 +61,7 @@ def command(
 
 def _show(result: "xr.Dataset", strategy: str, rounds: int) -> None:
     insurance = result.attrs.get("insurance")
-    insured = "no insurance" if insurance is None else f"insurance from {insurance:+}"
+    insured = "no insurance" if insurance is None else f"insurance from {signed(insurance)}"
     summary = heading(result) | {
         "Strategy": f"{strategy}, {result.attrs['indices'] or 'no'} indices, {insured}",
         "Dealt": f"{rounds:,} rounds in {result.encoding['seconds']:.2f} s, {dealing(result)}",
@@ -69,7 +69,7 @@ def _show(result: "xr.Dataset", strategy: str, rounds: int) -> None:
     }
     rows = (
         (
-            f"{row['count']:+}",
+            signed(row["count"]),
             f"{row['frequency']:.3%}",
             percent(row["ev"]),
             f"{row['stderr']:.3%}",

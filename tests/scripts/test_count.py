@@ -1,0 +1,134 @@
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bjlab.solver.counting import find_indices, price_ramp, simulate_counting
+from bjlab.tables import Rules, load, save
+from bjlab.tables.counting import CountingSystem
+
+
+@pytest.fixture(scope="module")
+def _stored(tmp_path_factory):
+    folder, system = tmp_path_factory.mktemp("count"), CountingSystem("Zen", rounding="truncate")
+    indices = find_indices(Rules(decks=1), system, rounds=3e5, penetration=0.7, seed=1)
+    save(indices, folder / "indices.nc")
+    save(simulate_counting(indices=indices, rounds=3e6, seed=1), folder / "run.nc")
+    return folder
+
+
+@pytest.fixture
+def count(bjlab, _stored):
+    """Run a `count` command in a folder that holds indices.nc and run.nc."""
+    shutil.copytree(_stored, ".", dirs_exist_ok=True)
+    return lambda line: bjlab(f"count {line}")
+
+
+def sheet(name):
+    return list(csv.DictReader(Path(name).read_text().splitlines()))
+
+
+def test_removal_prints_each_rank_and_both_correlations(count):
+    out = count("removal -o removal.csv").out
+    assert "A -1 -0.28361%" in " ".join(out.split())
+    assert "Insurance correlation  0.760" in out
+    assert float(sheet("removal.csv")[3]["effect"]) == pytest.approx(0.003805228938, abs=1e-9)
+
+
+def test_tags_may_start_with_a_minus_sign(count):
+    result = count("removal --tags -1,.5,1,1,1.5,1,.5,0,-.5,-1 --split-hands 1 --json").json
+    assert (result["system"], result["cards"][-1]["tag"]) == ("Halves", -1)
+
+
+def test_top_keeps_the_best_indices_and_insurance(count):
+    every = count("indices --rounds 3e5 --seed 1 --json").json
+    best = count("indices --rounds 3e5 --seed 1 --top 3 --json -o top.nc -o top.csv").json
+    assert best["indices"] == every["indices"][:3]
+    assert best["indices"][0].keys() >= {"hand", "upcard", "index", "play", "below", "stderr"}
+    assert best["insurance"] == every["insurance"] == load("top.nc").insurance
+    assert isinstance(best["insurance"], int)
+    assert [row["hand"] for row in sheet("top.csv")][:2] == ["insurance", "hard 16"]
+
+
+def test_indices_are_printed_with_how_they_were_made(count):
+    out = count("indices --rounds 1e6 --seed 7 --rounding round --deck-estimate half").out
+    assert "Hi-Lo, true count rounded, decks to the nearest half" in out
+    assert "seed 7" in out
+    assert "hard 16 v 10 S H" in " ".join(out.split())
+    assert max(map(len, out.splitlines())) <= 80
+
+
+def test_a_game_without_naturals_has_no_insurance(count):
+    assert count("indices --rules classroom --rounds 1e4 --json").json["insurance"] is None
+
+
+def test_simulate_follows_the_file_unless_overridden(count):
+    def settings(options):
+        result = count(f"simulate --indices indices.nc --rounds 1e4 --json {options}").json
+        assert sum(row["rounds"] for row in result["counts"]) == 10_000
+        return result["rules"]["decks"], *map(result.get, ("system", "rounding", "penetration"))
+
+    assert settings("") == settings("--system zen") == (1, "Zen", "truncate", 0.7)
+    assert settings("--decks 2 --rounding floor --penetration 0.5") == (2, "Zen", "floor", 0.5)
+
+
+def test_simulate_says_where_a_running_count_starts(count):
+    outcome = count("simulate --system KO --decks 6 --rounds 1e5 -o ko.svg")
+    assert "KO, running count from -20" in outcome.out
+    assert Path("ko.svg").read_text().startswith("<?xml")
+
+
+def test_bet_prints_the_price_of_a_ramp_and_draws_it(count):
+    priced = price_ramp("run.nc", {-1: 0, 0: 1, 4: 6}, bankroll=300)
+    line = "bet run.nc --ramp -1:0,0:1,4:6 --bankroll 300"
+    result, out = count(f"{line} --json").json, count(f"{line} -o bets.png -o bets.csv").out
+    for name in ("win_per_100", "ci_low", "sd", "advantage", "n0", "score", "risk_of_ruin"):
+        assert result[name] == priced[name].item()
+    assert f"{priced.n0.item():,.0f} rounds" in out
+    assert Path("bets.png").read_bytes().startswith(b"\x89PNG")
+    assert {row["bet"] for row in sheet("bets.csv")} == {"0.0", "1.0", "6.0"}
+
+
+def test_the_best_ramp_can_be_typed_back(count):
+    best = count("bet run.nc --spread 1-8 --bankroll 400 --json").json
+    assert best == count(f"bet run.nc --ramp {best['ramp']} --bankroll 400 --json").json
+    assert best["score"] > count("bet run.nc --json").json["score"]
+
+
+def test_a_losing_game_and_a_short_bankroll_are_named(count):
+    count("simulate --rules 6D --blackjack-pays 1:1 --rounds 1e6 --seed 1 -o bad.nc")
+    losing = count("bet bad.nc --spread 1-2 --bankroll 500")
+    assert "no ramp within this spread wins" in losing.err
+    assert "100% of losing 500 units" in losing.out
+    assert count("bet bad.nc --json").json["n0"] is None
+    assert "too small for the spread" in count("bet run.nc --spread 4-32 --bankroll 40").err
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("removal --decks inf", "cannot be counted"),
+        ("removal --system zen --tags 1,2", "give one of them"),
+        ("indices --decks inf", "cannot be counted"),
+        ("indices --top -1", "top must be"),
+        ("indices --penetration 75", "penetration must be"),
+        ("indices -o indices.png", "extension must be"),
+        ("simulate --decks 100", "16 decks"),
+        ("simulate --strategy composition", "has no chart"),
+        ("simulate --indices run.nc", "'indices' is needed"),
+        ("simulate --indices indices.nc --system KO", "made with Zen, not KO"),
+        ("simulate --indices indices.nc -o indices.nc", "this command's input"),
+        ("bet indices.nc", "'counts' is needed"),
+        ("bet run.nc --system hi-lo", "made with Zen, not Hi-Lo"),
+        ("bet run.nc --decks 6", "--decks"),
+        ("bet run.nc --ramp 0:1 --spread 1-4", "give one of them"),
+        ("bet run.nc --ramp 0:0,200:1", "bets on none"),
+        ("bet run.nc --spread 12", "as in 1-12"),
+        ("bet run.nc --spread 12-1", "greatest bet"),
+        ("bet run.nc --spread 1-12 --bankroll 5", "cannot cover"),
+        ("bet run.nc --spread 0-1 --bankroll 1", "sits out every round"),
+    ],
+)
+def test_bad_input_is_refused(count, line, cause):
+    assert count(line).refused(cause)

@@ -1,0 +1,105 @@
+"""Two witnesses for the counting kernels: a plain player, and a log of every round."""
+
+import numpy as np
+
+from bjlab.sim.counting.counter import build_counter, new_places, play_counted
+from bjlab.sim.dealing import advance, new_shoes, to_cut_card
+from bjlab.sim.jit import kernel
+from bjlab.tables.actions import Action, actions_of
+from bjlab.tables.cards import ACE, total_of
+from bjlab.tables.cells import dealt_row, total_row
+from bjlab.tables.rules import dealer_peeks, surrenders_early
+
+
+class PlainCounter:
+    """Plays a list of cards one at a time, and counts each only as it is turned face up."""
+
+    def __init__(self, rules, strategy, cards):
+        self.rules, self.strategy, self.charts = rules, strategy, {}
+        self.cards, self.dealt, self.seen = list(cards), 0, []
+
+    def count(self):
+        system, size = self.strategy.system, len(self.cards)
+        running = system.initial_count(size) + system.by_rank[self.seen].sum()
+        return int(system.count(running, size - len(self.seen)))
+
+    def draw(self, *, face_up=True):
+        self.dealt += 1
+        self.seen += self.cards[self.dealt - 1 : self.dealt] if face_up else []
+        return self.cards[self.dealt - 1]
+
+    def choose(self, hand, upcard, hands):
+        legal, count = self.rules.legal_actions(hand, upcard, hands=hands), self.count()
+        if hands > 1 and Action.SPLIT in legal:
+            return Action.SPLIT
+        if Action.HIT not in legal:
+            return Action.STAND
+        if count not in self.charts:
+            self.charts[count] = self.strategy.at(count).plays
+        rows = [dealt_row(hand)] * (hands == 1 and len(hand) == 2) + [total_row(total_of(hand))]
+        wanted = (action for row in rows for action in actions_of(self.charts[count][row][upcard]))
+        return next(action for action in wanted if action in legal)
+
+    def play_hands(self, dealt, upcard):
+        """Each finished hand, with its bet. A surrendered hand has none."""
+        waiting, finished = [dealt], []
+        while waiting:
+            hand = waiting.pop()
+            hand += (self.draw(),) if len(hand) == 1 else ()
+            action = self.choose(hand, upcard, 1 + len(waiting) + len(finished))
+            if action == Action.SPLIT:
+                waiting += [hand[:1], hand[:1]]
+            elif action == Action.HIT:
+                waiting.append((*hand, self.draw()))
+            elif action == Action.DOUBLE:
+                finished.append(((*hand, self.draw()), 2))
+            else:
+                finished.append((hand, None if action == Action.SURRENDER else 1))
+        return finished
+
+    def play_round(self):
+        rules, threshold = self.rules, self.strategy.insurance
+        first, upcard, second = self.draw(), self.draw(), self.draw()
+        insured = upcard == ACE and threshold is not None and self.count() >= threshold
+        hole = self.draw(face_up=False) if dealer_peeks(rules) else None
+        early = surrenders_early(rules, upcard)
+        gives_up = early and self.choose((first, second), upcard, 1) == Action.SURRENDER
+        stopped = rules.is_natural((upcard, hole)) and not gives_up
+        hands = [((first, second), 1)] if stopped else self.play_hands((first, second), upcard)
+        self.seen += [] if hole is None else [hole]
+        dealer = (upcard, self.draw() if hole is None else hole)
+        natural = rules.is_natural(dealer)
+        payoff = self.settle((first, second), hands, dealer, early)
+        return payoff + (insured and rules.naturals) * (1 if natural else -0.5)
+
+    def settle(self, dealt, hands, dealer, early):
+        natural = self.rules.is_natural(dealer)
+        if self.rules.is_natural(dealt):
+            return 0 if natural else float(self.rules.blackjack_pays)
+        if hands[0][1] is None:
+            return -1 if natural and not early else -0.5
+        live = [(total_of(hand).points, bet) for hand, bet in hands if not total_of(hand).bust]
+        while live and self.rules.dealer_hits(total_of(dealer)):
+            dealer += (self.draw(),)
+        target = 22 if natural else 0 if total_of(dealer).bust else total_of(dealer).points
+        lost = sum(bet for hand, bet in hands if total_of(hand).bust)
+        return sum(bet * np.sign(points - target) for points, bet in live) - lost
+
+
+def log_rounds(rules, strategy, rounds, key, *, penetration=0.75):
+    """The count before each round, and its payoff, from the shoes that a batch would deal."""
+    counter = build_counter(rules, strategy)
+    shoes = new_shoes(rules, to_cut_card(rules, penetration), rounds, key)
+    levels, payoffs = np.zeros(rounds, int), np.zeros(rounds)
+    _log_rounds(counter, shoes, new_places(counter, shoes), levels, payoffs)
+    return counter.scale.counts[levels], payoffs
+
+
+@kernel
+def _log_rounds(counter, shoes, places, levels, payoffs):
+    for played in range(len(levels)):
+        turn = played % len(shoes.lanes)
+        lane, cards = shoes.lanes[turn], shoes.cards[turn]
+        level, payoff, _, end = play_counted(counter, shoes, lane, cards, places[turn])
+        advance(lane, end)
+        levels[played], payoffs[played] = level, payoff
