@@ -88,9 +88,11 @@ def build_counter(rules: Rules, strategy: CountedChart) -> Counter:
     charts = map(strategy.at, [min(changes, default=0) - 1, *changes])
     machines = [build_machine(rules, chart_policy(chart, rules)) for chart in charts]
     pages = len(machines[0].moves) * np.searchsorted(changes, scale.counts, side="right")
+    # Narrow states keep more of the pages in the processor's cache.
+    moves = np.concatenate([machine.moves for machine in machines]).astype(np.uint16)
     offered = rules.naturals and strategy.insurance is not None
     return Counter(
-        machine=machines[0]._replace(moves=np.concatenate([each.moves for each in machines])),
+        machine=machines[0]._replace(moves=moves),
         scale=scale,
         pages=pages,
         insures_from=int((scale.counts < strategy.insurance).sum()) if offered else len(pages),
