@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+import os
 import time
+import warnings
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,11 +17,13 @@ from ...sim.counting.counter import scale_of
 from ...sim.counting.shoes import CountedBatch
 from ...sim.dealing import PENETRATION, to_cut_card
 from ...sim.shoes import ROUNDS, Tally, checked_rounds, run_rounds
-from ...tables import Rules, rules_of
+from ...tables import AssumptionWarning, Chart, Rules, rules_of
 from ...tables.counting import CountedChart, CountingSystem, Index
+from ...tables.counting.sheet import read_indices
 from ...tables.counting.systems import system_of
 from ...tables.files import PathLike
 from ...tables.kinds.counting import COUNTS, INDICES
+from ...tables.writers import NETCDF
 from ..strategy import BASIC, Strategy, chart_of, rules_for
 from .stored import Stored, stored_as
 
@@ -45,15 +50,15 @@ def simulate_counting(
         rules: The game. None takes that of the indices, or else as in `simulate`.
         system: A `CountingSystem` or its name. None takes that of the indices, or else Hi-Lo. Its
             tags must be those of the indices, but it may round in another way.
-        indices: What `find_indices` returned, or its file. Without them the chart is played at
-            every count, and insurance is never taken.
+        indices: What `find_indices` returned, its .nc file, or a sheet of indices. Without them
+            the chart is played at every count, and insurance is never taken.
         strategy: The chart that the indices change: as in `simulate`, but not `"composition"`.
         rounds: How many to play.
         penetration: None takes that of the indices, or else 0.75.
 
     The other arguments are those of `solve`.
     """
-    found = None if indices is None else stored_as(INDICES, indices)
+    found = recorded_indices(indices)
     if found is not None:
         rules = rules or rules_of(found)
         penetration = found.attrs["penetration"] if penetration is None else penetration
@@ -61,8 +66,18 @@ def simulate_counting(
         rules_for(strategy, rules),
         PENETRATION if penetration is None else penetration,
     )
-    counted = _counted_chart(rules, system, strategy, found)
-    rounds, runner = checked_rounds(rounds), Runner(seed, jobs, checkpoint, progress)
+    chart = chart_of(strategy, rules)
+    if found is None:
+        counted = _by_sheet(chart, system_of(system), indices, rules)
+    else:
+        counted = _by_result(chart, system, found)
+    runner = Runner(seed, jobs, checkpoint, progress)
+    return _play(runner, rules, counted, checked_rounds(rounds), penetration)
+
+
+def _play(
+    runner: Runner, rules: Rules, counted: CountedChart, rounds: int, penetration: float
+) -> xr.Dataset:
     work = partial(CountedBatch, rules, counted, to_cut_card(rules, penetration))
     work(0, (0,))()  # Loading or compiling the kernel is not dealing.
     start = time.perf_counter()
@@ -86,12 +101,15 @@ def simulate_counting(
     return result
 
 
-def _counted_chart(
-    rules: Rules, system: CountingSystem | str | None, strategy: Strategy, found: xr.Dataset | None
+def recorded_indices(indices: Stored | None) -> xr.Dataset | None:
+    """The indices as a result that records how it was made. A sheet records nothing."""
+    is_sheet = isinstance(indices, str | os.PathLike) and Path(indices).suffix.lower() != NETCDF
+    return None if indices is None or is_sheet else stored_as(INDICES, indices)
+
+
+def _by_result(
+    chart: Chart, system: CountingSystem | str | None, found: xr.Dataset
 ) -> CountedChart:
-    chart = chart_of(strategy, rules)
-    if found is None:
-        return CountedChart(system_of(system), chart)
     recorded = CountingSystem.recorded_in(found.attrs)
     recorded.confirm(system_of(system or recorded), "the set of indices")
     columns = (found[name].values.tolist() for name in Index._fields)
@@ -102,6 +120,17 @@ def _counted_chart(
         tuple(map(Index, *columns)),
         math.ceil(insurance) if math.isfinite(insurance) else None,
     )
+
+
+def _by_sheet(chart: Chart, system: CountingSystem, sheet: Any, rules: Rules) -> CountedChart:
+    if sheet is None:
+        return CountedChart(system, chart)
+    counted = CountedChart(system, chart, *read_indices(sheet))
+    taken = (
+        f"{sheet} records no system or rules; it is played as {system.describe(rules)}, in {rules}"
+    )
+    warnings.warn(taken, AssumptionWarning, stacklevel=3)
+    return counted
 
 
 def _variables(tally: Tally, across: np.ndarray, dealt: slice) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..counting import CountingSystem
 from ..counting.results import common_counts, records
+from ..counting.sheet import INSURANCE
 from ..kinds.counting import BETS, COUNTS, INDICES, REMOVAL
 from ..schema import rules_of
 from .formats import NAVY, RUST, SKY, Formats, csv_bytes, pictures
@@ -29,7 +30,7 @@ def _indices_csv(indices: xr.Dataset) -> bytes:
     rows = [list(row.values()) for row in records(indices, "entry")]
     if math.isfinite(count := indices["insurance"].item()):
         figures = (indices[f"insurance_{name}"].item() for name in ("crossing", "stderr", "gain"))
-        rows.insert(0, ["insurance", "A", int(count), "insure", "decline", *figures])
+        rows.insert(0, [INSURANCE, "A", int(count), "insure", "decline", *figures])
     return csv_bytes([names, *rows])
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from bjlab.solver.counting import find_indices, price_ramp, simulate_counting
-from bjlab.tables import Rules, load, save
+from bjlab.tables import Rules, export, load, save
 from bjlab.tables.counting import CountingSystem
 
 
@@ -119,6 +119,7 @@ def test_a_losing_game_and_a_short_bankroll_are_named(count):
         ("simulate --indices run.nc", "'indices' is needed"),
         ("simulate --indices indices.nc --system KO", "made with Zen, not KO"),
         ("simulate --indices indices.nc -o indices.nc", "this command's input"),
+        ("simulate --indices missing.csv", "cannot read"),
         ("bet indices.nc", "'counts' is needed"),
         ("bet run.nc --system hi-lo", "made with Zen, not Hi-Lo"),
         ("bet run.nc --decks 6", "--decks"),
@@ -132,3 +133,12 @@ def test_a_losing_game_and_a_short_bankroll_are_named(count):
 )
 def test_bad_input_is_refused(count, line, cause):
     assert count(line).refused(cause)
+
+
+def test_a_sheet_of_indices_plays_as_its_stored_result_does(count):
+    export(load("indices.nc"), "indices.csv")
+    line = "simulate --rounds 1e5 --seed 1 --json --indices"
+    game = "--decks 1 --system zen --rounding truncate --penetration 0.7"
+    stored, typed = count(f"{line} indices.nc"), count(f"{line} indices.csv {game}")
+    assert typed.json["counts"] == stored.json["counts"]
+    assert "records no system or rules; it is played as Zen" in typed.err

@@ -178,7 +178,9 @@ def test_surveyed_openings_have_their_exact_values_and_frequencies(game):
 def test_a_surveyed_longer_hand_has_its_exact_values():
     # From twos and tens, the only longer hard 6 is 2,2,2, and the hole card is not the next card.
     rules = Rules(shoe=(0, 9, 0, 0, 0, 0, 0, 0, 0, 9), split_hands=1, double="none")
-    tally = first_rounds(rules, strategy="stand-at-17")[0][LONGER, HANDS.index("hard 6"), UPCARDS.index("2")]
+    tally = first_rounds(rules, strategy="stand-at-17")[0][
+        LONGER, HANDS.index("hard 6"), UPCARDS.index("2")
+    ]
     exact = advise("2,2,2", "2", rules).values["stand"]
     assert tally[PAYOFFS + Action.STAND] / tally[TRIALS] == pytest.approx(
         exact, abs=4 / np.sqrt(tally[TRIALS])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from bjlab.tables import Chart, InputError
 from bjlab.tables.counting import CountedChart, CountingSystem, Index, Ramp
+from bjlab.tables.counting.sheet import read_indices
 from bjlab.tables.counting.systems import NAMED_TAGS
 
 HI_LO = CountingSystem()
@@ -124,3 +125,39 @@ def test_a_ramp_through_bets_makes_those_bets(bets):
 def test_bad_ramps_are_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         Ramp.of(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hand,upcard,index,play,below\ninsurance,A,3\nhard 16,10,0,S,H\npair A,A,-4,P,H\n",
+        "\ufeffMy indices\r\nHand;Upcard;Index;Play;Below;Note\r\n16;T;0;stand;hit;x\r\n;;;\r\n"
+        "A,A;Ace;−4;split;hit\r\nInsurance;;+3;;\r\n",
+        "| index | hand | upcard | below | play |\n|---|:--|--:|---|---|\n|0|H16|10|h|s|\n"
+        "| -4 | AA | A | H | P |\n| 3.0 | insurance |\n",
+    ],
+    ids=["plain", "spreadsheet", "markdown"],
+)
+def test_a_sheet_of_indices_is_read_however_it_is_saved(text, tmp_path):
+    (tmp_path / "sheet").write_bytes(text.encode())
+    expected = (Index("hard 16", "10", 0, "S", "H"), Index("pair A", "A", -4, "P", "H"))
+    assert read_indices(tmp_path / "sheet") == (expected, 3)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("12-16,10,0,S,H", "row 2, column 1: '12-16' is not insurance or one hand"),
+        ("16,12,0,S,H", "not an upcard"),
+        ("16,10,0.5,S,H", "not a whole count"),
+        ("16,10,0,P,H", "not a whole play for hard 16"),
+        ("10,10,4,D,H", "not a whole play"),
+        ("16,10,0,S", "column 5: an empty cell"),
+        ("16,10,0,S,H\n16,10,2,Rs,H", "row 3, column 3: hard 16 v 10 already plays S from 0"),
+        ("insurance,A,3\ninsurance,A,2", "second index"),
+    ],
+)
+def test_a_bad_sheet_of_indices_is_refused_with_the_place(rows, cause, tmp_path):
+    (tmp_path / "sheet").write_text(f"hand,upcard,index,play,below\n{rows}\n")
+    with pytest.raises(InputError, match=cause):
+        read_indices(tmp_path / "sheet")

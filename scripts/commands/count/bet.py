@@ -39,12 +39,12 @@ def command(
 ) -> None:
     """Price a bet ramp from a stored run, or find the best one.
 
+    The best ramp grows --bankroll fastest, or without one has the highest SCORE.
+
     Args:
         file: A run that `bjlab count simulate` stored.
-        ramp: The bet from each count upward, as in 0:1,2:4,4:12. The first also covers lower
-            counts, and zero sits out. [default: flat bets]
-        spread: Find the best ramp in whole units, as in 1-12, or 0-12 to allow sitting out. It
-            grows --bankroll fastest, or without one has the highest SCORE.
+        ramp: The bet from each count upward, as in 0:1,2:4,4:12. Zero sits out. [default: flat]
+        spread: Find the best ramp in whole units, as in 1-12, or 0-12 to allow sitting out.
         bankroll: In the units of the bets.
         confidence: Of the win's interval.
         output: .png, .svg or .pdf for advantage and frequency by count, or .csv or .nc.

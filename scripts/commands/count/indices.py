@@ -45,7 +45,7 @@ def command(
         penetration: The share of the shoe before the cut card.
         ramp: Reckon the gains under these bets, as in 0:1,2:4,4:12. It moves no index.
         rounds: How many to deal, as in 1e8. Four times as many halve the errors.
-        output: .nc, which `count simulate --indices` takes, or .csv. May be repeated.
+        output: .nc or .csv, for `count simulate --indices`. May be repeated.
     """
     rules, system = game.resolve(), counting.resolve()
     outputs.prepare(INDICES, output)
@@ -79,6 +79,6 @@ def _show(found: "xr.Dataset", insurance: int | None) -> None:
 
 
 def _figures(index: int, entry: dict[str, Any]) -> tuple[str, str, str]:
-    crossing = f"{entry['crossing']:+z.2f} ± {entry['stderr']:.2f}"
+    crossing = f"{entry['crossing']:+z.2f} ± {max(entry['stderr'], 0.01):.2f}"
     known = math.isfinite(entry["crossing"])
     return signed(index), crossing if known else "", f"{100 * entry['gain']:z.5f}"

@@ -7,11 +7,11 @@ from cyclopts import Parameter
 
 from ....sim.shoes import ROUNDS, checked_rounds
 from ....solver.counting import simulate_counting
+from ....solver.counting.simulation import recorded_indices
 from ....solver.strategy import BASIC
 from ....tables.counting.results import common_counts, records, signed
-from ....tables.kinds.counting import COUNTS, INDICES
+from ....tables.kinds.counting import COUNTS
 from ....tables.labels import percent
-from ....tables.store import load_as
 from ... import outputs
 from ...options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
 from ...screen import ROUNDS_PER_SECOND, columns, estimate, facts, note, show, warn_if_long
@@ -36,20 +36,20 @@ def command(
     """Play whole shoes by the count, and store each count's frequency, EV and variance.
 
     Args:
-        indices: What `count indices` stored. Its rules, system and penetration are the defaults.
+        indices: A sheet, or a .nc file, whose rules, system and penetration become the defaults.
         strategy: The chart that indices change: basic, stand-at-N, a stored table or your own.
         rounds: How many to play, as in 1e8.
         penetration: The share of the shoe before the cut card. [default: 0.75, or the file's]
         output: .nc, which `count bet` takes, or .csv, .png, .svg or .pdf. May be repeated.
     """
-    found = None if indices is None else load_as(INDICES, indices)
+    found = recorded_indices(indices)
     rules = game.resolve(strategy if found is None else found)  # pyright: ignore[reportArgumentType]
     system = counting.resolve(found, indices)
     outputs.prepare(COUNTS, output, inputs=[indices, strategy])
     warn_if_long(1.5 * checked_rounds(rounds) / ROUNDS_PER_SECOND, run.jobs)
     settings: dict[str, Any] = {"strategy": strategy, "rounds": rounds, "penetration": penetration}
     with run.working("Dealing") as how:
-        result = simulate_counting(rules, system, indices=found, **settings, **how)
+        result = simulate_counting(rules, system, indices=indices, **settings, **how)
     outputs.write(result, output)
     if json:
         flat = {"ev": result.round_ev, "stderr": result.round_stderr}
