@@ -95,7 +95,7 @@ def _walk(curves: Curves, path: range) -> Iterator[tuple[int, int, int]]:
     """
     best = curves.values.argmax(axis=-1).tolist()
     play, since = best[path[0]], path[0]
-    for count in path[1:]:
+    for count in (count for count in path[1:] if curves.met[count] >= _FEWEST_MET):
         passed = range(since + path.step, count + path.step, path.step)
         for rival in dict.fromkeys(best[at] for at in passed):
             if rival != play and since != count and _surely_leads(curves, rival, play, count):
@@ -108,8 +108,7 @@ def _walk(curves: Curves, path: range) -> Iterator[tuple[int, int, int]]:
 
 def _surely_leads(curves: Curves, play: int, rival: int, count: int) -> bool:
     lead, errors = curves.lead(play, rival)
-    sure = lead[count] > SIGNIFICANT * stderr_of(errors[:, count])
-    return bool(sure and curves.met[count] >= _FEWEST_MET)
+    return lead[count] > SIGNIFICANT * stderr_of(errors[:, count])
 
 
 def crossing_of(curves: Curves, change: Change) -> tuple[float, float]:
