@@ -127,10 +127,16 @@ def test_a_ramp_changes_the_gains_but_no_index():
     assert 5 < ramped.insurance_gain / flat.insurance_gain <= 8
 
 
-def test_indices_are_the_same_for_any_jobs_and_from_a_checkpoint(tmp_path):
+def test_indices_are_the_same_for_any_jobs():
+    assert find_indices(rounds=1e5, seed=1, jobs=1).identical(
+        find_indices(rounds=1e5, seed=1, jobs=2)
+    )
+
+
+@pytest.mark.slow
+def test_indices_go_on_from_a_checkpoint(tmp_path):
     first = find_indices(rounds=1e5, seed=1, jobs=1, checkpoint=tmp_path)
     kept = set(tmp_path.iterdir())
-    assert find_indices(rounds=1e5, seed=1, jobs=2).identical(first)
     assert find_indices(rounds=1e5, seed=1, checkpoint=tmp_path).identical(first)
     assert set(tmp_path.iterdir()) == kept
 
