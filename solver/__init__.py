@@ -3,6 +3,7 @@
 from .advice import advise
 from .busts import bust_odds
 from .checking import check
+from .counting import best_ramp, find_indices, price_ramp, removal_effects, simulate_counting
 from .edge import composition_exceptions, exact_ev
 from .grading import grade
 from .simulation import simulate
@@ -12,15 +13,20 @@ from .table import solve
 
 __all__ = [
     "advise",
+    "best_ramp",
     "bust_odds",
     "check",
     "composition_exceptions",
     "evolve",
     "exact_ev",
+    "find_indices",
     "grade",
     "hit_until_bust",
+    "price_ramp",
+    "removal_effects",
     "rule_effects",
     "simulate",
+    "simulate_counting",
     "solve",
     "sweep",
     "threshold",

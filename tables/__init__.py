@@ -1,6 +1,7 @@
 """Vocabulary and results: rules, charts, and the files that hold them."""
 
 from .chart import Chart
+from .counting import CountingSystem
 from .errors import AssumptionWarning, InputError
 from .reader import read_chart
 from .rules import Rules
@@ -11,6 +12,7 @@ from .writers import export
 __all__ = [
     "AssumptionWarning",
     "Chart",
+    "CountingSystem",
     "InputError",
     "Rules",
     "export",

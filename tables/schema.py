@@ -100,7 +100,7 @@ class Kind:
             raise InputError(f"not a whole {self.name} dataset: {fault}")
         if not self.stacked:
             rules_of(dataset)
-            if "play" in self.variables:
+            if "play" in self.variables and dataset["play"].dims == ("hand", "upcard"):
                 Chart(dataset["play"])
 
     def _faults(self, dataset: xr.Dataset) -> Iterator[str]:

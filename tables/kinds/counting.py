@@ -36,7 +36,6 @@ INDICES = Kind(
         "insurance_gain": Variable((), "units won per round by insurance, under the ramp"),
     },
     settings=(*_RUN, "rounds", "ramp"),
-    stacked=True,  # Or `play`, which here is a list, would be validated as a chart.
 )
 
 _BY_COUNT = {
