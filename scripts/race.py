@@ -1,18 +1,14 @@
 """`python -m bjlab.scripts.race OUT.png`: evolving whole charts against solving cell by cell."""
 
-import sys
 from pathlib import Path
-
-from cyclopts import App, CycloptsError
 
 from ..solver.studies.evolution import GENERATIONS
 from ..solver.studies.racing import RUNS, TRIALS, race
-from ..tables import InputError
 from ..tables.kinds.studies import RACE
 from . import outputs
-from .app import BAD_INPUT
+from .app import main
 from .options import LOCAL_RUN, Count, RunOptions
-from .screen import columns, note, show
+from .screen import columns, show
 
 _LISTED_GENERATIONS = (1, 4, 16)
 
@@ -44,8 +40,4 @@ def command(
 
 
 if __name__ == "__main__":
-    try:
-        App(default_command=command, print_error=False, exit_on_error=False)()
-    except (InputError, CycloptsError) as error:
-        note(f"Error: {error}")
-        sys.exit(BAD_INPUT)
+    main(command)
