@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import signal
+from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...sim.batches import Runner
 from ...sim.moments import CONFIDENCE, z_score
 from ...sim.shoes import checked_rounds
-from ...solver.studies import evolve
 from ...solver.studies.breeding import (
     CHART_MUTATION,
     ELITE,
@@ -18,7 +21,7 @@ from ...solver.studies.breeding import (
     Breeding,
     Crossover,
 )
-from ...solver.studies.evolution import INTERRUPT, ROUNDS, Limits
+from ...solver.studies.evolution import INTERRUPT, ROUNDS, Limits, breed, graded
 from ...tables import Chart, rules_of
 from ...tables.cells import HANDS, UPCARDS
 from ...tables.kinds.studies import EVOLUTION
@@ -41,7 +44,6 @@ from ..screen import (
 if TYPE_CHECKING:
     import xarray as xr
 
-_CHART_FILE = Path("evolved.nc")
 _SETUP_IN_ROUNDS = 20_000  # About what it costs to make a chart ready to play
 
 
@@ -57,7 +59,7 @@ def command(
     seconds: Number | None = None,
     stagnation: Count | None = None,
     target_fitness: Number | None = None,
-    output: Outputs = (),
+    output: Outputs = (Path("evolved.nc"),),
     json: Json = False,
     game: RuleOptions = NO_RULES,
     run: RunOptions = LOCAL_RUN,
@@ -76,18 +78,27 @@ def command(
         stagnation: Stop after this many generations with no new record of fitness.
         target_fitness: Stop when a chart keeps this share of its bankroll, as in 96%.
         output: The chart (.nc, .csv, .md, .xlsx) or a plot (.png, .svg, .pdf). May be repeated.
-            [default: evolved.nc, unless another file holds the chart]
+            [default: evolved.nc]
     """
     rules, rounds = game.resolve(), checked_rounds(rounds)
     breeding = Breeding(rules, population, mutation, chart_mutation, elite, crossover)
     limits = Limits(generations, seconds, stagnation, target_fitness)
-    if all(path.suffix.lower() in FITNESS_PICTURES for path in output):
-        output = (_CHART_FILE, *output)
     outputs.prepare(EVOLUTION, output)
+    pictures = [path for path in output if path.suffix.lower() in FITNESS_PICTURES]
+    if len(pictures) == len(output):
+        note("The chart will only be printed. To keep it, add -o evolved.nc.")
     _say_how_long(breeding.population * (rounds + _SETUP_IN_ROUNDS), limits, run.jobs)
-    with run.working("Evolving") as how:
-        result = evolve(rounds=rounds, **vars(breeding), **vars(limits), **how)
-    outputs.write(result, output)
+    _load_writers(drawing=bool(pictures))
+    with ExitStack() as until_saved:
+        with run.working("Evolving") as how:
+            search = breed(breeding, rounds, limits, Runner(**how))
+            # From here on, Ctrl-C would only lose the chart.
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            until_saved.callback(signal.signal, signal.SIGINT, handler)
+        if search.stopped_by == INTERRUPT:
+            note("Interrupted. Grading the best chart so far.")
+        result = graded(search)
+        outputs.write(result, output)
     if json:
         print_json(rules, **_fields(result))
     else:
@@ -96,6 +107,13 @@ def command(
             chart_view(Chart(result.play), result.wrong.values, wrong), "", facts(_summary(result))
         )
     return INTERRUPTED if result.stopped_by == INTERRUPT else 0
+
+
+def _load_writers(*, drawing: bool) -> None:
+    """They take over a second to import, which would otherwise come after Ctrl-C."""
+    import_module("xarray").DataArray([0])  # Its first array imports more.
+    if drawing:
+        import_module("matplotlib.figure")
 
 
 def _say_how_long(rounds_per_generation: int, limits: Limits, jobs: int | None) -> None:

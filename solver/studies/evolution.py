@@ -8,7 +8,6 @@ a higher fitness in an earlier one may be luckier cards. Exact values are report
 
 from __future__ import annotations
 
-import logging
 import math
 import time
 from collections.abc import Iterator
@@ -49,6 +48,15 @@ class Generation(NamedTuple):
     stderr: float
     ev: float
     mean_fitness: float
+
+
+class Run(NamedTuple):
+    """A search that has ended."""
+
+    rules: Rules
+    settings: dict[str, Any]
+    history: list[Generation]
+    stopped_by: str
 
 
 @dataclass
@@ -123,18 +131,27 @@ def evolve(
     rules, rounds = rules_for(BASIC, rules), checked_rounds(rounds)
     breeding = Breeding(rules, population, mutation, chart_mutation, elite, crossover)
     limits = Limits(generations, seconds, stagnation, target_fitness)
-    runner = Runner(seed, jobs, progress=progress)
+    return graded(breed(breeding, rounds, limits, Runner(seed, jobs, progress=progress)))
+
+
+def breed(breeding: Breeding, rounds: int, limits: Limits, runner: Runner) -> Run:
+    """Go on until a limit is met, or until Ctrl-C."""
     history, stopped_by = _run(generations_of(breeding, rounds, runner), limits, runner)
-    data = _verdict(rules, history[-1]) | {
-        "stopped_by": stopped_by,
-        "best_fitness": [generation.fitness for generation in history],
-        "mean_fitness": [generation.mean_fitness for generation in history],
-        "best_ev": [generation.ev for generation in history],
-    }
     settings = {name: value for name, value in vars(breeding).items() if name != "rules"}
     settings |= {"seed": runner.seed, "rounds": rounds, **vars(limits)}
-    coords = {"generation": 1 + np.arange(len(history))}
-    return EVOLUTION.build(rules, data, coords=coords, **settings)
+    return Run(breeding.rules, settings, history, stopped_by)
+
+
+def graded(run: Run) -> xr.Dataset:
+    """The run's history, and its last chart with that chart's mistakes."""
+    data = _verdict(run.rules, run.history[-1]) | {
+        "stopped_by": run.stopped_by,
+        "best_fitness": [generation.fitness for generation in run.history],
+        "mean_fitness": [generation.mean_fitness for generation in run.history],
+        "best_ev": [generation.ev for generation in run.history],
+    }
+    coords = {"generation": 1 + np.arange(len(run.history))}
+    return EVOLUTION.build(run.rules, data, coords=coords, **run.settings)
 
 
 def generations_of(breeding: Breeding, rounds: int, runner: Runner) -> Iterator[Generation]:
@@ -165,19 +182,18 @@ def _run(
     except KeyboardInterrupt:
         if not history:
             raise
-        logging.getLogger("bjlab").info("Interrupted. Grading the best chart so far.")
         return history, INTERRUPT
 
 
 def _verdict(rules: Rules, best: Generation) -> dict[str, Any]:
-    graded, wrong = grade(best.chart, rules), np.zeros(SHAPE, bool)
-    for mistake in graded.mistakes:
+    worth, wrong = grade(best.chart, rules), np.zeros(SHAPE, bool)
+    for mistake in worth.mistakes:
         wrong[HANDS.index(mistake.hand), UPCARDS.index(mistake.upcard)] = True
     return {
         "play": best.chart.plays,
         "wrong": wrong,
         "fitness": best.fitness,
         "fitness_stderr": best.stderr,
-        "ev": graded.ev,
-        "cost": graded.cost,
+        "ev": worth.ev,
+        "cost": worth.cost,
     }

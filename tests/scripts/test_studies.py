@@ -1,4 +1,5 @@
 import csv
+import signal
 from pathlib import Path
 
 import pytest
@@ -57,12 +58,17 @@ def test_hit_until_bust_says_where_the_risk_passes_one_half(bjlab):
     assert "hard 19" not in only_tens
 
 
-@pytest.mark.parametrize("output", ["", "-o fitness.png"])
-def test_evolve_saves_a_chart_that_other_commands_accept(bjlab, output):
-    result = bjlab(f"{EVOLVE} --decks 6 --json {output}").json
+def test_evolve_saves_a_chart_that_other_commands_accept(bjlab):
+    result = bjlab(f"{EVOLVE} --decks 6 --json").json
     assert (result["generations"], result["stopped_by"]) == (2, "generations")
     assert bjlab("edge --strategy evolved.nc --json").json["ev"] == pytest.approx(result["ev"])
     assert bjlab("simulate --strategy evolved.nc --rounds 100 --json").json["rules"]["decks"] == 6
+
+
+def test_asking_for_a_picture_leaves_an_earlier_chart_alone(bjlab):
+    Path("evolved.nc").write_text("earlier")
+    assert "only be printed" in bjlab(f"{EVOLVE} -o fitness.svg").err
+    assert Path("evolved.nc").read_text() == "earlier"
 
 
 def test_evolve_marks_its_wrong_cells(bjlab):
@@ -83,6 +89,20 @@ def test_ctrl_c_saves_the_best_so_far_if_there_is_one(bjlab, monkeypatch, finish
     result = bjlab(EVOLVE)
     assert result.code == 130
     assert Path("evolved.nc").exists() == ("Stopped by    interrupt" in result.out) == finished
+
+
+def test_ctrl_c_while_grading_does_not_lose_the_chart(bjlab, monkeypatch):
+    real = evolution.grade
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        return real(*arguments)
+
+    monkeypatch.setattr(evolution, "grade", interrupted)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job has none.
+    assert bjlab(EVOLVE).code == 0
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert load("evolved.nc").sizes["generation"] == 2
 
 
 def test_the_race_lists_and_draws_every_method(tmp_path, monkeypatch, capsys):
