@@ -9,6 +9,7 @@ from ...sim.moments import CONFIDENCE
 from ...solver.studies import hit_until_bust
 from ...solver.studies.busting import GAMES, checked_games
 from ...tables.kinds.studies import HIT_UNTIL_BUST
+from ...tables.writers.studies import shoe_name
 from .. import outputs
 from ..options import LOCAL_RUN, NO_RULES, Count, Json, Number, Outputs, RuleOptions, RunOptions
 from ..screen import ROUNDS_PER_SECOND, columns, facts, print_json, seed_of, show, warn_if_long
@@ -56,7 +57,7 @@ def command(
     lines = [_line(study.sel(total=total)) for total in held]
     hard, soft = ([x for x in lines if x[0].startswith(kind)] for kind in ("hard", "soft"))
     return show(
-        facts({"Rules": str(rules), "Dealt": f"{games:,} games, seed {seed}"}),
+        facts({"Dealt": f"{games:,} games, each from a fresh {shoe_name(study)}, seed {seed}"}),
         "",
         columns(header, [*hard, [], *soft] if soft else hard),
         "",

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from rich.columns import Columns
 from rich.table import Table
 
@@ -12,7 +14,7 @@ from ...solver.studies import threshold
 from ...solver.studies.standing import BET, DECKS, SHOES, AceScoring, plan_of
 from ...tables import rules_of
 from ...tables.kinds.studies import THRESHOLD
-from ...tables.writers.studies import histogram, plus_or_minus
+from ...tables.writers.studies import decimals, histogram, plus_or_minus
 from .. import outputs
 from ..options import LOCAL_RUN, Count, Json, Number, Outputs, RunOptions
 from ..screen import columns, facts, print_json, seed_of, show, warn_if_long
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 _CARDS_PER_SECOND = 2e8  # On one core
 _QUARTILES = ("minimum", "first_quartile", "median", "third_quartile", "maximum")
-_MOST_BARS, _LONGEST_BAR = 14, 45
+_MOST_BARS, _LONGEST_BAR = 14, 40
 
 
 def command(
@@ -75,9 +77,10 @@ def _show_sweep(study: xr.Dataset) -> None:
     best, runner_up = study.stand_at.sortby(study.shortfall).values[:2]
     level = f"{100 * study.confidence:g}%"
     verdict = (
-        f"Best: stand at {best}, clear of {runner_up} and all the rest with {level} confidence."
+        f"Best per shoe: stand at {best}, clear of {runner_up} and the rest at {level} confidence."
         if study.separated
-        else f"Best so far: stand at {best}, but it is too close to call. Give more --experiments."
+        else f"Best per shoe so far: stand at {best}, but it is too close to call.\n"
+        "Give more --experiments or --shoes."
     )
     note = f"Intervals are at {level}. Those of the last column are paired, and hold all at once."
     show(columns(header, lines), "", note, verdict)
@@ -86,13 +89,13 @@ def _show_sweep(study: xr.Dataset) -> None:
 def _show_one(study: xr.Dataset) -> None:
     row, level = study.squeeze("stand_at"), f"({100 * study.confidence:g}% confidence)"
     per_shoe, per_round = _winnings(row)
-    quartiles = [f"{x:+z.2f}" for x in row.quartiles.values]
-    quartiles.insert(3, f"{row.per_shoe.item():+z.2f}")
+    dollars = f"+z.{decimals(study)}f"
+    quartiles = [format(x, dollars) for x in np.insert(row.quartiles.values, 3, row.per_shoe)]
     header = ["Minimum", "1st quartile", "Median", "Mean", "3rd quartile", "Maximum"]
     show(
         f"The first experiment, standing at {row.stand_at.item()}, in dollars shoe by shoe:",
         Columns([f"{x:+.10g}" if x else "0" for x in row.first_experiment.values], padding=(0, 2)),
-        f"Its mean is {row.experiment_mean[0].item():+z.2f} per shoe.",
+        f"Its mean is {row.experiment_mean[0].item():{dollars}} per shoe.",
         "",
         "The means of all the experiments, in dollars per shoe:",
         columns(header, [quartiles], left=0),
@@ -105,23 +108,22 @@ def _show_one(study: xr.Dataset) -> None:
 
 def _winnings(row: xr.Dataset) -> tuple[str, str]:
     return (
-        plus_or_minus(row.per_shoe.item(), row.margin.item(), 3),
-        plus_or_minus(row.per_round.item(), row.per_round_margin.item(), 4),
+        plus_or_minus(row.per_shoe.item(), row.margin.item(), decimals(row) + 1),
+        plus_or_minus(row.per_round.item(), row.per_round_margin.item(), decimals(row) + 2),
     )
 
 
 def _shortfall(row: xr.Dataset) -> str:
-    gap = plus_or_minus(row.shortfall.item(), row.shortfall_margin.item(), 3)
+    gap = plus_or_minus(row.shortfall.item(), row.shortfall_margin.item(), decimals(row) + 1)
     return "best" if row.stand_at == row.best else gap.removeprefix("+")
 
 
 def _bars(study: xr.Dataset) -> Table:
     counts, edges = histogram(study, _MOST_BARS)
     bars = ("#" * round(_LONGEST_BAR * count / counts.max()) for count in counts)
-    rows = zip(edges, edges[1:], counts, bars, strict=False)
-    table = columns(
-        [""] * 3, ((f"{a:+.2f} to {b:+6.2f}", f"{n:,}", bar) for a, b, n, bar in rows), 0
-    )
+    ends = [f"{edge:+z.{decimals(study)}f}" for edge in edges]
+    spans = (f"{low} to {high:>{max(map(len, ends))}}" for low, high in pairwise(ends))
+    table = columns([""] * 3, zip(spans, map("{:,}".format, counts), bars, strict=True), 0)
     table.columns[-1].justify = "left"
     return table
 

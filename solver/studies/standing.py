@@ -31,7 +31,7 @@ AceScoring = Literal["correct", "topor"]
 
 SWEPT = range(11, 21)
 DECKS, BET, SHOES, EXPERIMENTS = 2, 2, 12, 1000
-MAX_SHOES, MAX_EXPERIMENTS = 10**4, 10**6
+MAX_BET, MAX_SHOES, MAX_EXPERIMENTS = 10**4, 10**4, 10**6
 QUANTILES = (0, 0.25, 0.5, 0.75, 1)
 
 _LOOKS = 6
@@ -73,14 +73,14 @@ def threshold(
         experiments: None is 1,000 for one total, and for a sweep enough to tell which is best.
         shoes: In an experiment.
         decks: In a shoe, which is dealt to its last card.
-        bet: Dollars a round.
+        bet: Dollars a round, from 0.01 to 10,000.
         ace_scoring: `"topor"` counts aces as the code of James Topor's 2016 article does.
         confidence: Of each interval, and that a best which stands clear is truly the best.
 
     The other arguments are those of `solve`.
     """
     plan = plan_of(stand_at, experiments, shoes, decks)
-    bet, confidence = number("the bet", bet, 0.01, 10**9), checked_confidence(confidence)
+    bet, confidence = number("the bet", bet, 0.01, MAX_BET), checked_confidence(confidence)
     runner, ledger = Runner(seed, jobs, progress=progress), _Ledger(plan, points_of(ace_scoring))
     for look in plan.looks:
         ledger.play_up_to(look, runner)
@@ -170,11 +170,12 @@ class _Ledger:
         shortfall = ratio(self.moments, bet * (self.winnings[best] - self.winnings), self.one)
         comparisons = max(1, math.comb(len(self.winnings), 2)) * len(self.plan.looks)
         margin = t_score((1 - confidence) / comparisons, self.shoes) * shortfall.stderr
+        clear = np.delete(shortfall.mean > margin, best)
         return {
             "best": self.plan.thresholds[best],
             "shortfall": shortfall.mean,
             "shortfall_margin": margin,
-            "separated": np.delete(shortfall.mean > margin, best).all(),
+            "separated": clear.size > 0 and clear.all(),
         }
 
     def _add(self, winnings: np.ndarray, rounds: np.ndarray) -> None:

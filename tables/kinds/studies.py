@@ -16,7 +16,9 @@ THRESHOLD = Kind(
         "best": Variable((), "the stand_at with the highest per_shoe", int),
         "shortfall": Variable(_STAND_AT, "the best's per_shoe less this one's, on the same shoes"),
         "shortfall_margin": Variable(_STAND_AT, "half-width of intervals that hold all at once"),
-        "separated": Variable((), "whether every other shortfall exceeds its margin", bool),
+        "separated": Variable(
+            (), "whether it has rivals, and all trail by over their margins", bool
+        ),
         "first_experiment": Variable(("shoe", *_STAND_AT), "winnings of each shoe, in dollars"),
         "experiment_mean": Variable(("experiment", *_STAND_AT), "mean winnings of its shoes"),
         "quartiles": Variable(("quantile", *_STAND_AT), "of experiment_mean, with its extremes"),

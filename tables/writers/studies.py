@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..kinds.studies import EVOLUTION, HIT_UNTIL_BUST, RACE, THRESHOLD
+from ..rules import is_infinite
 from ..schema import rules_of
+from ..shorthand import word_for
 from .charts import CHART_FORMATS
 from .formats import NAVY, RUST, SKY, Formats, csv_bytes, pictures
 
@@ -40,9 +42,22 @@ def plus_or_minus(mean: float, margin: float, digits: int) -> str:
     return f"{mean:+z.{digits}f} ± " + ("?" if math.isnan(margin) else f"{margin:.{digits}f}")
 
 
+def decimals(study: xr.Dataset) -> int:
+    """For dollars: down to cents, or further for a bet of less than a dollar."""
+    return 2 + max(0, -math.floor(math.log10(study.bet)))
+
+
 def _rows_along(dim: str, dataset: xr.Dataset) -> bytes:
     names = [dim, *(name for name, variable in dataset.items() if variable.dims == (dim,))]
     return csv_bytes([names, *zip(*(dataset[name].values.tolist() for name in names), strict=True)])
+
+
+def shoe_name(study: xr.Dataset) -> str:
+    """The one rule that bears on hitting until bust."""
+    rules = rules_of(study)
+    if rules.shoe:
+        return word_for("shoe", rules.shoe)
+    return "infinite shoe" if is_infinite(rules) else f"{rules.decks}-deck shoe"
 
 
 def _level(dataset: xr.Dataset) -> str:
@@ -53,7 +68,7 @@ def _draw_threshold(figure: Figure, study: xr.Dataset) -> None:
     swept = study.sizes["stand_at"] > 1
     figure.set_size_inches(10 if swept else 6.5, 4)
     game = f"{rules_of(study).decks}D classroom game, ${study.bet:g} a round"
-    size = f"{study.sizes['experiment']:,} experiments"
+    size = f"{study.sizes['experiment']:,} × {study.sizes['shoe']:,} shoes"
     figure.supxlabel(f"{game}, ace scoring: {study.ace_scoring}, {size}", size=9, color=_GREY)
     if swept:
         left, right = figure.subplots(1, 2, width_ratios=(3, 2))
@@ -88,9 +103,9 @@ def _draw_shortfalls(axes: Axes, study: xr.Dataset) -> None:
 def _draw_experiments(axes: Axes, study: xr.Dataset) -> None:
     (counts, edges), best = histogram(study, 30), study.sel(stand_at=study.best)
     axes.bar(edges[:-1], counts, np.diff(edges), align="edge", color=SKY, edgecolor="white")
-    mean = f"Mean {plus_or_minus(best.per_shoe.item(), best.margin.item(), 3)}"
+    mean = f"Mean {plus_or_minus(best.per_shoe.item(), best.margin.item(), decimals(study) + 1)}"
     axes.axvline(best.per_shoe.item(), color=NAVY, label=mean)
-    axes.set(xlabel=f"Dollars per shoe, mean of {study.sizes['shoe']:,}", ylabel="Experiments")
+    axes.set(xlabel="An experiment's mean, in dollars per shoe", ylabel="Experiments")
     axes.set_title(f"Experiments, standing at {study.best.item()}")
     axes.margins(y=0.15)
     axes.legend(loc="upper right")
@@ -98,7 +113,9 @@ def _draw_experiments(axes: Axes, study: xr.Dataset) -> None:
 
 def _draw_hit_until_bust(figure: Figure, study: xr.Dataset) -> None:
     figure.set_size_inches(10, 6.5)
-    figure.supxlabel(f"{study.games:,} games of {rules_of(study)}", size=9, color=_GREY)
+    figure.supxlabel(
+        f"{study.games:,} games, each from a fresh {shoe_name(study)}", size=9, color=_GREY
+    )
     axes = figure.subplot_mosaic([["all", "last"], ["curve", "curve"]])
     hard, soft = (_by_points(study, kind) for kind in ("hard", "soft"))
     axes["all"].bar(hard.total, hard.visits, label="Hard")

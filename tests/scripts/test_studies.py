@@ -40,6 +40,14 @@ def test_one_threshold_shows_an_experiment_and_the_spread_of_all(bjlab):
     assert sum(int(line.split()[3]) for line in lines if " to " in line) == 1000
 
 
+@pytest.mark.parametrize("stakes", ["--bet 0.01", "--bet 10000 --decks 100"])
+def test_the_histogram_is_legible_at_any_stakes(bjlab, stakes):
+    lines = bjlab(f"{STUDIES['one total']} --experiments 30 {stakes}").out.splitlines()
+    bars = [line.split() for line in lines if " to " in line or "#" in line]
+    assert all(float(low) < float(high) for low, _, high, *_ in bars)
+    assert sum(int(bar[3]) for bar in bars) == 30
+
+
 def test_a_sweep_names_the_best_and_says_how_sure_it_is(bjlab):
     result = bjlab(f"{STUDIES['sweep']} --json -o rows.csv").json
     assert [row["stand_at"] for row in result["rows"]] == list(range(11, 21))
@@ -48,7 +56,7 @@ def test_a_sweep_names_the_best_and_says_how_sure_it_is(bjlab):
     written = csv.DictReader(Path("rows.csv").read_text().splitlines())
     assert [float(row["stderr"]) for row in written] == [row["stderr"] for row in result["rows"]]
     assert "too close to call" in bjlab(STUDIES["sweep"]).out
-    assert "Best: stand at 16, clear of 15" in bjlab("threshold --seed 1").out
+    assert "Best per shoe: stand at 16, clear of 15" in bjlab("threshold --seed 1").out
 
 
 def test_hit_until_bust_says_where_the_risk_passes_one_half(bjlab):
@@ -56,6 +64,20 @@ def test_hit_until_bust_says_where_the_risk_passes_one_half(bjlab):
     only_tens = bjlab("hit-until-bust --shoe 0,0,0,0,0,0,0,0,0,20").out
     assert "one half at hard 20" in only_tens
     assert "hard 19" not in only_tens
+
+
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [
+        ("--decks 1", "1-deck shoe"),
+        ("--decks inf", "infinite shoe"),
+        ("--shoe 0,0,0,0,0,0,0,0,0,20", "shoe 0,0,0,0,0,0,0,0,0,20"),
+    ],
+)
+def test_hit_until_bust_names_the_shoe_and_no_other_rule(bjlab, option, name):
+    screen = bjlab(f"{STUDIES['busts']} {option}").out
+    assert f"fresh {name}," in screen
+    assert "S17" not in screen
 
 
 def test_evolve_saves_a_chart_that_other_commands_accept(bjlab):
@@ -121,6 +143,7 @@ def test_the_race_lists_and_draws_every_method(tmp_path, monkeypatch, capsys):
         ("threshold --shoes 0", "shoes per experiment"),
         ("threshold --experiments 1e9", "1,000,000"),
         ("threshold --bet 0", "the bet"),
+        ("threshold --bet 1e9", "the bet"),
         ("threshold --ace-scoring high", "topor"),
         ("threshold -o a.xlsx", "extension"),
         ("hit-until-bust --games 2.5", "whole number"),

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import norm
 
 from bjlab.sim.classroom import play_shoe, play_thresholds, scoring_of
 from bjlab.sim.jit import kernel
@@ -60,6 +61,18 @@ def test_a_sweep_goes_on_while_the_best_is_in_doubt():
     study = threshold(confidence=0.999999, seed=1)
     assert study.separated
     assert study.sizes["experiment"] in plan_of(None, None, 12, 2).looks[1:]
+
+
+def test_the_allowed_error_is_split_over_six_looks_and_45_pairs(sweep):
+    rivals = sweep.drop_sel(stand_at=sweep.best.item())
+    gaps = sweep.experiment_mean.sel(stand_at=sweep.best.item()) - rivals.experiment_mean
+    stderr = gaps.std("experiment") / np.sqrt(sweep.sizes["experiment"])
+    scores = (rivals.shortfall_margin / stderr).values
+    assert scores == pytest.approx(norm.isf(0.05 / 2 / 6 / 45), rel=0.02)
+
+
+def test_a_lone_total_is_clear_of_nothing():
+    assert not threshold(16, experiments=10, seed=1).separated
 
 
 def test_a_small_sweep_says_that_it_cannot_tell():
