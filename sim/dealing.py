@@ -8,7 +8,8 @@ import numpy as np
 from ..tables.errors import InputError, number, whole_number
 from ..tables.rules import Rules
 from .jit import inline
-from .shoe import Pack, pack_of, shuffle, shuffle_more, unshuffled
+from .machine import Event
+from .shoe import Pack, pack_of, shuffle_anew, shuffle_more, unshuffled
 from .streams import Key, generator, stream_of
 
 PENETRATION = 0.75
@@ -22,7 +23,9 @@ _MOST_LANES = 8
 # A run ends in the middle of a shoe in every lane, so a short run gets fewer lanes.
 _ROUNDS_PER_LANE_AND_CARD = 16
 
-_LANE = np.dtype([(name, np.int64) for name in ("dealt", "ready", "rounds", "group")])
+NO_ROUND = Event.WIN | Event.LOSS  # The events of a lane that has played none
+
+_LANE = np.dtype([(name, np.int64) for name in ("dealt", "ready", "rounds", "group", "events")])
 _TOTALS = np.dtype([("shoes", np.int64), ("ran_out", np.int64)])
 
 
@@ -38,7 +41,7 @@ class Shoes(NamedTuple):
     pack: Pack
     dealing: Dealing
     cards: np.ndarray  # [lane, position]
-    lanes: np.ndarray  # [lane]: cards dealt, cards shuffled, rounds played, and the shoe's group
+    lanes: np.ndarray  # [lane]: cards dealt and shuffled, rounds played, its group, the last events
     totals: np.ndarray  # One record: shoes begun, and shoes that ran out inside a round
     stream: np.ndarray
 
@@ -71,7 +74,7 @@ def new_shoes(rules: Rules, dealing: Dealing, rounds: int, key: Key) -> Shoes:
     """Shoes for a run of `rounds` rounds, all due to be shuffled."""
     pack = pack_of(rules)
     lanes = np.zeros(min(_MOST_LANES, 1 + rounds // (_ROUNDS_PER_LANE_AND_CARD * pack.size)), _LANE)
-    lanes["dealt"] = dealing.cut
+    lanes["dealt"], lanes["events"] = dealing.cut, NO_ROUND
     cards = np.tile(unshuffled(pack), (len(lanes), 1))
     return Shoes(pack, dealing, cards, lanes, np.zeros(1, _TOTALS), stream_of(generator(key)))
 
@@ -84,7 +87,7 @@ def is_spent(shoes: Shoes, lane: Any) -> bool:
 @inline
 def reshuffle(shoes: Shoes, lane: Any, cards: np.ndarray) -> None:
     totals = shoes.totals[0]
-    lane.ready = shuffle(shoes.pack, cards, 0, shoes.dealing.depth, shoes.stream)
+    lane.ready = shuffle_anew(shoes.pack, cards, shoes.dealing.depth, shoes.stream)
     lane.group = totals.shoes % GROUPS
     lane.dealt = lane.rounds = 0
     totals.shoes += 1

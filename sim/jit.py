@@ -28,7 +28,7 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
 
 def outline(function: Callable[P, R]) -> Callable[P, R]:
     """A part of kernels that runs seldom or long, and so need not be compiled into its callers."""
-    return _njit(no_cpython_wrapper=True)(function)
+    return _njit(forceinline=False, no_cpython_wrapper=True)(function)
 
 
 def kernel(function: Callable[P, None]) -> Callable[P, None]:

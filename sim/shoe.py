@@ -31,7 +31,7 @@ class Pack(NamedTuple):
 
 
 def pack_of(rules: Rules) -> Pack:
-    cards = np.repeat(np.array(RANKS, np.uint8), rules.counts)
+    cards = np.repeat(np.array(RANKS, np.uint32), rules.counts)  # Bytes swap more slowly.
     return Pack(cards, ENDLESS if is_infinite(rules) else len(cards), is_infinite(rules))
 
 
@@ -50,6 +50,12 @@ def shuffle(pack: Pack, cards: np.ndarray, start: int, stop: int, stream: np.nda
     if pack.replaced:
         return _draw_with_replacement(pack.cards, cards, start, stop, stream)
     return _fisher_yates(cards, start, stop, pack.size, stream)
+
+
+@outline
+def shuffle_anew(pack: Pack, cards: np.ndarray, depth: int, stream: np.ndarray) -> int:
+    """Start a shoe. It is compiled apart, so as to leave the loop of rounds its registers."""
+    return shuffle(pack, cards, 0, depth, stream)
 
 
 @outline

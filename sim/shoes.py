@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from ..tables.rules import is_infinite
 from .batches import Arrays, Progress, Runner, sum_of
 from .dealing import (
     GROUPS,
+    NO_ROUND,
     PENETRATION,
     Dealing,
     Shoes,
@@ -197,6 +198,8 @@ def blank_tally(keys: int) -> tuple[np.ndarray, np.ndarray]:
 
 def filled_tally(shoes: Shoes, sums: np.ndarray, outcomes: np.ndarray) -> Tally:
     begun, ran_out = shoes.totals[0]
+    np.add.at(outcomes, shoes.lanes["events"], 1)
+    outcomes[NO_ROUND] = 0
     by_key = sums.view(float).reshape(-1, GROUPS, 3)[:, :begun].T
     by_key = np.concatenate([by_key, by_key.sum(axis=-1, keepdims=True)], axis=-1)
     return Tally(moments_of(by_key[0, :, -1:], *by_key), outcomes, begun, ran_out)
@@ -208,6 +211,17 @@ def record(sums: np.ndarray, key: int, group: int, payoff: float) -> None:
     entry.rounds += 1
     entry.payoffs += payoff
     entry.squares += payoff * payoff
+
+
+@inline
+def record_events(outcomes: np.ndarray, lane: Any, events: int) -> None:
+    """Count a lane's events one turn late. `filled_tally` adds the last.
+
+    Loads wait until the address of every earlier store is known. Storing by this round's events
+    would hold the next lane up until the round was over, which costs a quarter of the speed.
+    """
+    outcomes[np.uint64(lane.events)] += 1
+    lane.events = events
 
 
 @kernel
@@ -233,4 +247,4 @@ def _play_shoes(
                     break
             advance(lane, end)
             record(sums, key, lane.group, payoff)
-            outcomes[np.uint64(events)] += 1
+            record_events(outcomes, lane, events)
