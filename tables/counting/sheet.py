@@ -7,11 +7,17 @@ from ..actions import is_play
 from ..cells import HANDS, UPCARDS
 from ..errors import InputError
 from ..files import PathLike, read_bytes
-from ..reader.sheets import MAX_BYTES, Field, readings
+from ..reader.sheets import MAX_BYTES, Field, Sheet, readings
 from ..reader.spellings import label_of, play_of, upcard_of
 from .indices import Index
 
-INSURANCE = "insurance"  # In place of a hand
+INSURANCE, TAKE, DECLINE = "insurance", "take", "decline"  # In place of a hand and its plays
+
+_INSURANCE_ROW = {  # What a column may hold, and how to say so
+    "upcard": (r"a|ace|11?", "an ace, the only upcard that is insured"),
+    "play": (rf"({TAKE}|insure|buy)( insurance)?|insurance|yes|y|i", TAKE),
+    "below": (rf"({DECLINE}|no|don't|do not)( insur(e|ance)| take)?|n", DECLINE),
+}
 
 Record = dict[str, Field]
 
@@ -26,20 +32,30 @@ def read_indices(path: PathLike) -> tuple[tuple[Index, ...], int | None]:
             raise insured[1]["hand"].fault("insurance has a second index; keep one")
         indices = [(_index(row), row) for row in rows if row not in insured]
         _refuse_gaps(sorted(indices, key=lambda each: each[0]))
-        return tuple(index for index, _ in indices), _count(insured[0]) if insured else None
+        return tuple(index for index, _ in indices), _insurance(insured[0]) if insured else None
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
 def _records(content: bytes) -> list[Record]:
-    """The rows under the first header, by whichever reading has one. Other columns are ignored."""
-    for sheet in (sheet for sheets in readings(content) for sheet in sheets):
-        lines = (line for line in sheet.lines if any(field.text.strip("-:") for field in line))
-        for header in lines:
-            names = [field.text.lower() for field in header]
-            if set(Index._fields) <= set(names):
-                return [_record(names, line) for line in lines]
+    """The rows of every sheet with a header, by the first reading that has one."""
+    for sheets in readings(content):
+        if tables := [rows for rows in map(_under_header, sheets) if rows is not None]:
+            return [row for rows in tables for row in rows]
     raise InputError(f"it has no header with the columns {', '.join(Index._fields)}")
+
+
+def _under_header(sheet: Sheet) -> list[Record] | None:
+    """Other columns are ignored."""
+    lines = (line for line in sheet.lines if any(field.text.strip("-:") for field in line))
+    for header in lines:
+        names = [field.text.lower() for field in header]
+        if set(Index._fields) <= set(names):
+            for at, name in enumerate(names):
+                if name in Index._fields and name in names[:at]:
+                    raise header[at].fault(f"this is a second {name} column; keep one")
+            return [_record(names, line) for line in lines]
+    return None
 
 
 def _record(names: list[str], line: list[Field]) -> Record:
@@ -51,8 +67,18 @@ def _index(row: Record) -> Index:
     hand, upcard = _hand(row["hand"]), upcard_of(row["upcard"].text)
     if upcard is None:
         raise row["upcard"].unknown("an upcard: 2 to 10, or A")
-    plays = (_play(row[name], hand) for name in ("play", "below"))
-    return Index(hand, UPCARDS[upcard], _count(row), *plays)
+    play, below = (_play(row[name], hand) for name in ("play", "below"))
+    if play == below:
+        raise row["below"].fault(f"the play is {play} on both sides of the index; change one")
+    return Index(hand, UPCARDS[upcard], _count(row), play, below)
+
+
+def _insurance(row: Record) -> int:
+    """Only its count is needed, but the rest of the row must not say something else."""
+    for name, (spellings, wanted) in _INSURANCE_ROW.items():
+        if not re.fullmatch(f"{spellings}|-?", row[name].text.lower()):
+            raise row[name].unknown(f"{wanted}; insurance needs only a whole index")
+    return _count(row)
 
 
 def _hand(field: Field) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from bjlab.tables import Chart, InputError
 from bjlab.tables.counting import CountedChart, CountingSystem, Index, Ramp
@@ -155,9 +156,32 @@ def test_a_sheet_of_indices_is_read_however_it_is_saved(text, tmp_path):
         ("16,10,0,S", "column 5: an empty cell"),
         ("16,10,0,S,H\n16,10,2,Rs,H", "row 3, column 3: hard 16 v 10 already plays S from 0"),
         ("insurance,A,3\ninsurance,A,2", "second index"),
+        ("insurance,A,3,decline,take", "'decline' is not take"),
+        ("insurance,A,2,5", "'5' is not take"),  # A decimal comma
+        ("insurance,A,3,,take", "'take' is not decline"),
+        ("insurance,10,3", "'10' is not an ace"),
+        ("16,10,0,S,stand", "S on both sides"),
     ],
 )
 def test_a_bad_sheet_of_indices_is_refused_with_the_place(rows, cause, tmp_path):
     (tmp_path / "sheet").write_text(f"hand,upcard,index,play,below\n{rows}\n")
     with pytest.raises(InputError, match=cause):
+        read_indices(tmp_path / "sheet")
+
+
+def test_indices_are_read_from_every_sheet_of_a_workbook_that_has_the_header(tmp_path):
+    book = Workbook()
+    book.active.append(["My notes"])
+    for rows in ([["Insurance", "A", 3], [16, 10, 0, "S", "H"]], [["A,8", 6, -1.0, "Ds", "S"]]):
+        sheet = book.create_sheet()
+        for row in [Index._fields, *rows]:
+            sheet.append(row)
+    book.save(tmp_path / "mine.xlsx")
+    expected = (Index("hard 16", "10", 0, "S", "H"), Index("soft 19", "6", -1, "Ds", "S"))
+    assert read_indices(tmp_path / "mine.xlsx") == (expected, 3)
+
+
+def test_a_sheet_with_two_columns_of_indices_is_refused(tmp_path):
+    (tmp_path / "sheet").write_text("hand,upcard,index,play,below,Index\n16,10,0,S,H,5\n")
+    with pytest.raises(InputError, match="column 6: this is a second index column"):
         read_indices(tmp_path / "sheet")
