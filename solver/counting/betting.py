@@ -71,6 +71,8 @@ def price_ramp(
         )
     bankroll = None if bankroll is None else _checked_bankroll(bankroll, bets.max())
     win, variance = sums.win_and_variance(bets)
+    if not variance:
+        raise InputError("the run is too short to price, as its rounds do not vary: deal more")
     stderr = np.sqrt(np.maximum(bets @ run["covariance"].values @ bets, 0))
     reach = t_score(1 - confidence, run["samples"].item()) * stderr
     played, staked = sums.frequency @ (bets > 0), sums.frequency @ bets
@@ -94,7 +96,7 @@ def price_ramp(
 
 def _long_run(win: float, variance: float, bankroll: float | None) -> dict[str, float]:
     """A ramp that does not win has no N0, SCORE or Kelly bankroll, and its ruin is certain."""
-    kelly = variance / win if win > 0 and variance > 0 else math.nan
+    kelly = variance / win if win > 0 else math.nan
     ruin = 1 if win <= 0 else math.exp(-2 * (bankroll or 0) / kelly)
     return {
         "n0": kelly / win if win else math.nan,
@@ -125,11 +127,12 @@ def best_ramp(
     else:
         bankrolls = np.array([_checked_bankroll(bankroll, high)])
     ramps = np.outer(bankrolls, _kelly_shares(sums)).round().clip(low, high)
-    win, variance = sums.win_and_variance(ramps)
-    if not variance.any():
+    ramps = ramps[ramps @ sums.frequency > 0]
+    if not len(ramps):
         remedy = "no count has an advantage" if bankroll is None else "give a larger bankroll"
         raise InputError(f"the best ramp sits out every round: {remedy}")
-    best = np.nanargmax(win / np.sqrt(np.where(variance > 0, variance, np.nan)))
+    win, variance = sums.win_and_variance(ramps)
+    best = np.argmax(win / np.sqrt(variance.clip(min=1e-30)))
     ramp = Ramp.through(sums.counts, ramps[best])
     return dict(zip(ramp.counts, map(int, ramp.bets), strict=True))
 

@@ -25,7 +25,6 @@ def removal_effects(
     rules: Rules | None = None,
     system: CountingSystem | str | None = None,
     *,
-    seed: int | None = None,
     jobs: int | None = None,
     checkpoint: PathLike | None = None,
     progress: Progress | None = None,
@@ -33,13 +32,13 @@ def removal_effects(
     """The exact change in EV when one card of each rank leaves the shoe, under composition play.
 
     The result also has the system's betting and insurance correlations. A rank that the shoe lacks
-    has NaN. The arguments are those of `find_indices`, but the seed changes nothing.
+    has NaN. The arguments are those of `find_indices`.
     """
     rules, system = rules_for(BASIC, rules), system_of(system)
     refuse_infinite(rules)
     held = [rank for rank in RANKS if rules.counts[rank]]
     games = [rules, *(_without(rules, rank) for rank in held)]
-    runner = Runner(seed, jobs, checkpoint, progress)
+    runner = Runner(0, jobs, checkpoint, progress)  # Nothing is dealt, so any seed will do.
     results = runner.run((partial(_values_of, game) for game in games), count=len(games))
     whole, *lacking = (values for (values,) in results)
     effects = np.full((len(RANKS), 2), np.nan)

@@ -94,7 +94,7 @@ def _play(
         seed=runner.seed,
         penetration=penetration,
         indices=len(counted.indices),
-        insurance=counted.insurance,
+        insurance=counted.insurance if rules.naturals else None,
         **counted.system.settings,
     )
     result.encoding["seconds"] = seconds
@@ -142,15 +142,17 @@ def _variables(tally: Tally, across: np.ndarray, dealt: slice) -> dict[str, Any]
         "stderr": tally.ev.stderr[dealt],
         "variance": tally.variance.mean[dealt],
         "variance_stderr": tally.variance.stderr[dealt],
-        "covariance": _covariance(across)[dealt, dealt],
+        "covariance": _covariance(across, dealt),
         "round_ev": tally.ev.mean[-1],
         "round_stderr": tally.ev.stderr[-1],
         "samples": tally.groups,
     }
 
 
-def _covariance(moments: np.ndarray) -> np.ndarray:
+def _covariance(moments: np.ndarray, dealt: slice) -> np.ndarray:
     """Of the ratios (payoffs at a count) / (all rounds): `moments.ratio`, for all pairs at once."""
+    items = np.r_[:2, 2 + dealt.start : 2 + dealt.stop]
+    moments = moments[np.ix_(items, items)]
     samples, rounds, payoffs = moments[0, 0], moments[0, 1], moments[0, 2:]
     residuals = np.column_stack([-payoffs / rounds, np.eye(len(payoffs))])
     unbiased = samples / (samples - 1) if samples > 1 else np.nan

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 if TYPE_CHECKING:
     import xarray as xr
 
@@ -20,9 +18,8 @@ def records(result: xr.Dataset, dim: str) -> list[dict[str, Any]]:
 
 
 def common_counts(result: xr.Dataset) -> xr.Dataset:
-    """From the first to the last count that one round in a thousand is dealt at."""
-    first, last = np.flatnonzero(result["frequency"].values >= _COMMON)[[0, -1]]
-    return result.isel(count=slice(first, last + 1))
+    """The counts that one round in a thousand is dealt at. Deep in a shoe, they have gaps."""
+    return result.isel(count=result["frequency"].values >= _COMMON)
 
 
 def signed(count: float) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..counting import CountingSystem
 from ..counting.results import common_counts, records
-from ..counting.sheet import INSURANCE
+from ..counting.sheet import DECLINE, INSURANCE, TAKE
 from ..kinds.counting import BETS, COUNTS, INDICES, REMOVAL
 from ..schema import rules_of
 from .formats import NAVY, RUST, SKY, Formats, csv_bytes, pictures
@@ -30,7 +30,7 @@ def _indices_csv(indices: xr.Dataset) -> bytes:
     rows = [list(row.values()) for row in records(indices, "entry")]
     if math.isfinite(count := indices["insurance"].item()):
         figures = (indices[f"insurance_{name}"].item() for name in ("crossing", "stderr", "gain"))
-        rows.insert(0, [INSURANCE, "A", int(count), "insure", "decline", *figures])
+        rows.insert(0, [INSURANCE, "A", int(count), TAKE, DECLINE, *figures])
     return csv_bytes([names, *rows])
 
 
@@ -49,7 +49,8 @@ def _draw_counts(figure: Figure, result: xr.Dataset) -> None:
     panels[1].bar(counts, 100 * shown["frequency"].values, color=SKY)
     panels[1].set(title="Frequency", ylabel="% of rounds")
     if priced:
-        panels[2].step(counts, shown["bet"].values, where="mid", color=NAVY)
+        bets = result["bet"].sel(count=slice(counts[0], counts[-1]))
+        panels[2].step(bets["count"].values, bets.values, where="mid", color=NAVY)
         panels[2].set(title="Bet", ylabel="Units", ylim=(0, None))
     panels[-1].set_xlabel(f"Count before the deal ({system.describe(rules)})", wrap=True)
     panels[-1].locator_params(axis="x", integer=True, nbins=16)

@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 from pathlib import Path
 
@@ -41,6 +42,13 @@ def test_tags_may_start_with_a_minus_sign(count):
     assert (result["system"], result["cards"][-1]["tag"]) == ("Halves", -1)
 
 
+def test_tags_copied_from_a_book_are_read_and_their_order_is_named(bjlab):
+    line = "count simulate --rounds 10 --json --tags"
+    printed = bjlab(line, "\N{MINUS SIGN}1 +1 +1 +1 +1 +1 0 0 0 \N{MINUS SIGN}1")
+    assert (printed.json["system"], printed.err) == ("Hi-Lo", "")
+    assert "tags go ace first" in bjlab(line, "1,1,1,1,1,0,0,0,-1,-1").err
+
+
 def test_top_keeps_the_best_indices_and_insurance(count):
     every = count("indices --rounds 3e5 --seed 1 --json").json
     best = count("indices --rounds 3e5 --seed 1 --top 3 --json -o top.nc -o top.csv").json
@@ -61,6 +69,7 @@ def test_indices_are_printed_with_how_they_were_made(count):
 
 def test_a_game_without_naturals_has_no_insurance(count):
     assert count("indices --rules classroom --rounds 1e4 --json").json["insurance"] is None
+    assert "no insurance" in count("simulate --indices indices.nc --no-naturals --rounds 10").out
 
 
 def test_simulate_follows_the_file_unless_overridden(count):
@@ -77,6 +86,21 @@ def test_simulate_says_where_a_running_count_starts(count):
     outcome = count("simulate --system KO --decks 6 --rounds 1e5 -o ko.svg")
     assert "KO, running count from -20" in outcome.out
     assert Path("ko.svg").read_text().startswith("<?xml")
+
+
+def test_rare_counts_between_common_ones_are_left_off_the_screen(count):
+    out = count("simulate --decks 1 --penetration 1 --rounds 1e5 --seed 1").out
+    shares = [float(share) for share in re.findall(r"(?m)^ *[+-]?\d+ +([\d.]+)%", out)]
+    assert min(shares) >= 0.1
+    assert sum(shares) > 95
+
+
+def test_a_short_run_claims_no_more_than_it_knows(count):
+    assert count("simulate --rounds 1").out.count("unknown") == 1
+    for rounds in (3, 1000):
+        count(f"simulate --rounds {rounds} --seed 1 -o short.nc")
+        assert "too short to tell" in count("bet short.nc").err
+    assert count("bet run.nc --ramp 0:1,4:8").err == ""
 
 
 def test_bet_prints_the_price_of_a_ramp_and_draws_it(count):
@@ -101,6 +125,7 @@ def test_a_losing_game_and_a_short_bankroll_are_named(count):
     losing = count("bet bad.nc --spread 1-2 --bankroll 500")
     assert "no ramp within this spread wins" in losing.err
     assert "100% of losing 500 units" in losing.out
+    assert "no ramp within this spread wins" in count("bet bad.nc --spread 1-2").err
     assert count("bet bad.nc --json").json["n0"] is None
     assert "too small for the spread" in count("bet run.nc --spread 4-32 --bankroll 40").err
 

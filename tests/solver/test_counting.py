@@ -57,6 +57,11 @@ def run(indices):
     return simulate_counting(indices=indices, rounds=3e7, seed=2)
 
 
+@pytest.fixture(scope="module")
+def flat():
+    return find_indices(rounds=2e5, seed=1, jobs=1)
+
+
 def strategy_of(indices):
     rules = [Index(*map(row.get, Index._fields)) for row in records(indices, "entry")]
     chart = chart_of("basic", rules_of(indices))
@@ -121,16 +126,14 @@ def test_the_gains_add_up_to_what_the_indices_win_in_play(indices, run):
     )
 
 
-def test_a_ramp_changes_the_gains_but_no_index():
-    flat, ramped = (find_indices(rounds=2e5, ramp=ramp, seed=1) for ramp in ("0:1", "0:1,2:8"))
+def test_a_ramp_changes_the_gains_but_no_index(flat):
+    ramped = find_indices(rounds=2e5, ramp="0:1,2:8", seed=1)
     assert set(strategy_of(flat).indices) == set(strategy_of(ramped).indices)
     assert 5 < ramped.insurance_gain / flat.insurance_gain <= 8
 
 
-def test_indices_are_the_same_for_any_jobs():
-    assert find_indices(rounds=1e5, seed=1, jobs=1).identical(
-        find_indices(rounds=1e5, seed=1, jobs=2)
-    )
+def test_indices_are_the_same_for_any_jobs(flat):
+    assert find_indices(rounds=2e5, seed=1, jobs=2).identical(flat)
 
 
 @pytest.mark.slow
@@ -145,7 +148,9 @@ def test_a_run_too_short_for_any_index_is_still_whole(tmp_path):
     save(find_indices(rounds=1, seed=1), tmp_path / "none.nc")
     assert load(tmp_path / "none.nc").sizes["entry"] == 0
     run = simulate_counting(indices=tmp_path / "none.nc", rounds=1, seed=1)
-    assert np.isnan(price_ramp(run).ci_low)
+    assert best_ramp(run, (2, 2)) == {0: 2}
+    with pytest.raises(InputError, match="too short to price"):
+        price_ramp(run)
 
 
 def noisy_curves(leads, source):

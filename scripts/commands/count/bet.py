@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     import xarray as xr
 
 _LOSING = "none: the ramp does not win"
+_UNSURE = (
+    "Note: the run is too short to tell whether this ramp wins, so N0, SCORE and the risk of ruin "
+    "mean little. Simulate more --rounds."
+)
 
 
 def command(
@@ -56,17 +60,19 @@ def command(
     run = load_as(COUNTS, file)
     counting.resolve(run, file)
     outputs.prepare(BETS, output, inputs=[file])
-    steps = FLAT if ramp is None else ramp
-    if spread is not None:
-        steps = best_ramp(run, _parse_spread(spread), bankroll=bankroll)
+    steps, ends = FLAT if ramp is None else ramp, None if spread is None else _parse_spread(spread)
+    if ends:
+        steps = best_ramp(run, ends, bankroll=bankroll)
     priced = price_ramp(run, steps, bankroll=bankroll, confidence=confidence)
     outputs.write(priced, output)
     if json:
         print_result(priced, "count", "counts")
     else:
         show(facts(heading(priced) | {"Run": dealing(priced)} | _figures(priced)))
-    if spread is not None and bankroll is not None:
-        _note_if_short(priced, price_ramp(run, best_ramp(run, _parse_spread(spread))), bankroll)
+    if not (priced["ci_low"] > 0 or priced["ci_high"] < 0):  # Also if there is no interval
+        note(_UNSURE)
+    elif ends:
+        _note_if_short(priced, price_ramp(run, best_ramp(run, ends)), bankroll)
 
 
 def _parse_spread(text: str) -> tuple[int, int]:
@@ -80,7 +86,7 @@ def _figures(priced: "xr.Dataset") -> dict[str, str]:
     wins, bankroll = math.isfinite(x["n0"]), priced.attrs.get("bankroll")
     reach = f"± {x['ci_high'] - x['win_per_100']:,.3f} units"
     sure = f"{reach} ({100 * priced.confidence:g}% confidence)"
-    ruin = f"{100 * x['risk_of_ruin']:.3g}% of losing {bankroll:,.10g} units" if bankroll else ""
+    ruin = f"{100 * x['risk_of_ruin']:.3g}% of losing {bankroll:,.16g} units" if bankroll else ""
     return {
         "Ramp": priced.attrs["ramp"],
         "Mean bet": f"{x['mean_bet']:,.3f} units, on {x['played']:.1%} of the rounds",
@@ -95,11 +101,11 @@ def _figures(priced: "xr.Dataset") -> dict[str, str]:
     }
 
 
-def _note_if_short(priced: "xr.Dataset", best: "xr.Dataset", bankroll: float) -> None:
+def _note_if_short(priced: "xr.Dataset", best: "xr.Dataset", bankroll: float | None) -> None:
     """Below half of a ramp's Kelly bankroll, the logarithm of a bankroll falls."""
     if math.isnan(best["n0"].item()):
         note("Note: no ramp within this spread wins. Widen it, or sit out with a least bet of 0.")
-    elif not 2 * bankroll > priced["kelly_bankroll"].item():
+    elif bankroll and not 2 * bankroll > priced["kelly_bankroll"].item():
         note(
             "Note: this bankroll is too small for the spread, and no ramp can be expected to grow "
             f"it. The ramp {best.attrs['ramp']} suits {best['kelly_bankroll'].item():,.0f} units."

@@ -9,6 +9,7 @@ from ....solver.counting import find_indices
 from ....solver.counting.indices import ROUNDS, TRIALS_PER_ROUND
 from ....tables.counting.ramps import FLAT
 from ....tables.counting.results import records, signed
+from ....tables.counting.sheet import DECLINE, INSURANCE, TAKE
 from ....tables.kinds.counting import INDICES
 from ... import outputs
 from ...options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
@@ -72,9 +73,9 @@ def _show(found: "xr.Dataset", insurance: int | None) -> None:
     ]
     if insurance is not None:
         own = {name: found[f"insurance_{name}"].item() for name in ("crossing", "stderr", "gain")}
-        rows.insert(0, ("insurance", "take", "decline", *_figures(insurance, own)))
+        rows.insert(0, (INSURANCE, TAKE, DECLINE, *_figures(insurance, own)))
     if not rows:
-        return show(facts(summary), "", "No change of play is significant: try more --rounds.")
+        return show(facts(summary), "", "No index to list: try more --rounds, or a larger --top.")
     return show(facts(summary), "", columns(_HEADER, rows, left=3), "", _KEY)
 
 

@@ -29,6 +29,7 @@ def command(
     rules, system = game.resolve(), counting.resolve()
     outputs.prepare(REMOVAL, output)
     with run.working("Solving") as how:
+        del how["seed"]
         result = removal_effects(rules, system, **how)
     outputs.write(result, output)
     if json:

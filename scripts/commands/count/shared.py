@@ -10,7 +10,7 @@ from ....tables.counting import CountingSystem
 from ....tables.counting.results import records
 from ....tables.counting.systems import DeckEstimate, Rounding
 from ...options import parse_numbers
-from ...screen import print_json
+from ...screen import note, print_json
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -26,8 +26,8 @@ class TagOptions:
     """What each card counts.
 
     Args:
-        system: Hi-Lo, KO, Zen, Omega-II, Hi-Opt-II or Halves. [default: Hi-Lo, or the file's]
-        tags: Ten whole or half points, for A,2,...,9,T, in place of --system.
+        system: Refuse a run that was made with another. [default: the file's]
+        tags: The same, as ten tags for A,2,...,9,T.
     """
 
     system: Annotated[str | None, Parameter(metavar="NAME")] = None
@@ -39,7 +39,7 @@ class TagOptions:
         if "tags" in given:
             if "system" in given:
                 raise InputError("--system and --tags both say what cards count: give one of them")
-            given["tags"] = parse_numbers(given["tags"])
+            given["tags"] = _parse_tags(given["tags"])
         elif "system" in given:
             given["tags"] = given.pop("system")
         if stored is None:
@@ -57,7 +57,7 @@ class SystemOptions(TagOptions):
 
     Args:
         system: Hi-Lo, KO, Zen, Omega-II, Hi-Opt-II or Halves. [default: Hi-Lo, or the file's]
-        tags: Ten whole or half points, for A,2,...,9,T, in place of --system.
+        tags: In place of --system, ten whole or half points, ace first: -1,1,1,1,1,1,0,0,0,-1.
         rounding: How the true count is made whole. [default: floor, or the file's]
         deck_estimate: Unseen decks, exactly or to a half. [default: exact, or the file's]
     """
@@ -67,6 +67,15 @@ class SystemOptions(TagOptions):
 
 
 NO_TAGS, NO_SYSTEM = TagOptions(), SystemOptions()
+
+
+def _parse_tags(text: str) -> tuple[float, ...]:
+    """Many books put the ace last. Typed so, the nine gets the tag of the ten."""
+    tags = CountingSystem(parse_numbers(text.replace("\N{MINUS SIGN}", "-"))).tags
+    *_, nine, ten = tags
+    if nine < 0 and nine <= ten:
+        note(f"Note: tags go ace first, so here a nine counts {nine:g} and a ten {ten:g}.")
+    return tags
 
 
 def heading(result: "xr.Dataset") -> dict[str, str]:

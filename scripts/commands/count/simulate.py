@@ -62,8 +62,10 @@ def command(
 def _show(result: "xr.Dataset", strategy: str, rounds: int) -> None:
     insurance = result.attrs.get("insurance")
     insured = "no insurance" if insurance is None else f"insurance from {signed(insurance)}"
+    number = result.attrs["indices"]
+    indices = "1 index" if number == 1 else f"{number or 'no'} indices"
     summary = heading(result) | {
-        "Strategy": f"{strategy}, {result.attrs['indices'] or 'no'} indices, {insured}",
+        "Strategy": f"{strategy}, {indices}, {insured}",
         "Dealt": f"{rounds:,} rounds in {result.encoding['seconds']:.2f} s, {dealing(result)}",
         "EV per round": f"{estimate(result.round_ev, result.round_stderr)}, with flat bets",
     }
@@ -72,11 +74,10 @@ def _show(result: "xr.Dataset", strategy: str, rounds: int) -> None:
             signed(row["count"]),
             f"{row['frequency']:.3%}",
             percent(row["ev"]),
-            f"{row['stderr']:.3%}",
+            f"{row['stderr']:.3%}" if row["stderr"] > 0 else "unknown",
             f"{row['variance']:.3f}",
         )
         for row in records(common_counts(result), "count")
-        if row["rounds"]
     )
     header = ["Count", "Frequency", "EV", "Standard error", "Variance"]
     rare = "Rarer counts are left off this screen; -o and --json have them all."
