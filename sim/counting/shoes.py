@@ -9,7 +9,7 @@ from ...tables.counting import CountedChart
 from ..batches import Arrays
 from ..dealing import GROUPS, Dealing, Shoes, advance, new_shoes
 from ..jit import kernel
-from ..shoes import blank_tally, filled_tally, record
+from ..shoes import blank_tally, filled_tally, record, record_events
 from ..streams import Key
 from .counter import Counter, build_counter, new_places, play_counted
 
@@ -58,4 +58,4 @@ def _play_shoes(
             level, payoff, events, end = play_counted(counter, shoes, lane, cards, places[turn])
             advance(lane, end)
             record(sums, level, lane.group, payoff)
-            outcomes[np.uint64(events)] += 1
+            record_events(outcomes, lane, events)
