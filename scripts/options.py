@@ -21,6 +21,7 @@ _RULES, _RUNNING = Group("Rules", sort_key=1), Group("Running", sort_key=2)
 
 def parse_number(text: str) -> Any:
     """`2`, `1e8`, `100_000`, `1,000,000` or `75%`: an int if whole, and otherwise a float."""
+    text = text.replace("\N{MINUS SIGN}", "-")
     text = text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text
     try:
         value = Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)

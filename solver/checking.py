@@ -91,7 +91,7 @@ def check(
     rules, rounds = rules_of(table), checked_check_rounds(rounds)
     runner = Runner(seed, jobs, checkpoint, progress).part("check")
     policy, game = chart_policy(Chart(table.play), rules), Game(rules)
-    exact = analyse(game, policy)
+    exact = analyse(game, policy, every_split=True)
 
     per_shoe = _safe_rounds_per_shoe(rules, policy, rounds, runner)
     work = partial(ShoeBatch, rules, policy, for_rounds(rules, per_shoe), _cell_keys(rules))

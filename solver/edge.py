@@ -44,7 +44,10 @@ def composition_exceptions(
 ) -> list[CompositionException]:
     """The hands where composition play beats the strategy, the most valuable first."""
     game = Game(rules_for(strategy, rules))
-    own, best = analyse(game, policy_of(strategy, game.rules)), best_composition(game)
+    own, best = (
+        analyse(game, policy_of(strategy, game.rules), every_split=True),
+        best_composition(game),
+    )
     found = (*_on_two_cards(game, own, best), *_on_longer_hands(game, own, best))
     return sorted(found, key=lambda exception: -exception.gain)
 

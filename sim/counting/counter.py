@@ -44,6 +44,7 @@ class Counter(NamedTuple):
     machine: Machine  # Its moves are a page for each chart, end to end.
     scale: Scale
     pages: np.ndarray  # [level]: the start of a page
+    hole_steps: np.ndarray  # [card]: zero with no peek, as there is then no hole card
     insures_from: int  # A level
 
 
@@ -95,6 +96,7 @@ def build_counter(rules: Rules, strategy: CountedChart) -> Counter:
         machine=machines[0]._replace(moves=moves),
         scale=scale,
         pages=pages,
+        hole_steps=scale.steps * machines[0].peeks,
         insures_from=int((scale.counts < strategy.insurance).sum()) if offered else len(pages),
     )
 
@@ -110,10 +112,10 @@ def new_places(counter: Counter, shoes: Shoes) -> np.ndarray:
 @inline
 def play_counted(
     counter: Counter, shoes: Shoes, lane: Any, cards: np.ndarray, places: np.ndarray
-) -> tuple[int, float, int, int]:
+) -> tuple[int, float, int]:
     """Play a lane's next round, shuffling first if that is due.
 
-    Returns the level before the deal, the payoff with any insurance, the events, and the end.
+    Returns the level before the deal, the payoff with any insurance, and the end.
     """
     if is_spent(shoes, lane):
         reshuffle(shoes, lane, cards)
@@ -121,22 +123,22 @@ def play_counted(
     while True:
         hidden, ready = hidden_at(counter, cards, lane.dealt), lane.ready
         view = View(places, hidden, counter.scale.levels, counter.pages)
-        payoff, events, dealer, end = play_out(counter.machine, cards, lane.dealt, view)
+        payoff, _, dealer, end = play_out(counter.machine, cards, lane.dealt, view)
         if was_shuffled(shoes, lane, cards, end):
             break
         # Discards that are shuffled in are unseen again, and only the table's cards still count.
         forgotten = (ready == shoes.pack.size) * (places[lane.dealt] - places[0])
         _count_cards(counter.scale, cards, places, ready, lane.ready, places[ready] - forgotten)
     offered = card_at(cards, lane.dealt + 1) == ACE
-    insured = offered & (level_of(counter, places, lane.dealt + 3) >= counter.insures_from)
-    payoff += insured * (1.5 * (dealer == NATURAL) - 0.5)
-    return level_of(counter, places, lane.dealt), payoff, events, end
+    if offered & (level_of(counter, places, lane.dealt + 3) >= counter.insures_from):
+        payoff += 1.0 if dealer == NATURAL else -0.5
+    return level_of(counter, places, lane.dealt), payoff, end
 
 
 @inline
 def hidden_at(counter: Counter, cards: np.ndarray, dealt: int) -> int:
-    """The step of a round's hole card. Without a peek there is none until the player has acted."""
-    return counter.scale.steps[card_at(cards, dealt + 3)] * counter.machine.peeks
+    """The step of the hole card of a round that starts with `dealt` cards out."""
+    return counter.hole_steps[card_at(cards, dealt + 3)]
 
 
 @inline

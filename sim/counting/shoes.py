@@ -9,7 +9,7 @@ from ...tables.counting import CountedChart
 from ..batches import Arrays
 from ..dealing import GROUPS, Dealing, Shoes, advance, new_shoes
 from ..jit import kernel
-from ..shoes import blank_tally, filled_tally, record, record_events
+from ..shoes import blank_tally, filled_tally, record
 from ..streams import Key
 from .counter import Counter, build_counter, new_places, play_counted
 
@@ -34,9 +34,9 @@ def play(counter: Counter, shoes: Shoes, rounds: int) -> Arrays:
 
     The items of those moments are 1, the rounds of a group of shoes, and its payoffs at each level.
     """
-    sums, outcomes = blank_tally(len(counter.scale.counts))
-    _play_shoes(counter, shoes, new_places(counter, shoes), rounds, sums, outcomes)
-    tally = filled_tally(shoes, sums, outcomes)
+    sums, no_events = blank_tally(len(counter.scale.counts))
+    _play_shoes(counter, shoes, new_places(counter, shoes), rounds, sums)
+    tally = filled_tally(shoes, sums, no_events)
     by_group = sums.reshape(-1, GROUPS)[:, : tally.groups]
     items = np.vstack([np.ones(tally.groups), by_group["rounds"].sum(axis=0), by_group["payoffs"]])
     return *tally, np.einsum("is,js->ij", items, items)
@@ -44,18 +44,12 @@ def play(counter: Counter, shoes: Shoes, rounds: int) -> Arrays:
 
 @kernel
 def _play_shoes(
-    counter: Counter,
-    shoes: Shoes,
-    places: np.ndarray,
-    rounds: int,
-    sums: np.ndarray,
-    outcomes: np.ndarray,
+    counter: Counter, shoes: Shoes, places: np.ndarray, rounds: int, sums: np.ndarray
 ) -> None:
-    """Play `rounds` rounds, and add them to `sums` and `outcomes`. Overwrites `places`."""
+    """Play `rounds` rounds, and add them to `sums`. Overwrites `places`."""
     for left in range(rounds, 0, -len(shoes.lanes)):
         for turn in range(min(left, len(shoes.lanes))):
             lane, cards = shoes.lanes[turn], shoes.cards[turn]
-            level, payoff, events, end = play_counted(counter, shoes, lane, cards, places[turn])
+            level, payoff, end = play_counted(counter, shoes, lane, cards, places[turn])
             advance(lane, end)
             record(sums, level, lane.group, payoff)
-            record_events(outcomes, lane, events)

@@ -144,7 +144,7 @@ def _survey_shoes(
     """Play `rounds` rounds in the first lane, and add their decisions to the survey."""
     lane, cards = shoes.lanes[0], shoes.cards[0]
     for _ in range(rounds):
-        level, _, _, end = play_counted(counter, shoes, lane, cards, places[0])
+        level, _, end = play_counted(counter, shoes, lane, cards, places[0])
         bet = survey.bets[level]
         if card_at(cards, lane.dealt + 1) == ACE:
             band = level_of(counter, places[0], lane.dealt + 3) - survey.lowest

@@ -22,20 +22,19 @@ class Analysis(NamedTuple):
     ev: float
 
 
-def analyse(game: Game, policy: Policy) -> Analysis:
-    """The value of every opening action, when `policy` is followed after it."""
+def analyse(game: Game, policy: Policy, *, every_split: bool = False) -> Analysis:
+    """The value of every opening action, when `policy` is followed after it.
+
+    Splits are slow to value, so those that the policy never makes are NaN unless asked for.
+    """
     drawing = game.follow(policy)
-    openings = game.openings(drawing)
-    openings = game.with_splits(openings, policy.after_split, drawing.hits, _EVERY_SPLIT)
+    wanted = (policy.opening.diagonal(axis1=1, axis2=2) == Action.SPLIT) | every_split
+    openings = game.with_splits(game.openings(drawing), policy.after_split, drawing.hits, wanted)
     return Analysis(policy, drawing, openings, game.round_ev(openings, policy.opening))
 
 
 def ev_of(game: Game, policy: Policy) -> float:
-    """The same as `analyse(game, policy).ev`, without the splits that the policy never makes."""
-    drawing = game.follow(policy)
-    made = policy.opening.diagonal(axis1=1, axis2=2) == Action.SPLIT
-    openings = game.with_splits(game.openings(drawing), policy.after_split, drawing.hits, made)
-    return game.round_ev(openings, policy.opening)
+    return analyse(game, policy).ev
 
 
 def best_composition(game: Game) -> Analysis:

@@ -60,6 +60,9 @@ def tasks_done(address):
     [
         "solve --precision 0.1 --tolerance 0.1 --rounds 1e5",
         "simulate --rounds 2e6 --strategy composition",
+        "count indices --rounds 1e6",
+        "count simulate --rounds 2e6",
+        "count removal",
         "sweep --vary decks=1,2 --vary das=yes,no",
     ],
 )

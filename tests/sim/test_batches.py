@@ -12,7 +12,7 @@ import xarray as xr
 from bjlab.sim import checkpoint
 from bjlab.sim.batches import Runner
 from bjlab.sim.shoes import ShoeBatch
-from bjlab.solver import check, simulate, solve, sweep
+from bjlab.solver import check, find_indices, simulate, simulate_counting, solve, sweep
 from bjlab.tables import InputError, Rules
 
 ROUNDS = 2e6
@@ -63,9 +63,11 @@ def interrupt_at_half(share):
         partial(simulate, rounds=ROUNDS),
         partial(solve, precision=0.1, tolerance=0.05),
         partial(sweep, vary={"decks": [1, 2, 4, 6]}),
+        partial(find_indices, rounds=1e6),
+        partial(simulate_counting, rounds=ROUNDS),
         lambda **how: check(solve(method="exact"), rounds=ROUNDS, **how),
     ],
-    ids=["simulate", "solve", "sweep", "check"],
+    ids=["simulate", "solve", "sweep", "indices", "counting", "check"],
 )
 def test_an_interrupted_run_goes_on_to_the_same_bits(run, tmp_path):
     with pytest.raises(KeyboardInterrupt):

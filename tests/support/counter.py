@@ -100,6 +100,6 @@ def _log_rounds(counter, shoes, places, levels, payoffs):
     for played in range(len(levels)):
         turn = played % len(shoes.lanes)
         lane, cards = shoes.lanes[turn], shoes.cards[turn]
-        level, payoff, _, end = play_counted(counter, shoes, lane, cards, places[turn])
+        level, payoff, end = play_counted(counter, shoes, lane, cards, places[turn])
         advance(lane, end)
         levels[played], payoffs[played] = level, payoff

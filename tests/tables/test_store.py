@@ -7,6 +7,7 @@ import xarray as xr
 
 from bjlab.solver import bust_odds, check, exact_ev, simulate
 from bjlab.tables import InputError, Rules, load, rules_of, save
+from bjlab.tables.kinds import KINDS
 from support import reference
 
 
@@ -37,6 +38,13 @@ def test_a_file_that_another_tool_edited_is_read_as_edited(path):
     assert load(path).round_ev == 0.5
     xr.load_dataset(path).assign(round_ev=0.25).to_netcdf(path)
     assert load(path).round_ev == 0.25
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_format_1_file_of_every_kind_opens_whole(kind):
+    path = reference.DATA / "format-1" / f"{kind}.nc"
+    assert load(path).kind == kind
+    xr.testing.assert_equal(load(path), xr.load_dataset(path))
 
 
 def test_a_format_1_table_opens_for_good():

@@ -71,7 +71,7 @@ NO_TAGS, NO_SYSTEM = TagOptions(), SystemOptions()
 
 def _parse_tags(text: str) -> tuple[float, ...]:
     """Many books put the ace last. Typed so, the nine gets the tag of the ten."""
-    tags = CountingSystem(parse_numbers(text.replace("\N{MINUS SIGN}", "-"))).tags
+    tags = CountingSystem(parse_numbers(text)).tags
     *_, nine, ten = tags
     if nine < 0 and nine <= ten:
         note(f"Note: tags go ace first, so here a nine counts {nine:g} and a ten {ten:g}.")
