@@ -9,6 +9,7 @@ from ..tables.errors import InputError, number, whole_number
 from ..tables.rules import Rules
 from .jit import inline
 from .machine import Event
+from .memory import apart
 from .shoe import Pack, pack_of, shuffle_anew, shuffle_more, unshuffled
 from .streams import Key, generator, stream_of
 
@@ -76,7 +77,8 @@ def new_shoes(rules: Rules, dealing: Dealing, rounds: int, key: Key) -> Shoes:
     lanes = np.zeros(min(_MOST_LANES, 1 + rounds // (_ROUNDS_PER_LANE_AND_CARD * pack.size)), _LANE)
     lanes["dealt"], lanes["events"] = dealing.cut, NO_ROUND
     cards = np.tile(unshuffled(pack), (len(lanes), 1))
-    return Shoes(pack, dealing, cards, lanes, np.zeros(1, _TOTALS), stream_of(generator(key)))
+    cards, lanes, totals = map(apart, (cards, lanes, np.zeros(1, _TOTALS)))
+    return Shoes(pack, dealing, cards, lanes, totals, stream_of(generator(key)))
 
 
 @inline

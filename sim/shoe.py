@@ -14,6 +14,7 @@ import numpy as np
 from ..tables.cards import RANKS
 from ..tables.rules import MAX_SPLIT_HANDS, Rules, is_infinite
 from .jit import inline, outline
+from .memory import apart
 from .streams import below, next_word
 
 DRAWS_PER_WORD = 3
@@ -36,7 +37,7 @@ def pack_of(rules: Rules) -> Pack:
 
 
 def unshuffled(pack: Pack) -> np.ndarray:
-    return np.resize(pack.cards, 2 * pack.size + LONGEST_ROUND)
+    return apart(np.resize(pack.cards, 2 * pack.size + LONGEST_ROUND))
 
 
 @inline

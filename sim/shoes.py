@@ -33,6 +33,7 @@ from .dealing import (
 )
 from .jit import inline, kernel
 from .machine import DEALT, Event, Machine, build_machine, strided
+from .memory import apart
 from .moments import CONFIDENCE, Estimate, checked_confidence, moments_of, ratio, t_score
 from .round import deal, first_state, play_round
 from .streams import Key
@@ -193,7 +194,7 @@ def play(machine: Machine, shoes: Shoes, keys: np.ndarray, rounds: int) -> Tally
 def blank_tally(keys: int) -> tuple[np.ndarray, np.ndarray]:
     """What `record` adds to: the sums [key * GROUPS + group], and the outcomes."""
     sums = np.zeros(keys * GROUPS, [("rounds", float), ("payoffs", float), ("squares", float)])
-    return sums, np.zeros(len(_OUTCOMES), np.int64)
+    return apart(sums), apart(np.zeros(len(_OUTCOMES), np.int64))
 
 
 def filled_tally(shoes: Shoes, sums: np.ndarray, outcomes: np.ndarray) -> Tally:

@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 
 from ..tables.errors import whole_number
 from .jit import inline
+from .memory import apart
 
 Key = tuple[int, ...]  # The seed, then whatever tells this piece of work from the rest
 State = tuple[Any, Any, Any, Any]
@@ -27,7 +28,7 @@ def generator(key: Key) -> np.random.Generator:
 
 def stream_of(source: np.random.Generator) -> np.ndarray:
     """The generator's state, for a kernel to go on from."""
-    return np.array(source.bit_generator.state["state"]["state"], np.uint64)
+    return apart(np.array(source.bit_generator.state["state"]["state"], np.uint64))
 
 
 @inline

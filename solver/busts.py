@@ -50,7 +50,7 @@ def bust_odds(rules: Rules | None = None, *, after_peek: bool = False) -> xr.Dat
 
 def _mean_by_cell(game: Game, joint: np.ndarray) -> np.ndarray:
     """[row, upcard], from chances [two-card hand, upcard] that are joint with passing any peek."""
-    deals = (cell_weights(game.choices) > 0) * game.deals[:, None]
+    deals = (game.weights > 0) * game.deals[:, None]
     total = np.einsum("urij,iju->ru", deals, joint.reshape((*deals.shape[2:], len(RANKS))))
     passed = 1 - game.natural * game.peek_first[:, None, None]
     return _share(total, np.einsum("urij,uij->ru", deals, passed))[:NO_ROW]

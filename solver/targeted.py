@@ -22,7 +22,6 @@ import numpy as np
 
 from ..sim.batches import Runner
 from ..sim.moments import Estimate, checked_confidence, ratio, z_score
-from ..sim.streams import Key
 from ..sim.trials import ONE, PAYOFFS, TrialBatch, deal_chances, stopped_deals
 from ..tables import Rules
 from ..tables.actions import Action, actions_of, best_actions, best_plays
@@ -81,9 +80,9 @@ class Targets:
         return len(CELLS) * self.first_look + 5 * min(tied, 1e8 + tied / 100)
 
 
-@dataclass
+@dataclass(eq=False)
 class _CellTrials:
-    table: "_Table"
+    rules: Rules
     policy: Policy
     cell: Cell
     weights: np.ndarray  # [first, second, hole card]
@@ -108,9 +107,10 @@ class _CellTrials:
         size = min(_LARGEST_BATCH, max(self.targets.first_look, goal // 16))
         return range(self.trials, goal, size)
 
-    def batch(self, trials: int, key: Key) -> TrialBatch:
-        rules, upcard = self.table.rules, self.cell.upcard
-        return TrialBatch(rules, self.policy, upcard, self.weights, self.actions, trials, key)
+    def batch(self, look: range, start: int, runner: Runner) -> TrialBatch:
+        size, key = min(look.step, look.stop - start), runner.key(*self.cell, start)
+        upcard = self.cell.upcard
+        return TrialBatch(self.rules, self.policy, upcard, self.weights, self.actions, size, key)
 
     def leads(self) -> Iterator[tuple[int, float, float]]:
         """For each action of the play and each below it: its place, its lead, and z errors."""
@@ -136,8 +136,10 @@ class _CellTrials:
 class _Table:
     """A game's values, as far as its cells are settled. The last row is `NO_ROW`."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, rules: Rules, targets: Targets) -> None:
+        self.rules, self._targets = rules, targets
+        self._stages = [iter(_STAGES) for _ in RANKS]
+        self._open: list[list[_CellTrials]] = [[] for _ in RANKS]
         self._deals = deal_chances(rules)
         self._choices = self._deals * ~stopped_deals(rules) * ~naturals_of(rules)[..., None]
         self._hands = cell_weights(self._choices.sum(axis=-1)) > 0
@@ -145,20 +147,43 @@ class _Table:
         self._trials = np.zeros(self._ev.shape, int)
         self._tie = np.zeros(self._ev.shape[:2], bool)
 
-    def dealable_cells(self, rows: tuple[Row, ...], targets: Targets) -> Iterator[_CellTrials]:
-        policy = chart_policy(best_chart(self._ev[:NO_ROW]), self.rules)
-        for cell in (Cell(row, upcard) for row in rows for upcard in RANKS):
-            if (in_cell := self._hands[cell.upcard, cell.row]).any():
-                legal = legal_openings(self.rules)[cell.upcard][in_cell].all(axis=0)
-                legal[Action.SPLIT] &= cell.row in PAIR_ROWS
-                actions = tuple(map(Action, np.flatnonzero(legal)))
-                weights = self._choices[cell.upcard] * np.triu(in_cell)[..., None]
-                yield _CellTrials(self, policy, cell, weights, actions, targets)
+    def open_cells(self) -> list[_CellTrials]:
+        """The cells to try now. An upcard goes on to its next stage once it has none left."""
+        if not all(self._open):
+            policy = chart_policy(best_chart(self._ev[:NO_ROW]), self.rules)
+            for upcard, stages in enumerate(self._stages):
+                while not self._open[upcard] and (rows := next(stages, None)):
+                    self._open[upcard] = list(self._dealable(rows, upcard, policy))
+        return [trials for column in self._open for trials in column]
 
-    def record(self, solved: _CellTrials) -> None:
-        self._ev[solved.cell], self._stderr[solved.cell] = solved.values
-        self._trials[solved.cell][list(solved.actions)] = solved.trials
-        self._tie[solved.cell] = solved.is_tie
+    def _dealable(
+        self, rows: tuple[Row, ...], upcard: int, policy: Policy
+    ) -> Iterator[_CellTrials]:
+        for row in rows:
+            if (in_cell := self._hands[upcard, row]).any():
+                legal = legal_openings(self.rules)[upcard][in_cell].all(axis=0)
+                legal[Action.SPLIT] &= row in PAIR_ROWS
+                actions = tuple(map(Action, np.flatnonzero(legal)))
+                weights = self._choices[upcard] * np.triu(in_cell)[..., None]
+                yield _CellTrials(
+                    self.rules, policy, Cell(row, upcard), weights, actions, self._targets
+                )
+
+    def look(self) -> None:
+        """Record the open cells that are settled, and send the others on to their next look."""
+        for column in self._open:
+            for trials in list(column):
+                if not trials.is_settled:
+                    trials.look += 1
+                    continue
+                self._ev[trials.cell], self._stderr[trials.cell] = trials.values
+                self._trials[trials.cell][list(trials.actions)] = trials.trials
+                self._tie[trials.cell] = trials.is_tie
+                column.remove(trials)
+
+    @property
+    def share_settled(self) -> float:
+        return self._trials[:NO_ROW].any(axis=-1).mean()
 
     @property
     def variables(self) -> dict[str, Any]:
@@ -185,38 +210,23 @@ def solve_by_trials(
 ) -> list[dict[str, Any]]:
     """The variables of each game's table, but for its intervals.
 
-    The games go through the stages side by side, which keeps more workers busy and changes no bit.
+    Games and upcards never depend on each other, so all their open cells are tried side by side.
     """
-    tables, settled = [_Table(rules) for rules in games], 0
-    for rows in _STAGES:
-        cells = [cell for table in tables for cell in table.dealable_cells(rows, targets)]
-        for solved in _settle(cells, runner):
-            solved.table.record(solved)
-            settled += solved.cell.row != NO_ROW
-            runner.report(settled / len(CELLS) / len(tables))
-    runner.report(1)
-    return [table.variables for table in tables]
-
-
-def _settle(cells: list[_CellTrials], runner: Runner) -> Iterator[_CellTrials]:
-    """Run the cells' looks side by side, and yield each cell once it is settled."""
-    while cells:
+    tables = [_Table(rules, targets) for rules in games]
+    while cells := [trials for table in tables for trials in table.open_cells()]:
+        # Results change a cell's next look, so each is fixed before any comes in.
         looks = [(trials, trials.next_look) for trials in cells]
         results = runner.run(
-            trials.batch(min(look.step, look.stop - start), runner.key(*trials.cell, start))
-            for trials, look in looks
-            for start in look
+            trials.batch(look, start, runner) for trials, look in looks for start in look
         )
         owners = (trials for trials, look in looks for _ in look)
         for trials, (moments,) in zip(owners, results, strict=True):
             trials.moments += moments
-        cells = []
-        for trials, _ in looks:
-            if trials.is_settled:
-                yield trials
-            else:
-                trials.look += 1
-                cells.append(trials)
+        for table in tables:
+            table.look()
+        runner.report(float(np.mean([table.share_settled for table in tables])))
+    runner.report(1)
+    return [table.variables for table in tables]
 
 
 def _worth_of_naturals(rules: Rules, deals: np.ndarray) -> float:

@@ -18,10 +18,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...sim.jit import inline, kernel
+from ...sim.memory import apart
 from ...tables import Rules
 from ...tables.cards import PIPS, RANKS, Cards, Rank, Total, total_of
 from ...tables.rules import is_infinite
-from .vectors import WIDTH, add_product, new_rows
+from .vectors import WIDTH, add_product
 
 DEALER_TOTALS = range(17, 22)
 _LOWEST, _HIGHEST = DEALER_TOTALS[0], DEALER_TOTALS[-1]
@@ -65,7 +66,10 @@ def standing_chances(
     counts as neither a win nor a push.
     """
     steps, draws = _program(rules.soft17, rules.naturals, upcard)
-    rows, chances = new_rows(int(steps["out"].max()) + 1), np.empty((2, len(points)))
+    rows, chances = (
+        apart(np.zeros((int(steps["out"].max()) + 1, WIDTH))),
+        np.empty((2, len(points))),
+    )
     rows[[_ONE, _INVERSE]], rows[_TAKEN] = 1, shoe.taken
     _stand(steps, draws, shoe, removed, points, rows, *chances)
     return chances

@@ -10,7 +10,7 @@ It matters only in how much is at stake against a natural, and when values are r
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from ...sim.jit import kernel
 from ...tables import Rules
 from ...tables.actions import Action
 from ...tables.cards import PIPS, RANKS
-from ...tables.cells import SOLVING_ORDER, Row
+from ...tables.cells import SOLVING_ORDER, Row, cell_weights
 from ...tables.hands import EMPTY, HandSpace, by_composition
 from ...tables.policy import Policy, legal_openings, naturals_of
 from ...tables.rules import dealer_peeks, natural_payout, peek_comes_first, surrenders_early
@@ -63,6 +63,11 @@ class Game:
         self.peek_first = np.array([peek_comes_first(rules, upcard) for upcard in RANKS])
         stopped = self.natural * self.peek_first[:, None, None]
         self.choices = self.deals * (1 - stopped) * ~naturals_of(rules)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """[upcard, row, first, second]: how much each hand counts in each cell."""
+        return cell_weights(self.choices)
 
     def next_card(self, hands: np.ndarray) -> np.ndarray:
         """[..., card, upcard]: the chance of each card, with these hands out of the shoe."""

@@ -7,7 +7,7 @@ import numpy as np
 from ...tables import Chart
 from ...tables.actions import EQUAL, Action, best_actions
 from ...tables.cards import RANKS
-from ...tables.cells import NO_ROW, TOTAL_ROWS, Row, cell_weights, sum_by_cell
+from ...tables.cells import NO_ROW, TOTAL_ROWS, Row, sum_by_cell
 from ...tables.chart import UNDEALT_PLAYS, best_chart
 from ...tables.policy import Policy, chart_policy, legal_after_split
 from .game import Drawing, Game
@@ -49,30 +49,32 @@ def best_composition(game: Game) -> Analysis:
 
 def best_basic(game: Game) -> tuple[Chart, Analysis]:
     """The chart whose every play is best on the two-card hands of its cell."""
-    weights = cell_weights(game.choices)
     # Gains are joint with no natural, so the chance of the deal alone weighs them.
-    deals = (weights > 0) * game.deals[:, None]
-    gains = np.zeros(game.stand.shape)
+    deals = (game.weights > 0) * game.deals[:, None]
+    gains, sizes, two_cards = (
+        np.zeros(game.stand.shape),
+        deals.sum(axis=(2, 3)),
+        game.space.two_cards,
+    )
 
     def decide(row: Row, hands: np.ndarray, gain: np.ndarray) -> np.ndarray:
         gains[hands] = gain
-        total = np.einsum("uij,iju->u", deals[:, row], gains[game.space.two_cards])
-        size = deals[:, row].sum(axis=(1, 2))
+        total = np.einsum("uij,iju->u", deals[:, row], gains[two_cards])
+        size = sizes[:, row]
         return np.where(size > 0, total > EQUAL * size, UNDEALT_PLAYS[row] == "H")
 
     drawing = game.draw(decide)
     openings = game.openings(drawing)
-    totals = chart_policy(best_chart(cell_values(game, openings, weights)), game.rules)
+    totals = chart_policy(best_chart(cell_values(game, openings)), game.rules)
     openings = game.with_splits(openings, totals.after_split, drawing.hits, _EVERY_SPLIT)
-    chart = best_chart(cell_values(game, openings, weights))
+    chart = best_chart(cell_values(game, openings))
     policy = chart_policy(chart, game.rules)
     return chart, Analysis(policy, drawing, openings, game.round_ev(openings, policy.opening))
 
 
-def cell_values(game: Game, openings: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+def cell_values(game: Game, openings: np.ndarray) -> np.ndarray:
     """[row, upcard, action]: the values of a table. NaN is for what is illegal or never dealt."""
-    weights = cell_weights(game.choices) if weights is None else weights
-    weights = weights[:, :NO_ROW].reshape(len(RANKS), NO_ROW, -1)
+    weights = game.weights[:, :NO_ROW].reshape(len(RANKS), NO_ROW, -1)
     seen = game.as_seen(openings, game.natural, game.peek_first[:, None, None])
     seen = seen.reshape(len(RANKS), -1, len(Action))
     known = np.isfinite(seen)

@@ -2,20 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
 WIDTH = 64  # Numbers in a row. Narrower rows wait on each other, and wider ones leave the cache.
-_CACHE_LINE = 64
-
-
-def new_rows(count: int) -> np.ndarray:
-    """Zeros [row, WIDTH] that start on a cache line: a vector across two loads half as fast."""
-    memory = np.zeros(count * WIDTH + _CACHE_LINE)
-    start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
-    return memory[start : start + count * WIDTH].reshape(count, WIDTH)
 
 
 def _add_product(_context: Any, rows: Any, _out: Any, _to: Any, _by: Any, _a: Any, _b: Any) -> Any:

@@ -79,7 +79,7 @@ def test_a_cell_that_cannot_be_dealt_has_no_values():
 def test_progress_rises_to_one():
     shares = []
     solve(precision=0.1, tolerance=0.1, seed=1, progress=shares.append)
-    assert shares == sorted(shares) and shares[0] < 0.01 and shares[-1] == 1
+    assert shares == sorted(shares) and shares[0] <= 1 / 36 and shares[-1] == 1
 
 
 @pytest.mark.parametrize(
