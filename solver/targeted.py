@@ -169,17 +169,15 @@ class _Table:
                     self.rules, policy, Cell(row, upcard), weights, actions, self._targets
                 )
 
-    def look(self) -> None:
-        """Record the open cells that are settled, and send the others on to their next look."""
-        for column in self._open:
-            for trials in list(column):
-                if not trials.is_settled:
-                    trials.look += 1
-                    continue
-                self._ev[trials.cell], self._stderr[trials.cell] = trials.values
-                self._trials[trials.cell][list(trials.actions)] = trials.trials
-                self._tie[trials.cell] = trials.is_tie
-                column.remove(trials)
+    def look_at(self, trials: _CellTrials) -> None:
+        """Record a cell if it is settled, and otherwise send it on to its next look."""
+        if not trials.is_settled:
+            trials.look += 1
+            return
+        self._ev[trials.cell], self._stderr[trials.cell] = trials.values
+        self._trials[trials.cell][list(trials.actions)] = trials.trials
+        self._tie[trials.cell] = trials.is_tie
+        self._open[trials.cell.upcard].remove(trials)
 
     @property
     def share_settled(self) -> float:
@@ -213,17 +211,13 @@ def solve_by_trials(
     Games and upcards never depend on each other, so all their open cells are tried side by side.
     """
     tables = [_Table(rules, targets) for rules in games]
-    while cells := [trials for table in tables for trials in table.open_cells()]:
-        # Results change a cell's next look, so each is fixed before any comes in.
-        looks = [(trials, trials.next_look) for trials in cells]
-        results = runner.run(
-            trials.batch(look, start, runner) for trials, look in looks for start in look
-        )
-        owners = (trials for trials, look in looks for _ in look)
-        for trials, (moments,) in zip(owners, results, strict=True):
-            trials.moments += moments
-        for table in tables:
-            table.look()
+    while looks := [(t, cell, cell.next_look) for t in tables for cell in t.open_cells()]:
+        batches = (cell.batch(look, start, runner) for _, cell, look in looks for start in look)
+        owners = ((table, cell, start == look[-1]) for table, cell, look in looks for start in look)
+        for (table, cell, is_last), (moments,) in zip(owners, runner.run(batches), strict=True):
+            cell.moments += moments
+            if is_last:
+                table.look_at(cell)
         runner.report(float(np.mean([table.share_settled for table in tables])))
     runner.report(1)
     return [table.variables for table in tables]
