@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
 import sys
@@ -106,6 +107,7 @@ def main(only: Command | None = None) -> None:
         os._exit(BAD_INPUT)
     if code == INTERRUPTED:
         os._exit(code)  # Without waiting for workers, or for the compiler
+    gc.freeze()  # A last collection of numba's objects would take a tenth of a short command.
     sys.exit(code)
 
 

@@ -6,6 +6,7 @@ axis of cards uses that order. Only what people type for a whole shoe starts wit
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from .errors import InputError
@@ -33,6 +34,7 @@ class Total(NamedTuple):
     points: int = 0
     soft: bool = False
 
+    @cache  # noqa: B019 (there are only a few dozen totals)
     def plus(self, card: Rank) -> "Total":
         hard = self.points - 10 * self.soft + PIPS[card]
         soft = (self.soft or card == ACE) and hard <= 11

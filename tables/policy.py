@@ -72,7 +72,7 @@ def _with_any_shoe(rules: Rules) -> Rules:
     return rules.replace(decks=MAX_DECKS)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=4096)  # A sweep goes round all its combinations, at 5 kB each.
 def _legal(rules: Rules, hands: int) -> np.ndarray:
     legal = np.zeros((len(RANKS),) * 3 + (len(Action),), bool)
     for upcard, first, second in np.ndindex(legal.shape[:3]):
