@@ -21,7 +21,7 @@ _HELP = "Blackjack strategy: what is the best play, what is it worth, and how su
 _COMMANDS = {
     "solve": "Solve every cell of the chart, store the table and check it.",
     "show": "Print a stored table, or write it as a card, a page or a sheet.",
-    "check": "Check a stored table against whole shoes and exact values.",
+    "check": "Check a stored table, and exit with 1 if it fails.",
     "simulate": "Play a strategy through whole shoes.",
     "edge": "Give the exact EV and house edge of a strategy.",
     "hand": "Give the exact value of each action for one hand.",

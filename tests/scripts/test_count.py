@@ -45,7 +45,7 @@ def test_tags_may_start_with_a_minus_sign(count):
 def test_tags_copied_from_a_book_are_read_and_their_order_is_named(bjlab):
     line = "count simulate --rounds 10 --json --tags"
     printed = bjlab(line, "\N{MINUS SIGN}1 +1 +1 +1 +1 +1 0 0 0 \N{MINUS SIGN}1")
-    assert (printed.json["system"], printed.err) == ("Hi-Lo", "")
+    assert (printed.json["system"], printed.err) == ("Hi-Lo", "Wrote counts.nc\n")
     assert "tags go ace first" in bjlab(line, "1,1,1,1,1,0,0,0,-1,-1").err
 
 

@@ -7,6 +7,8 @@ from bjlab.tables import Chart, InputError, Rules
 from bjlab.tables.rules import rules_to_json
 from support.games import random_rules
 
+pytestmark = pytest.mark.xdist_group("check")  # So that the default table is solved once
+
 HIT_16_V_10 = {"hand": "hard 16", "upcard": "10", "action": "hit"}
 
 

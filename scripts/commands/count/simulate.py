@@ -14,7 +14,7 @@ from ....tables.kinds.counting import COUNTS
 from ....tables.labels import percent
 from ... import outputs
 from ...options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
-from ...screen import ROUNDS_PER_SECOND, columns, estimate, facts, note, show, warn_if_long
+from ...screen import ROUNDS_PER_SECOND, columns, estimate, facts, show, warn_if_long
 from .shared import NO_SYSTEM, SystemOptions, dealing, heading, print_result
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def command(
     strategy: str = BASIC,
     rounds: Count = ROUNDS,
     penetration: Number | None = None,
-    output: Outputs = (),
+    output: Outputs = (Path("counts.nc"),),
     json: Json = False,
     counting: SystemOptions = NO_SYSTEM,
     game: RuleOptions = NO_RULES,
@@ -41,12 +41,13 @@ def command(
         rounds: How many to play, as in 1e8.
         penetration: The share of the shoe before the cut card. [default: 0.75, or the file's]
         output: .nc, which `count bet` takes, or .csv, .png, .svg or .pdf. May be repeated.
+            [default: counts.nc]
     """
     found = recorded_indices(indices)
     rules = game.resolve(strategy if found is None else found)  # pyright: ignore[reportArgumentType]
     system = counting.resolve(found, indices)
     outputs.prepare(COUNTS, output, inputs=[indices, strategy])
-    warn_if_long(1.5 * checked_rounds(rounds) / ROUNDS_PER_SECOND, run.jobs)
+    warn_if_long(2 * checked_rounds(rounds) / ROUNDS_PER_SECOND, run.jobs)
     settings: dict[str, Any] = {"strategy": strategy, "rounds": rounds, "penetration": penetration}
     with run.working("Dealing") as how:
         result = simulate_counting(rules, system, indices=indices, **settings, **how)
@@ -55,8 +56,7 @@ def command(
         flat = {"ev": result.round_ev, "stderr": result.round_stderr}
         seconds = result.encoding["seconds"]
         return print_result(result, "count", "counts", **flat, rounds=rounds, seconds=seconds)
-    _show(result, strategy, rounds)
-    return None if output else note("Store a run with -o run.nc, and `count bet` can price it.")
+    return _show(result, strategy, rounds)
 
 
 def _show(result: "xr.Dataset", strategy: str, rounds: int) -> None:
