@@ -23,7 +23,7 @@ from ..tables.cards import (
 )
 from ..tables.rules import dealer_peeks, is_infinite, natural_payout, peek_comes_first
 from .exact.game import Game
-from .exact.strategies import Analysis, best_composition
+from .exact.strategies import Analysis, best_composition, hand_values
 from .strategy import BASIC, rules_for
 
 
@@ -101,10 +101,7 @@ def _values(
     legal = np.isin(list(Action), game.rules.legal_actions(held, up))
     if game.rules.is_natural(held):
         return np.where(legal, natural_payout(game.rules) * (1 - natural * (not peeked)), np.nan)
-    if len(held) == 2:
-        values = best.openings[up][held]
-    else:
-        values = game.unsplit_values(best.drawing, np.array([game.space.find(held)]))[0, up]
+    values = hand_values(game, best, held, up)
     return np.where(legal, game.as_seen(values, np.array(natural), np.array(peeked)), np.nan)
 
 

@@ -31,7 +31,7 @@ def bust_odds(rules: Rules | None = None, *, after_peek: bool = False) -> xr.Dat
         after_peek: Whether the dealer's outcomes too are given that there is no natural.
     """
     game = Game(rules_for(BASIC, rules))
-    dealt = game.space.two_cards.ravel().astype(np.int64)
+    dealt = game.dealt
     survives = _mean_by_cell(game, game.survival(dealt, game.peek_first))
     win, push = (
         np.vstack([_mean_by_cell(game, chance[dealt])[TOTAL_ROWS], _mean_on_21(game, chance)])
@@ -58,7 +58,7 @@ def _mean_by_cell(game: Game, joint: np.ndarray) -> np.ndarray:
 
 def _mean_on_21(game: Game, joint: np.ndarray) -> np.ndarray:
     """[upcard], from chances [hand, upcard], over the hands that make 21 with their third card."""
-    dealt = game.space.two_cards.ravel().astype(np.int64)
+    dealt = game.dealt
     deals = game.deals.reshape(len(RANKS), -1).T * (game.space.points[dealt] < 21)[:, None]
     is_21 = (game.space.points == 21)[:, None]
     passed = 1 - game.dealer_natural(np.arange(len(is_21))) * dealer_peeks(game.rules)

@@ -16,7 +16,7 @@ from ..tables import Rules
 from ..tables.actions import EQUAL, Action
 from ..tables.cards import ACE, RANK_NAMES, TEN, show_cards
 from .exact.game import Game
-from .exact.strategies import Analysis, best_composition
+from .exact.strategies import Analysis, best_composition, hand_values
 
 INSURE, DECLINE, SURRENDER, PLAY_ON = "insure", "decline", str(Action.SURRENDER), "play on"
 
@@ -63,10 +63,7 @@ def action_values(deal: Round) -> Values:
         rules = rules.replace(split_hands=rules.split_hands - len(deal.hands) + 1)
     game, best = _analysis(rules)
     hand = np.array([game.space.find(cards)])
-    if len(cards) == 2:
-        joint = best.openings[upcard][cards]
-    else:
-        joint = game.unsplit_values(best.drawing, hand)[0, upcard]
+    joint = hand_values(game, best, cards, upcard)
     values = game.as_seen(joint, game.dealer_natural(hand)[0, upcard], np.array(deal.peeked))
     if deal.peeked:  # Early surrender has lost its advantage.
         values[Action.SURRENDER] = -0.5

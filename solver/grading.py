@@ -12,7 +12,7 @@ import numpy as np
 
 from ..tables import Chart, Rules
 from ..tables.actions import EQUAL
-from ..tables.cells import HANDS, PAIR_ROWS, SUMMED_ROWS, UPCARDS, Cell
+from ..tables.cells import HANDS, PAIR_ROWS, PAIR_TOTAL_ROWS, SHAPE, UPCARDS, Cell
 from ..tables.policy import chart_policy, naturals_of
 from .exact.game import Game
 from .exact.strategies import Analysis, analyse, best_basic, ev_of
@@ -63,6 +63,14 @@ def grade(strategy: Strategy, rules: Rules | None = None) -> Grade:
     return Grade(rules, chart, ev_of(game, chart_policy(chart, rules)), best.ev, tuple(mistakes))
 
 
+def wrong_cells(result: Grade) -> np.ndarray:
+    """[row, upcard]: whether the cell is one of the mistakes."""
+    wrong = np.zeros(SHAPE, bool)
+    for mistake in result.mistakes:
+        wrong[HANDS.index(mistake.hand), UPCARDS.index(mistake.upcard)] = True
+    return wrong
+
+
 def _mistakes(game: Game, plays: np.ndarray, basic: Chart, best: Analysis) -> Iterator[Mistake]:
     right, baseline = np.array(basic.plays, object), _ev_by_upcard(game, best)
     differing = (
@@ -84,7 +92,7 @@ def _spelled_out(chart: Chart) -> np.ndarray:
     """[row, upcard]: the plays, in which a pair that follows its total has that total's play."""
     plays = np.array(chart.plays, object)
     pairs = plays[PAIR_ROWS]
-    plays[PAIR_ROWS] = np.where(pairs == "", plays[SUMMED_ROWS.diagonal()], pairs)
+    plays[PAIR_ROWS] = np.where(pairs == "", plays[PAIR_TOTAL_ROWS], pairs)
     return plays
 
 

@@ -63,6 +63,7 @@ def _rows_by_cards(row_of: Callable[[Cards], Row]) -> np.ndarray:
 
 DEALT_ROWS = _rows_by_cards(dealt_row)
 SUMMED_ROWS = _rows_by_cards(lambda cards: total_row(total_of(cards)))
+PAIR_TOTAL_ROWS = SUMMED_ROWS.diagonal()  # [rank]: the row of that pair's total
 _IN_DEALT_ROW = np.arange(NO_ROW + 1)[:, None, None] == DEALT_ROWS
 _IN_SUMMED_ROW = np.arange(NO_ROW + 1)[:, None, None] == SUMMED_ROWS
 

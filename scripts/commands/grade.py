@@ -4,8 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ...solver.grading import Grade, grade
-from ...tables.cells import HANDS, SHAPE, UPCARDS
+from ...solver.grading import Grade, grade, wrong_cells
 from ...tables.errors import number, whole_number
 from ...tables.labels import percent
 from ..charts import by_cell, chart_view
@@ -56,9 +55,6 @@ def _print_json(result: Grade, **verdict: float) -> None:
 
 
 def _show_grade(result: Grade) -> None:
-    marked = np.zeros(SHAPE, bool)
-    for mistake in result.mistakes:
-        marked[HANDS.index(mistake.hand), UPCARDS.index(mistake.upcard)] = True
     summary = {
         "Rules": str(result.rules),
         "EV per round": estimate(result.ev, 0),
@@ -66,7 +62,7 @@ def _show_grade(result: Grade) -> None:
         "Cost": f"{result.cost:z.4%} of a bet per round",
         "Mistakes": str(len(result.mistakes) or "none"),
     }
-    show(chart_view(result.chart, marked, "a mistake"), "", facts(summary))
+    show(chart_view(result.chart, wrong_cells(result), "a mistake"), "", facts(summary))
 
 
 def _show_mistakes(result: Grade, top: int) -> None:

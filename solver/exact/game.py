@@ -46,6 +46,7 @@ class Game:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.space = space = by_composition()
+        self.dealt = space.two_cards.ravel().astype(np.int64)  # The hands [first and second]
         self.shoes = shoes = shoes_by_upcard(rules)
         self._counts = np.stack([shoe.counts for shoe in shoes], axis=-1)
         self._taken = shoes[0].taken
@@ -131,7 +132,7 @@ class Game:
 
     def openings(self, drawing: Drawing) -> np.ndarray:
         """[upcard, first, second, action]: `unsplit_values` of the hands as dealt, if legal."""
-        values = self.unsplit_values(drawing, self.space.two_cards.ravel().astype(np.int64))
+        values = self.unsplit_values(drawing, self.dealt)
         values = values.reshape(*[len(RANKS)] * 3, -1).transpose(2, 0, 1, 3)
         return np.where(legal_openings(self.rules), values, np.nan)
 

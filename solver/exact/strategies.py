@@ -6,7 +6,7 @@ import numpy as np
 
 from ...tables import Chart
 from ...tables.actions import EQUAL, Action, best_actions
-from ...tables.cards import RANKS
+from ...tables.cards import RANKS, Cards, Rank
 from ...tables.cells import NO_ROW, TOTAL_ROWS, Row, sum_by_cell
 from ...tables.chart import UNDEALT_PLAYS, best_chart
 from ...tables.policy import Policy, chart_policy, legal_after_split
@@ -35,6 +35,13 @@ def analyse(game: Game, policy: Policy, *, every_split: bool = False) -> Analysi
 
 def ev_of(game: Game, policy: Policy) -> float:
     return analyse(game, policy).ev
+
+
+def hand_values(game: Game, analysis: Analysis, cards: Cards, upcard: Rank) -> np.ndarray:
+    """[action]: the mean result of a hand of any length, naturals included."""
+    if len(cards) == 2:
+        return analysis.openings[upcard][cards]
+    return game.unsplit_values(analysis.drawing, np.array([game.space.find(cards)]))[0, upcard]
 
 
 def best_composition(game: Game) -> Analysis:

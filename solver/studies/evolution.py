@@ -22,13 +22,12 @@ from ...sim.contest import play_contest
 from ...sim.shoes import checked_rounds
 from ...sim.streams import generator
 from ...tables import Chart, Rules
-from ...tables.cells import HANDS, SHAPE, UPCARDS
 from ...tables.errors import number, whole_number
 from ...tables.kinds.studies import EVOLUTION
 from ...tables.policy import chart_policy
 from ..exact.game import Game
 from ..exact.strategies import ev_of
-from ..grading import grade
+from ..grading import grade, wrong_cells
 from ..strategy import BASIC, rules_for
 from .breeding import CHART_MUTATION, ELITE, MUTATION, POPULATION, Breeding, Crossover
 
@@ -186,12 +185,10 @@ def _run(
 
 
 def _verdict(rules: Rules, best: Generation) -> dict[str, Any]:
-    worth, wrong = grade(best.chart, rules), np.zeros(SHAPE, bool)
-    for mistake in worth.mistakes:
-        wrong[HANDS.index(mistake.hand), UPCARDS.index(mistake.upcard)] = True
+    worth = grade(best.chart, rules)
     return {
         "play": best.chart.plays,
-        "wrong": wrong,
+        "wrong": wrong_cells(worth),
         "fitness": best.fitness,
         "fitness_stderr": best.stderr,
         "ev": worth.ev,

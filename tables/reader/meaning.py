@@ -2,7 +2,7 @@
 
 from ..actions import describe_play
 from ..cards import PIPS, RANKS, Total
-from ..cells import BLOCKS, HANDS, NO_ROW, PAIR_ROWS, SUMMED_ROWS, TOTALS, Cell, Row, total_row
+from ..cells import BLOCKS, HANDS, NO_ROW, PAIR_ROWS, PAIR_TOTAL_ROWS, TOTALS, Cell, Row, total_row
 from ..chart import Chart
 from ..errors import InputError
 from ..rules import Rules
@@ -196,7 +196,7 @@ def _label(entry: Entry) -> Label:
 
 def _total_row(row: Row) -> Row:
     """The row itself, or for a pair that of its total."""
-    return int(SUMMED_ROWS.diagonal()[PAIR_ROWS.index(row)]) if row in PAIR_ROWS else row
+    return int(PAIR_TOTAL_ROWS[PAIR_ROWS.index(row)]) if row in PAIR_ROWS else row
 
 
 def _block_of_surrenders(entries: list[Entry]) -> list[Entry]:
