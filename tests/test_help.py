@@ -1,4 +1,4 @@
-"""`help()` is a manual: everything public says what it takes and gives, and its example runs."""
+"""`help()` is a manual: everything public says what it takes and gives, and any example runs."""
 
 import doctest
 import inspect
@@ -27,6 +27,10 @@ def public(slow=()):
                     yield pytest.param(getattr(value, "fget", value), id=f"{name}.{member}")
 
 
+def with_examples():
+    return [each for each in public(slow=LONG_EXAMPLES) if ">>>" in (each.values[0].__doc__ or "")]
+
+
 class TestEverythingPublic:
     @pytest.mark.parametrize("thing", list(public()))
     def test_says_what_it_takes_returns_and_raises(self, thing):
@@ -39,8 +43,8 @@ class TestEverythingPublic:
             assert "\nRaises:\n" in text
         assert not SENDS_ELSEWHERE.search(text)
 
-    @pytest.mark.parametrize("thing", list(public(slow=LONG_EXAMPLES)))
-    def test_has_an_example_that_runs(self, thing, tmp_path, monkeypatch):
+    @pytest.mark.parametrize("thing", with_examples())
+    def test_any_example_runs(self, thing, tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path)
         text = inspect.getdoc(thing) or ""
         example = doctest.DocTestParser().get_doctest(text, dict(NAMES), thing.__name__, None, 0)

@@ -9,11 +9,12 @@ from ...tables import CountingSystem, rules_of
 from ...tables.lazy import xr
 from ...tables.results.by_count import signed
 from ...tables.results.counter import FOR_BJLAB, count_in_words, system_in
+from ...tables.results.schema import LUCK_KEPT
 from ...tables.strategy.counting.systems import in_shoe
 from ...tables.write.labels import short_percent
 from .screen import print_json, seed_of, single_figures
 
-_STAMPS = ("format_version", "kind", "bjlab_version", *FOR_BJLAB)
+_STAMPS = ("format_version", "kind", "bjlab_version", LUCK_KEPT, *FOR_BJLAB)
 
 
 def fields_of(

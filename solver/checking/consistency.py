@@ -4,7 +4,7 @@ Errors and trials set the margins of every other test, so none is taken on trust
 difference lies between the difference and the sum of the two errors, which bounds the leads that
 can be ties.
 
-Format 1 kept the luck in its trials, which bounds their errors too. A payoff of size up to R, with
+Trials that keep their luck have bounded errors too. A payoff of size up to R, with
 mean m, has a variance of at most R² - m². If it comes in steps of h, and m is a above a step, its
 variance is at least a (h - a).
 """
@@ -23,6 +23,7 @@ from ...tables.game.actions import ACTION_NAMES, Action, best_actions
 from ...tables.game.definition import Fate
 from ...tables.game.rules import is_infinite
 from ...tables.game.states import states_of
+from ...tables.results.schema import LUCK_KEPT
 from ...tables.strategy.cells import Cell
 from ...tables.strategy.chart import best_chart
 from ..exact.strategies import exact_ties
@@ -61,8 +62,8 @@ def name_of(table: xr.Dataset, row: int, column: int) -> str:
 
 
 def is_adjusted(table: xr.Dataset) -> bool:
-    """Whether any trials behind it had their luck taken out, as in every format but the first."""
-    return table.attrs.get("format_version") != 1
+    """Whether any trials behind it had their luck taken out."""
+    return LUCK_KEPT not in table.attrs
 
 
 def largest_payoffs(rules: Rules) -> np.ndarray:

@@ -22,7 +22,7 @@ from ...sim.runtime.moments import CONFIDENCE, checked_confidence, t_score
 from ...tables import InputError, rules_of
 from ...tables.errors import number
 from ...tables.lazy import xr
-from ...tables.results.counter import FORMAT_3, OF_THE_PLAYER, WONGING, system_in, system_settings
+from ...tables.results.counter import OF_THE_PLAYER, system_in, system_settings
 from ...tables.results.kinds.counting import BETS, COUNTS
 from ...tables.strategy.counting import Ramp
 from ...tables.strategy.counting.ramps import FLAT, Chips
@@ -137,7 +137,6 @@ def price_ramp(
     }
     made = {name: run.attrs[name] for name in _KEPT if name in run.attrs}
     made |= system_settings(system_in(run), rules_of(run))
-    made |= FORMAT_3 if made.keys() & WONGING else {}
     settings = {"ramp": str(steps), "confidence": confidence, **player._asdict()}
     return BETS.build(rules_of(run), data, coords={"count": sums.counts}, **made, **settings)
 

@@ -19,7 +19,6 @@ from ...tables.files import PathLike
 from ...tables.game.rules import checked_rules, rules_to_json
 from ...tables.game.sights import refuse_seen_hole_card
 from ...tables.lazy import xr
-from ...tables.results.counter import FORMAT_3
 from ...tables.results.kinds.counting import COMPARISON, PRICED
 from ...tables.strategy.counting import CountingSystem
 from ...tables.strategy.counting.systems import in_shoe, system_of
@@ -198,4 +197,4 @@ def _ranked(rows: list[dict[str, Any]], settings: dict[str, Any]) -> xr.Dataset:
     }
     rules = xr.DataArray([rules_to_json(row["rules"]) for row in rows], dims="game")
     labels = {"game": [row["label"] for row in rows]}
-    return COMPARISON.build(rules, data, coords=labels, **settings, **FORMAT_3)
+    return COMPARISON.build(rules, data, coords=labels, **settings)

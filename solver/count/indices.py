@@ -28,9 +28,9 @@ from ...tables.files import PathLike
 from ...tables.game.rules import checked_rules
 from ...tables.game.sights import refuse_seen_hole_card
 from ...tables.lazy import xr
-from ...tables.results.counter import FORMAT_3, system_settings
+from ...tables.results.counter import system_settings
 from ...tables.results.kinds.counting import INDICES
-from ...tables.strategy.cells import UPCARDS, added_rows, hands_of
+from ...tables.strategy.cells import UPCARDS, hands_of
 from ...tables.strategy.counting import CountedChart, CountingSystem, Index, Ramp
 from ...tables.strategy.counting.indices import insurable_upcards
 from ...tables.strategy.counting.ramps import FLAT
@@ -116,7 +116,7 @@ def find_indices(
     settings = {"rounds": rounds, "penetration": penetration, "ramp": str(bets)}
     data = _variables(found, top) | {"chart": strategy.chart.plays}
     labels = {"row": list(hands_of(rules)), "column": list(UPCARDS)}
-    settings |= system_settings(system, rules) | (FORMAT_3 if added_rows(rules) else {})
+    settings |= system_settings(system, rules)
     return INDICES.build(rules, data, coords=labels, seed=runner.seed, **settings)
 
 

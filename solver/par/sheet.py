@@ -23,7 +23,6 @@ from ...tables.game.rules import is_infinite
 from ...tables.lazy import xr
 from ...tables.results.kinds.bust import RESULTS
 from ...tables.results.kinds.par import PAR
-from ...tables.results.schema import FORMAT_VERSION
 from ...tables.side.bet import SideBet
 from ...tables.side.named import NAMED_BETS, checked_bet
 from ..checking.dealing import CheckDeal
@@ -104,7 +103,6 @@ def par_sheet(
         rules,
         data,
         coords=labels | {"payoff": distribution.payoffs},
-        format_version=FORMAT_VERSION,
         seed=runner.seed,
         rounds=rounds,
         rounds_per_shoe=deal.per_shoe,

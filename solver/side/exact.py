@@ -11,7 +11,7 @@ from ...tables import InputError, Rules
 from ...tables.game.rules import is_infinite
 from ...tables.lazy import xr
 from ...tables.results.kinds.side import SIDE
-from ...tables.results.schema import FORMAT_VERSION, Kind
+from ...tables.results.schema import Kind
 from ...tables.side.bet import LOSES, Pays, SideBet, paying, terms_in_words
 from ...tables.side.deals import Deals, deals_of
 from ...tables.side.named import checked_bet
@@ -40,7 +40,6 @@ class Wager(NamedTuple):
             self.rules,
             {**rows, **table.figures(), **(more or {})},
             coords={"outcome": list(table.outcomes), **(coords or {})},
-            format_version=FORMAT_VERSION,
             bet=table.bet,
             without=table.without or None,
             terms=table.terms or None,

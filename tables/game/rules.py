@@ -18,13 +18,6 @@ from .shorthand import overriding, parse_shorthand, show_shorthand
 
 MAX_PAYOUT = 100
 
-# The stored format is fixed, so no new rule is added here.
-_IN_FORMAT_2 = {
-    *("decks", "shoe", "soft17", "blackjack_pays", "double", "das", "split_hands", "resplit_aces"),
-    *("hit_split_aces", "surrender", "peek", "naturals", "peek_on", "natural_takes", "charlie"),
-    *("push_22", "free_bets", "spanish_deck", "double_any_cards", "rescue", "twenty_one_wins"),
-    "bonuses",
-}
 _ATTRIBUTES = "\n        ".join(f"{name}: {rule.help}" for name, rule in DECLARED.items())
 
 
@@ -237,14 +230,7 @@ def in_any_shoe(rules: Rules) -> Rules:
 
 
 def rules_to_json(rules: Rules) -> str:
-    """A rule that format 2 lacks is left out unless it is in force, so 1.1.0 reads other games."""
-    fields = rules.to_dict().items()
-    return json.dumps({n: v for n, v in fields if n in _IN_FORMAT_2 or v != DECLARED[n].default})
-
-
-def fits_format_2(stored: str) -> bool:
-    fields = json.loads(stored)
-    return fields.keys() <= _IN_FORMAT_2 and fields["double"] != "9-11-soft"
+    return json.dumps(rules.to_dict())
 
 
 def rules_from_json(text: str) -> Rules:

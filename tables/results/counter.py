@@ -1,7 +1,4 @@
-"""What a result's attributes record of a counter: the count, the indices, and any wonging.
-
-A result that a reader of format 2 would take for another is marked as format 3.
-"""
+"""What a result's attributes record of a counter: the count, the indices, and any wonging."""
 
 from __future__ import annotations
 
@@ -12,10 +9,9 @@ from ..game.rules import Rules
 from ..lazy import xr
 from ..strategy.counting import Counted, CountingSystem, Index, Wonging
 from ..strategy.counting.indices import insurable_upcards
-from ..strategy.counting.systems import BY_SHOE, FROM_SHOE, as_first_released, in_shoe
+from ..strategy.counting.systems import BY_SHOE, FROM_SHOE, in_shoe
 from .schema import rules_of
 
-FORMAT_3 = {"format_version": 3}
 WONGING = ("enter", "leave", "walk")
 INDEX_LIST = "index_list"  # As in `hard 16,10,0,S,H;hard 12,2,3,S,H`
 OWN_STRATEGY = "own_strategy"  # It is there if the indices changed another strategy than basic.
@@ -26,8 +22,7 @@ OF_THE_PLAYER = ("indices", "insurance", INDEX_LIST, OWN_STRATEGY, *WONGING)
 def system_settings(system: CountingSystem, rules: Rules) -> dict[str, Any]:
     settled = in_shoe(system, rules)
     left_open = ",".join(name for name in BY_SHOE if getattr(system, name) is None)
-    newer = {} if settled == as_first_released(system, rules) else FORMAT_3
-    return settled.settings | {FROM_SHOE: left_open or None} | newer
+    return settled.settings | {FROM_SHOE: left_open or None}
 
 
 def counter_settings(
@@ -42,12 +37,12 @@ def counter_settings(
     }
     if wonging:
         walk = None if wonging.leave is None else wonging.walk
-        settings |= vars(wonging) | {"walk": walk} | FORMAT_3
+        settings |= vars(wonging) | {"walk": walk}
     return settings | system_settings(counted.system, rules)
 
 
 def system_in(result: xr.Dataset) -> CountingSystem:
-    return CountingSystem.recorded_in(result.attrs, rules_of(result))
+    return CountingSystem.recorded_in(result.attrs)
 
 
 def count_in_words(result: xr.Dataset) -> str:
@@ -55,7 +50,7 @@ def count_in_words(result: xr.Dataset) -> str:
 
 
 def indices_in(result: xr.Dataset) -> tuple[Index, ...]:
-    """Those that a run was played by. One from before format 3 does not list them."""
+    """The indices that a run was played by, if it lists them."""
     listed = str(result.attrs.get(INDEX_LIST, ""))
     rows = [row.split(",") for row in listed.split(";") if row]
     try:

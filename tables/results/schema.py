@@ -12,12 +12,13 @@ import numpy as np
 
 from ..errors import InputError, a_kind_of
 from ..game.actions import ACTION_NAMES
-from ..game.rules import Rules, fits_format_2, rules_from_json, rules_to_json
+from ..game.rules import Rules, rules_from_json, rules_to_json
 from ..lazy import xr
 from ..strategy.cells import HANDS, UPCARDS, columns_of, hands_of, in_row_order
 from ..strategy.chart import chart_with_rows
 
-FORMAT_VERSION = 3  # The newest. A dataset has the oldest that can hold it.
+FORMAT_VERSION = 4
+LUCK_KEPT = "luck_kept"  # An attribute of a table whose trials were not adjusted for luck
 MAX_CONFIDENCE = 0.999999
 
 # Dimensions that have these labels in every dataset, unless its rules call for others
@@ -79,13 +80,12 @@ class Kind:
         dims = dict.fromkeys(dim for v in declared.values() for dim in v.dims)
         usual = LABELS | {"upcard": _columns_of_games(games)}
         labels = {dim: np.array(usual[dim]) for dim in dims if dim in usual}
-        fits_2 = all(map(fits_format_2, games.values.ravel().tolist()))
-        known = {name: _storable(name, value) for name, value in attrs.items() if value is not None}
+        known = {name: storable(name, value) for name, value in attrs.items() if value is not None}
         return self._dataset_class(
             variables,
             coords={**labels, **(coords or {}), "rules": games},
             attrs={
-                "format_version": 2 if fits_2 else FORMAT_VERSION,
+                "format_version": FORMAT_VERSION,
                 "kind": self.name,
                 "bjlab_version": version(),
                 **known,
@@ -173,7 +173,7 @@ class Kind:
                 yield f"its {name} is {value!r}, and not from 0 to {_SHARES[name]}"
 
 
-def _storable(name: str, value: str | float) -> str | float:
+def storable(name: str, value: str | float) -> str | float:
     """An attribute as NetCDF holds it, which has neither fractions nor integers as big as seeds."""
     if name == "seed" or isinstance(value, str):
         return str(value)

@@ -22,6 +22,7 @@ from ..errors import InputError
 from ..files import PathLike, blaming, read_bytes, write_bytes, writing_to
 from ..lazy import xr
 from .kinds.every import KINDS
+from .migration import migrate
 from .schema import FORMAT_VERSION, Kind, kind_of
 
 MAX_BYTES = 8 * 10**9
@@ -60,7 +61,7 @@ def load(path: PathLike) -> xr.Dataset:
         path: A file that this or any earlier release stored.
 
     Returns:
-        The dataset, exactly as it was saved.
+        The dataset as it was saved, in the current format.
 
     Raises:
         InputError: If the file is missing, truncated, damaged, foreign or of a newer format.
@@ -143,7 +144,7 @@ def _decode(content: bytes) -> xr.Dataset:
 
 
 def checked(dataset: xr.Dataset) -> xr.Dataset:
-    """A whole result of any kind, with its dimensions and labels in their usual order."""
+    """A whole result of any kind, in the current format and its usual order."""
     kind, found = kind_of(dataset), dataset.attrs.get("format_version")
     if not isinstance(found, int | np.integer):
         raise InputError("not a bjlab dataset: it has no format_version")
@@ -153,4 +154,4 @@ def checked(dataset: xr.Dataset) -> xr.Dataset:
         )
     if kind not in KINDS:
         raise InputError(f"not a kind of dataset that this bjlab knows: {kind!r}")
-    return KINDS[kind].checked(dataset)
+    return KINDS[kind].checked(migrate(dataset))

@@ -194,12 +194,6 @@ def test_a_sweep_may_vary_what_is_seen(tmp_path, bjlab):
     assert [game["hole_card"] for game in listed] == ["hidden", "A-9,T"]
 
 
-def test_only_a_game_that_needs_the_new_format_is_stored_in_it(exact_table):
-    assert exact_table.format_version == 2
-    assert len(exact_table.rules.item().split(": ")) == 1 + 22  # The rules that 1.1.0 knows
-    assert {bust_odds(word).format_version for word in ("SHOWN", "TL", "D9S")} == {3}
-
-
 @pytest.mark.parametrize("work", [evolve, find_indices, removal_effects, simulate_counting])
 def test_counting_and_evolving_refuse_these_games(work):
     with pytest.raises(InputError, match="hidden hole card"):

@@ -84,13 +84,11 @@ class CountingSystem:
         vars(self)["true_count"] = None if true_count is None else switch("true count", true_count)
 
     @classmethod
-    def recorded_in(cls, attrs: Mapping[Any, Any], rules: Rules | str | None = None) -> Self:
+    def recorded_in(cls, attrs: Mapping[Any, Any]) -> Self:
         """The system that a result was made with.
 
         Args:
             attrs: The result's attributes, with `tags`, `rounding` and `deck_estimate`.
-            rules: The result's game. Only a result that records no `start` needs it, and only if
-                its shoe is not of whole 52-card decks.
 
         Returns:
             The system.
@@ -110,11 +108,7 @@ class CountingSystem:
         chosen: dict[str, Any] = {
             name: attrs.get(name) for name in BY_SHOE if name not in left_open
         }
-        system = cls(tags, **{name: attrs[name] for name in SETTINGS[1:]}, **chosen)
-        if rules is None or any(name in attrs for name in BY_SHOE):
-            return system
-        meant = as_first_released(system, game := checked_rules(rules))
-        return system if meant == in_shoe(system, game) else cls(**vars(meant))
+        return cls(tags, **{name: attrs[name] for name in SETTINGS[1:]}, **chosen)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -282,13 +276,6 @@ def usual_count(
 def _start_for(last: float, imbalance: float, cards: int) -> int:
     """The one from which so many cards of ordinary decks bring the count to `last`."""
     return round(last - imbalance * cards / _DECK)
-
-
-def as_first_released(system: CountingSystem, rules: Rules) -> CountingSystem:
-    """What a result means if it records no start: 1.0 and 1.1 went by a deck of 52 alone."""
-    plain = replace(system, start=None, true_count=None)
-    start = plain.initial_count(sum(rules.counts))
-    return replace(plain, start=start, true_count=is_true_counted(plain))
 
 
 def is_true_counted(system: CountingSystem) -> bool:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+import xarray as xr
 
 from bjlab.solver import best_ramp, find_indices, price_ramp, simulate_counting
 from bjlab.tables import AssumptionWarning, CountingSystem, InputError, Rules, export, load
@@ -41,7 +42,7 @@ def test_a_spanish_count_does_not_drift():
     system = CountingSystem(rounding="round")
     run = simulate_counting(SPANISH, system, rounds=5e5, seed=1)
     assert (run.frequency @ run["count"]).item() == pytest.approx(-24 * 52 / 288, abs=0.1)
-    assert (run.start, run.true_count, run.format_version) == (-24, 1, 3)
+    assert (run.start, run.true_count) == (-24, 1)
     assert CountingSystem.recorded_in(run.attrs) == system
 
 
@@ -49,15 +50,14 @@ def test_a_spanish_count_does_not_drift():
     ("tags", "words"),
     [("Hi-Lo", "floored, running count from 0"), (SPANISH_TAGS, "1, running count from +18")],
 )
-def test_a_result_that_records_no_start_means_what_it_did(tags, words):
+def test_a_result_that_records_no_start_means_what_it_did(tags, words, tmp_path):
     made = CountingSystem(tags).settings
     spanish = simulate_counting(SPANISH, rounds=10, seed=1).rules
-    run, found = (
-        load(reference.DATA / "format-2" / f"{kind}.nc")
-        .assign_coords(rules=spanish)
-        .assign_attrs(made)
-        for kind in ("counts", "indices")
-    )
+    for name in ("counts.nc", "indices.nc"):
+        old = xr.load_dataset(reference.DATA / "format-2" / name)
+        old.assign_coords(rules=spanish).assign_attrs(made).to_netcdf(tmp_path / name)
+    run = load(tmp_path / "counts.nc")
+    found = load(tmp_path / "indices.nc")
     for result in (run, price_ramp(run), simulate_counting(indices=found, rounds=10)):
         assert count_in_words(result).endswith(words)
 

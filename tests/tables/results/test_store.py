@@ -45,18 +45,34 @@ def test_a_file_that_another_tool_edited_is_read_as_edited(path):
     assert load(path).round_ev == 0.25
 
 
-@pytest.mark.parametrize(
-    ("kind", "version"),
-    [
-        *((path.stem, 1) for path in sorted((reference.DATA / "format-1").glob("*.nc"))),
-        *((kind, reference.first_format_since_2(kind)) for kind in KINDS),
-        *((kind, FORMAT_VERSION) for kind in ("table", "sweep", "bust", "audit")),
-    ],
-)
-def test_a_file_of_every_kind_and_format_opens_whole(kind, version):
-    path = reference.DATA / f"format-{version}" / f"{kind}.nc"
-    assert (load(path).kind, load(path).format_version) == (kind, version)
-    xr.testing.assert_equal(xr.Dataset(load(path).data_vars), xr.load_dataset(path))
+OLD_FILES = sorted(reference.DATA.glob("format-*/*.nc"))
+
+
+def test_every_kind_has_a_stored_file():
+    assert {path.stem for path in OLD_FILES} == set(KINDS)
+
+
+@pytest.mark.parametrize("old", OLD_FILES, ids=lambda old: f"{old.parent.name}/{old.stem}")
+def test_a_file_of_every_kind_and_format_opens_whole(old):
+    stored = xr.load_dataset(old)
+    loaded = load(old)
+    assert old.parent.name == f"format-{stored.format_version}"
+    assert loaded.kind == old.stem
+    assert loaded.attrs.items() >= (stored.attrs | {"format_version": FORMAT_VERSION}).items()
+    xr.testing.assert_equal(xr.Dataset({name: loaded[name] for name in stored.data_vars}), stored)
+
+
+@pytest.mark.parametrize("kind", ["table", "counts", "bets", "shoes"])
+def test_an_old_result_is_stored_in_the_current_format(kind, tmp_path):
+    old = reference.DATA / "format-1" / f"{kind}.nc"
+    save(xr.load_dataset(old), tmp_path / "new.nc")
+    assert xr.load_dataset(tmp_path / "new.nc").format_version == FORMAT_VERSION
+    xr.testing.assert_identical(load(tmp_path / "new.nc"), load(old))
+
+
+def test_a_format_1_run_had_one_seat_and_the_usual_start():
+    run = load(reference.DATA / "format-1" / "counts.nc")
+    assert (run.spots, run.others, run.start, run.true_count) == (1, 0, 0, 1)
 
 
 def test_a_format_2_table_keeps_its_added_rows():
@@ -77,7 +93,7 @@ def test_a_table_must_have_the_rows_of_its_rules(path, exact_table):
 def test_a_format_1_table_opens_for_good():
     table = load(reference.DATA / "format-1" / "table.nc")
     assert rules_of(table) == Rules(decks=6, surrender="late")
-    assert (table.format_version, table.seed, table.method) == (1, "1", "simulate")
+    assert (table.luck_kept, table.seed, table.method) == (1, "1", "simulate")
     assert table.play.sel(hand="hard 16", upcard="10") == "Rh"
     assert exact_ev(strategy=table) == pytest.approx(
         reference.game_ev("6d-s17-ls", "basic"), abs=2e-5
