@@ -1,19 +1,24 @@
-"""The files that `-o` names: tried before the work starts, and written after it."""
+"""A command's files: tried before the work starts, and written after it.
+
+A file that the user named is replaced. Any other is a `DefaultPath`, whose old file is kept.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..tables import InputError
-from ..tables.files import is_same_file
+from ..tables.files import DefaultPath, is_same_file
 from ..tables.results.schema import Kind
 from .terminal.screen import note
 
 if TYPE_CHECKING:
     import xarray as xr
+
+Failures = Mapping[Path, str]  # Why each file could not be written
 
 
 def prepare(kind: Kind, paths: Sequence[Path], *, inputs: Sequence[str | Path | None] = ()) -> None:
@@ -30,26 +35,52 @@ def refuse_input(path: Path, inputs: Sequence[str | Path | None]) -> None:
         raise InputError(f"{path} is this command's input: name another file with -o")
 
 
-@contextmanager
-def writing(dataset: xr.Dataset, paths: Sequence[Path], *, values: bool = False) -> Iterator[None]:
+def writing(
+    dataset: xr.Dataset, paths: Sequence[Path], *, values: bool = False
+) -> AbstractContextManager[None]:
     """Write every file that can be, let the block print the result, and only then fail."""
-    failures = {}
-    for path in dict.fromkeys(paths):
-        from ..tables.write.exporting import export
+    return writing_each(dict.fromkeys(paths, dataset), values=values)
 
-        try:
-            export(dataset, path, values=values and path.suffix.lower() == ".csv")
-        except InputError as error:
-            failures[path] = str(error)
-    with reporting(paths, failures):  # Only now, since a note fails if nothing reads it any more.
-        yield
+
+def writing_each(
+    results: Mapping[Path, xr.Dataset], *, values: bool = False
+) -> AbstractContextManager[None]:
+    """`writing`, for files that each have their own result."""
+
+    def export_all() -> Failures:
+        failures = {}
+        for path, dataset in results.items():
+            from ..tables.write.exporting import export
+
+            try:
+                export(dataset, path, values=values and path.suffix.lower() == ".csv")
+            except InputError as error:
+                failures[path] = str(error)
+        return failures
+
+    return writing_with(export_all, list(results))
 
 
 @contextmanager
-def reporting(paths: Sequence[Path], failures: Mapping[Path, str]) -> Iterator[None]:
-    """Say which files were written, let the block print the result, and only then fail."""
-    for path in dict.fromkeys(paths):
-        note(f"Could not write {path}" if path in failures else f"Wrote {path}")
+def writing_with(write: Callable[[], Failures], paths: Sequence[Path]) -> Iterator[None]:
+    """Call `write`, say what became of each file, let the block print, and only then fail."""
+    existed = {path: path.exists() for path in paths}
+    failures = write()
+    for path in existed:  # Only now, since a note fails if nothing reads it any more.
+        if path in failures:
+            note(f"Could not write {path}")
+        else:
+            note_written(path, existed=existed[path])
     yield
     if failures:
         raise InputError("; ".join(failures.values()))
+
+
+def note_written(path: Path, *, existed: bool) -> None:
+    """Say that a file was written, and what became of one that `existed` under its name."""
+    if not isinstance(path, DefaultPath):
+        note(f"Replaced {path}" if existed else f"Wrote {path}")
+    elif path.kept_as:
+        note(f"Wrote {path}, and kept the old file as {path.kept_as}")
+    else:
+        note(f"Wrote {path}")

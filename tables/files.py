@@ -1,5 +1,6 @@
 """Reading and writing files so that a failure names its cause and destroys nothing."""
 
+import filecmp
 import os
 import secrets
 import shutil
@@ -11,6 +12,12 @@ from typing import BinaryIO
 from .errors import InputError, of_kind
 
 PathLike = str | os.PathLike[str]
+
+
+class DefaultPath(type(Path())):
+    """An output that the user did not name. Writing it never destroys a file with other content."""
+
+    kept_as: Path | None = None  # Where the last write moved the file that had this name
 
 
 def checked_path(path: PathLike) -> Path:
@@ -56,7 +63,10 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is whole."""
+    """A file to write, which takes the place of `path` only once it is whole.
+
+    The old file at a `DefaultPath` is kept beside it, unless the new one is the same.
+    """
     with _draft_beside(path) as (draft, target):
         with draft.open("wb") as file:
             yield file
@@ -65,6 +75,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         if target.exists():
             shutil.copymode(target, draft)
         try:
+            if isinstance(path, DefaultPath):
+                path.kept_as = _move_aside(Path(path)) if _differs(target, draft) else None
             draft.replace(target)
         except PermissionError as error:  # The target has been opened since it was tried.
             kept = draft.rename(target.with_name(f"new-{secrets.token_hex(3)}-{target.name}"))
@@ -94,18 +106,46 @@ def blaming(path: PathLike) -> Iterator[None]:
 @contextmanager
 def _draft_beside(path: PathLike) -> Iterator[tuple[Path, Path]]:
     """A new empty file, and the one that `path` leads to. The first is gone after the block."""
-    target = Path(os.path.realpath(checked_path(path)))
+    # A link with a default name is itself moved aside, and what it leads to is left alone.
+    target = Path(path if isinstance(path, DefaultPath) else os.path.realpath(checked_path(path)))
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     with writing_to(path):
         if not target.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise InputError(f"cannot write {path}: it is read-only or not an ordinary file")
-        draft.touch()
         try:
+            draft.touch()
             yield draft, target
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _differs(old: Path, new: Path) -> bool:
+    """Whether there is something at `old` that would be lost if `new` took its name."""
+    return old.is_symlink() or (old.exists() and not filecmp.cmp(old, new, shallow=False))
+
+
+def _move_aside(path: Path) -> Path:
+    """Rename `hands.csv` to `hands.old-1.csv`, or to the first such name that is free."""
+    spare = _reserve_name_beside(path)
+    try:
+        return path.replace(spare)
+    except OSError:
+        spare.unlink()
+        raise
+
+
+def _reserve_name_beside(path: Path) -> Path:
+    """Make an empty file under a free name, so that no other run can take that name."""
+    number = 1
+    while True:
+        spare = path.with_stem(f"{path.stem}.old-{number}")
+        try:
+            spare.touch(exist_ok=False)
+            return spare
+        except FileExistsError:
+            number += 1
 
 
 def _reason(error: OSError) -> str:

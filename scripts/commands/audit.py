@@ -12,7 +12,7 @@ from .. import outputs
 from ..checks import exit_code
 from ..options import NO_RULES, Count, Json, Number, Outputs, RuleOptions
 from ..terminal.audit import audit_fields, show_audit
-from ..terminal.screen import note, print_json, progress_bar
+from ..terminal.screen import print_json, progress_bar
 
 
 def command(
@@ -47,6 +47,7 @@ def command(
     """
     rules, columns = game.resolve(), dict(map(_renaming, column))
     outputs.prepare(AUDIT, output, inputs=[log])
+    faults_existed = faults is not None and faults.exists()
     with progress_bar("Auditing") as progress:
         result = audit(
             log,
@@ -60,7 +61,7 @@ def command(
             progress=progress,
         )
     if faults:
-        note(f"Wrote {faults}")
+        outputs.note_written(faults, existed=faults_existed)
     with outputs.writing(result, output):
         if json:
             print_json(rules, **audit_fields(result))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -12,6 +11,7 @@ from ...sim.runtime.batches import Runner
 from ...solver.playing.dealing import ROUNDS, deal_in_parts
 from ...solver.strategy import BASIC
 from ...tables import InputError, Rules
+from ...tables.files import DefaultPath
 from ...tables.lazy import DataFrame
 from ...tables.write.log import STANDARD_OUTPUT, ensure_log_writable, write_logs
 from .. import outputs
@@ -19,6 +19,7 @@ from ..options import NO_RULES, Count, Json, Number, Outputs, RuleOptions, Strat
 from ..terminal.screen import facts, note, print_json, progress_bar, show
 
 _Switch = Annotated[bool, Parameter(negative=(), show_default=False)]
+_OUTPUT = DefaultPath("hands.csv")
 
 
 def command(
@@ -30,7 +31,7 @@ def command(
     suits: _Switch = False,
     cover: _Switch = False,
     seed: Count | None = None,
-    output: Outputs = (Path("hands.csv"),),
+    output: Outputs = (_OUTPUT,),
     json: Json = False,
     game: RuleOptions = NO_RULES,
 ) -> None:
@@ -53,21 +54,32 @@ def command(
         ensure_log_writable(path)
         outputs.refuse_input(path, [strategy])
     totals = _Totals()
-    # A bar would be drawn over the log, or over that of the command that reads it.
-    with nullcontext() if is_piped else progress_bar("Dealing") as progress:
-        runner = Runner(seed, progress=progress)
-        parts = deal_in_parts(
-            runner, rules, strategy, rounds, penetration, rounds_per_shoe, suits=suits, cover=cover
-        )
-        failures = write_logs(totals.adding(parts), output)
-    how = {"strategy": None if cover else strategy, "seed": None if cover else runner.seed}
-    with outputs.reporting(files, failures):
+
+    def write() -> outputs.Failures:
+        # A bar would be drawn over the log, or over that of the command that reads it.
+        with nullcontext() if is_piped else progress_bar("Dealing") as progress:
+            runner = Runner(seed, progress=progress)
+            totals.seed = None if cover else runner.seed
+            parts = deal_in_parts(
+                runner,
+                rules,
+                strategy,
+                rounds,
+                penetration,
+                rounds_per_shoe,
+                suits=suits,
+                cover=cover,
+            )
+            return write_logs(totals.adding(parts), output)
+
+    played = None if cover else strategy
+    with outputs.writing_with(write, files):
         if json:
-            print_json(rules, **vars(totals), **how)
+            print_json(rules, **vars(totals), strategy=played)
         elif is_piped:
-            note(f"Dealt {totals.describe(how['seed'])}")
+            note(f"Dealt {totals.describe()}")
         else:
-            show(facts(_summary(rules, totals, **how)))
+            show(facts(_summary(rules, totals, played)))
         if cover:
             note("The cards are stacked, and are no fair deal: audit them with --stacked.")
 
@@ -77,6 +89,7 @@ class _Totals:
     rounds: int = 0
     shoes: int = 0
     net: float = 0
+    seed: int | None = None  # Stacked rounds have none.
 
     def adding(self, parts: Iterable[DataFrame]) -> Iterator[DataFrame]:
         """The parts of a log, each added to these totals as it passes."""
@@ -85,20 +98,18 @@ class _Totals:
             self.shoes, self.net = part.shoe.max(), self.net + part.net.sum()
             yield part
 
-    def describe(self, seed: int | None) -> str:
-        """Stacked rounds have no seed."""
-        how = "one for each case" if seed is None else f"to shoe {self.shoes:,}, seed {seed}"
-        return f"{self.rounds:,} rounds, {how}"
+    def describe(self) -> str:
+        if self.seed is None:
+            return f"{self.rounds:,} rounds, one for each case"
+        return f"{self.rounds:,} rounds, to shoe {self.shoes:,}, seed {self.seed}"
 
 
-def _summary(
-    rules: Rules, totals: _Totals, strategy: str | None, seed: int | None
-) -> dict[str, str]:
+def _summary(rules: Rules, totals: _Totals, strategy: str | None) -> dict[str, str]:
     if strategy is None:
-        return {"Rules": str(rules), "Dealt": totals.describe(seed)}
+        return {"Rules": str(rules), "Dealt": totals.describe()}
     return {
         "Rules": str(rules),
         "Strategy": strategy,
-        "Dealt": totals.describe(seed),
+        "Dealt": totals.describe(),
         "Net result": f"{totals.net:+z,.2f} bets",
     }

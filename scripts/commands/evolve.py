@@ -5,7 +5,6 @@ from __future__ import annotations
 import signal
 from contextlib import ExitStack
 from importlib import import_module
-from pathlib import Path
 
 from ...sim.rounds import checked_rounds
 from ...sim.runtime.batches import Runner
@@ -20,6 +19,7 @@ from ...solver.studies.breeding import (
 )
 from ...solver.studies.evolving import INTERRUPT, ROUNDS, Limits, breed, graded
 from ...tables import Chart
+from ...tables.files import DefaultPath
 from ...tables.lazy import xr
 from ...tables.results.kinds.studies import EVOLUTION
 from ...tables.write.charts.layout import chart_layout
@@ -35,6 +35,7 @@ from ..terminal.screen import facts, note, print_json, show
 
 _SETUP_IN_ROUNDS = 20_000  # About what it costs to make a chart ready to play
 _LIMITS = ("generations", "seconds", "stagnation", "target_fitness")  # Settings that JSON omits
+_OUTPUT = DefaultPath("evolved.nc")
 
 
 def command(
@@ -49,7 +50,7 @@ def command(
     seconds: Number | None = None,
     stagnation: Count | None = None,
     target_fitness: Number | None = None,
-    output: Outputs = (Path("evolved.nc"),),
+    output: Outputs = (_OUTPUT,),
     json: Json = False,
     game: RuleOptions = NO_RULES,
     run: RunOptions = LOCAL_RUN,

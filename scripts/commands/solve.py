@@ -2,7 +2,6 @@
 
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -12,6 +11,7 @@ from ...sim.runtime.batches import Runner
 from ...sim.runtime.moments import CONFIDENCE
 from ...solver.solving.table import Method, solution_of
 from ...solver.solving.targets import PRECISION, TOLERANCE, Targets
+from ...tables.files import DefaultPath
 from ...tables.results.kinds.table import TABLE
 from ...tables.unused import note_unused
 from ...tables.write.formats import PICTURES
@@ -21,6 +21,8 @@ from ..options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, O
 from ..terminal.charts import show_table, show_values, table_fields
 from ..terminal.screen import print_json
 from ..terminal.verdict import check_fields, show_check
+
+_OUTPUT = DefaultPath("strategy.nc")
 
 
 def command(
@@ -32,7 +34,7 @@ def command(
     check: Annotated[bool, Parameter(negative="--no-check")] = True,
     rounds: Count = CHECK_ROUNDS,
     values: bool = False,
-    output: Outputs = (Path("strategy.nc"),),
+    output: Outputs = (_OUTPUT,),
     json: Json = False,
     game: RuleOptions = NO_RULES,
     run: LongRunOptions = LONG_RUN,

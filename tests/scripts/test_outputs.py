@@ -2,8 +2,11 @@
 
 import errno
 import gzip
+import inspect
 import os
+import pkgutil
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +17,7 @@ from bjlab.scripts.terminal.screen import warn_if_long
 from bjlab.solver import deal
 from bjlab.solver.playing import dealing
 from bjlab.tables import load, save
+from bjlab.tables.files import DefaultPath
 from support import reference
 from support.processes import BJLAB, started
 from support.slow import slow
@@ -171,6 +175,89 @@ def test_an_estimate_counts_only_the_cores_that_may_be_used(monkeypatch, capsys)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     warn_if_long(600, jobs=None)
     assert "10 minutes on 1 of" in capsys.readouterr().err
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("deal --rounds 10", "hands.csv"),
+        ("solve --method exact --no-check", "strategy.nc"),
+        ("count simulate --rounds 10", "counts.nc"),
+        slow("evolve --population 4 --rounds 100 --generations 1", "evolved.nc"),
+        slow("count compare 1D --rounds 1e4 -o .", "compare.png"),
+        slow("count compare 1D --rounds 1e4 -o mine.nc", "mine-1-run.nc"),
+    ],
+)
+def test_a_name_that_the_user_did_not_give_destroys_nothing(bjlab, line, name):
+    Path(name).write_text("mine")
+    kept = name.replace(".", ".old-1.")
+    outcome = bjlab(line)
+    assert outcome.code == 0 and f"Wrote {name}, and kept the old file as {kept}\n" in outcome.err
+    assert contents()[kept] == b"mine" != contents()[name]
+
+
+def test_every_command_marks_its_default_output():
+    commands = import_module("bjlab.scripts.commands")
+    defaults = []
+    for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
+        if command := getattr(import_module(module.name), "command", None):
+            output = inspect.signature(command).parameters.get("output")
+            defaults += output.default if output else ()
+    assert defaults and all(isinstance(path, DefaultPath) for path in defaults)
+
+
+def test_each_old_file_gets_a_name_of_its_own(bjlab):
+    logs = []
+    for seed in (1, 2, 3):
+        bjlab(f"deal --rounds 10 --seed {seed}")
+        logs.append(contents()["hands.csv"])
+    names = ["hands.old-1.csv", "hands.old-2.csv", "hands.csv"]
+    assert contents() == dict(zip(names, logs, strict=True))
+
+
+@pytest.mark.parametrize("line", ["deal --rounds 10 --seed 1", "solve --method exact --no-check"])
+def test_the_same_result_again_keeps_no_copy(bjlab, line):
+    bjlab(line)
+    (name,) = contents()
+    assert bjlab(line).err == f"Wrote {name}\n"
+    assert list(contents()) == [name]
+
+
+def test_a_link_with_a_default_name_leaves_its_file_alone(bjlab):
+    Path("engine.csv").write_text("mine")
+    try:
+        Path("hands.csv").symlink_to("engine.csv")
+    except OSError:
+        pytest.skip("this user may not make links")
+    assert bjlab("deal --rounds 10").code == 0
+    assert contents()["engine.csv"] == contents()["hands.old-1.csv"] == b"mine"
+
+
+@pytest.mark.usefixtures("_no_room_for_the_first_file")
+def test_a_default_output_that_fails_moves_nothing(bjlab):
+    Path("hands.csv").write_text("mine")
+    assert bjlab("deal --rounds 10").code == 2
+    assert contents() == {"hands.csv": b"mine"}
+
+
+def test_a_default_output_that_is_opened_during_the_work_loses_neither_file(bjlab, monkeypatch):
+    Path("hands.csv").write_text("mine")
+    monkeypatch.setattr(Path, "replace", _denied)
+    outcome = bjlab("deal --rounds 10")
+    (new,) = contents().keys() - {"hands.csv"}
+    assert outcome.code == 2 and new in outcome.err and contents()["hands.csv"] == b"mine"
+
+
+def test_a_file_that_the_user_names_is_replaced_and_the_message_says_so(bjlab):
+    Path("hands.csv").write_text("mine")
+    assert bjlab("deal --rounds 10 --seed 1 -o hands.csv").err.endswith("Replaced hands.csv\n")
+    assert list(contents()) == ["hands.csv"] and contents()["hands.csv"].startswith(b"shoe,")
+    for verb in ("Wrote", "Replaced"):
+        assert bjlab("audit hands.csv --faults faults.csv").err.endswith(f"{verb} faults.csv\n")
 
 
 def test_a_file_that_is_named_twice_is_written_once(bjlab):

@@ -16,12 +16,12 @@ from ....sim.runtime.moments import CONFIDENCE
 from ....solver import compare_games
 from ....solver.count.comparing import BANKROLL, ROUNDS, RUIN
 from ....tables import InputError, Rules
-from ....tables.files import writing_to
+from ....tables.files import DefaultPath, writing_to
 from ....tables.game.shorthand import NAMED_GAMES
 from ....tables.lazy import Dataset
 from ....tables.results.by_count import records
 from ....tables.results.kinds.counting import BETS, COMPARISON, COUNTS, INDICES
-from ....tables.write.exporting import NETCDF, export
+from ....tables.write.exporting import NETCDF
 from ... import outputs
 from ...options import (
     LONG_RUN,
@@ -111,7 +111,7 @@ def command(
             **how,
         )
     beside = _files_beside(paths, ranked, results)
-    with outputs.writing(ranked, paths), outputs.reporting(list(beside), _failures_of(beside)):
+    with outputs.writing_each(dict.fromkeys(paths, ranked) | beside):
         (print_ranked if json else show_ranked)(ranked, results)
         if left := _left_over(paths, beside):
             note(f"Note: these files are from an earlier comparison: {', '.join(map(str, left))}")
@@ -141,13 +141,13 @@ def _files_for(given: Path) -> list[Path]:
         return [given]
     with writing_to(given):
         given.mkdir(parents=True, exist_ok=True)
-    return [given / name for name in _IN_A_FOLDER]
+    return [DefaultPath(given, name) for name in _IN_A_FOLDER]
 
 
 def _files_beside(paths: Sequence[Path], ranked: Dataset, results: Results) -> dict[Path, Dataset]:
     """Each game's results, by rank: beside `compare.nc`, the best run is `compare-1-run.nc`."""
     return {
-        path.with_stem(f"{path.stem}-{rank}-{_ENDINGS[kind]}"): result
+        DefaultPath(path.with_stem(f"{path.stem}-{rank}-{_ENDINGS[kind]}")): result
         for path in paths
         if path.suffix.lower() == NETCDF
         for rank, row in enumerate(records(ranked, "game"), start=1)
@@ -165,14 +165,3 @@ def _left_over(paths: Sequence[Path], written: dict[Path, Dataset]) -> list[Path
         for file in path.parent.glob(f"{glob.escape(path.stem)}-[1-9]*-{ending}{path.suffix}")
         if file not in written
     )
-
-
-def _failures_of(files: dict[Path, Dataset]) -> dict[Path, str]:
-    """Write every one that can be."""
-    failures = {}
-    for path, result in files.items():
-        try:
-            export(result, path)
-        except InputError as error:
-            failures[path] = str(error)
-    return failures

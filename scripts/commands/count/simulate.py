@@ -1,6 +1,5 @@
 """`bjlab count simulate`."""
 
-from pathlib import Path
 from typing import Any
 
 from ....sim.rounds import ROUNDS, checked_rounds
@@ -10,6 +9,7 @@ from ....solver.count.betting import least_lucky
 from ....solver.count.player import recorded_indices
 from ....solver.seating import checked_seats, spots_of
 from ....solver.strategy import BASIC
+from ....tables.files import DefaultPath
 from ....tables.lazy import Dataset
 from ....tables.results.by_count import common_counts, records, signed
 from ....tables.results.counter import WONGING
@@ -33,6 +33,8 @@ from ...terminal.results import between_spots, dealing, heading, play_of, print_
 from ...terminal.screen import columns, facts, show
 from .system_options import NO_SYSTEM, NO_WONGING, Indices, SystemOptions, WongingOptions
 
+_OUTPUT = DefaultPath("counts.nc")
+
 
 def command(
     *,
@@ -43,7 +45,7 @@ def command(
     others: Others = 0,
     penetration: Number | None = None,
     adjust: Adjust = True,
-    output: Outputs = (Path("counts.nc"),),
+    output: Outputs = (_OUTPUT,),
     json: Json = False,
     counting: SystemOptions = NO_SYSTEM,
     wonging: WongingOptions = NO_WONGING,
