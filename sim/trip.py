@@ -32,7 +32,10 @@ _is_ruined = inline(is_ruined)
 
 @dataclass(frozen=True)
 class TripBatch:
-    """Calling it plays the trips, and returns `won[trip, stop]`: the net result by each stop."""
+    """Trips that are played when this is called.
+
+    It returns `won[trip, stop]`, the net result by each stop, and `has_bet[trip]`.
+    """
 
     rules: Rules
     player: Player
@@ -51,9 +54,11 @@ class TripBatch:
         bets = self.ramp.at(np.zeros(1) if counter is None else counter.scale.counts)
         stakes, won = Stakes(bets, self.bankroll), np.zeros((self.trips, len(self.stops)))
         wonger = new_wonger(self.rules, self.visits, counter, shoes)
-        _play_trips(table, counter, wonger, shoes, places[0], stakes, np.array(self.stops), won)
+        stops = np.array(self.stops)
+        has_bet = np.zeros(self.trips, np.bool_)
+        _play_trips(table, counter, wonger, shoes, places[0], stakes, stops, won, has_bet)
         refuse_small_shoe(shoes, self.seating)
-        return (won,)
+        return won, has_bet
 
 
 @kernel
@@ -66,8 +71,9 @@ def _play_trips(
     stakes: Stakes,
     stops: np.ndarray,
     won: np.ndarray,
+    has_bet: np.ndarray,
 ) -> None:
-    """Fill `won[trip, stop]`, dealing from the first lane. Overwrites `places`."""
+    """Fill `won` and `has_bet`, dealing from the first lane. Overwrites `places`."""
     lane, cards = shoes.lanes[0], shoes.cards[0]
     for trip in range(len(won)):
         lane.dealt = shoes.dealing.cut  # So that it is shuffled
@@ -86,5 +92,6 @@ def _play_trips(
                 advance(lane, settled.played.end)
                 bet = min(stakes.bets[settled.level], (stakes.bankroll + net) / table.spots)
                 net += bet * settled.payoff
+                has_bet[trip] |= bet > 0
                 rounds += 1
             won[trip, stop] = net

@@ -1,4 +1,4 @@
-"""Who sits at the table."""
+"""Who sits at the table, and how fast it plays."""
 
 from ..sim.engine.shuffling import MAX_SEATS
 from ..sim.engine.table import Seating
@@ -21,6 +21,21 @@ def checked_seats(spots: int, others: int) -> int:
     if seats > MAX_SEATS:
         raise InputError(f"the table has {MAX_SEATS} seats, but spots and others come to {seats}")
     return seats
+
+
+def usual_pace(spots: int, others: int) -> float:
+    """The rounds in an hour at a table with these seats, where no pace is given.
+
+    The first limit keeps the customary 100 for one spot. The second is the dealer's: it fits 209
+    for one player and 52 for seven, as quoted from Kilby's *Casino Operations Management*.
+    """
+    seats = checked_seats(spots, others)
+    return min(200 / (spots + 1), 420 / (seats + 1))
+
+
+def usual_pace_of(result: Dataset) -> float:
+    """The usual pace of the table at which a result was dealt."""
+    return usual_pace(spots_of(result), result.attrs.get("others", 0))
 
 
 def spots_of(result: Dataset) -> int:

@@ -6,12 +6,13 @@ from typing import Any
 from ...sim.runtime.moments import CONFIDENCE
 from ...solver import trip
 from ...solver.count.player import recorded_bets, recorded_indices
-from ...solver.playing.trips import rounds_in_trip, settings_from, trips_to_play
+from ...solver.playing.trips import rounds_in_trip, seats_and_pace, trips_to_play
 from ...solver.seating import checked_seats, on_each
 from ...solver.strategy import BASIC
 from ...tables.lazy import Dataset
 from ...tables.results.kinds.trip import TRIP
-from ...tables.write.labels import dollars, seats, short_percent
+from ...tables.strategy.counting.ramps import FLAT, Ramp
+from ...tables.write.labels import dollars, ramp_in_dollars, seats, short_percent
 from .. import outputs
 from ..options import (
     LONG_RUN,
@@ -67,7 +68,7 @@ def command(
     Args:
         rounds: In a trip, those sat out, watched or walked included.
         hours: In place of --rounds. [default: 4]
-        rounds_per_hour: What an hour is. [default: 100]
+        rounds_per_hour: What an hour is. [default: 100, or fewer with more seats]
         unit: The dollars in a bet of 1, on each spot. [default: 1]
         bankroll: In dollars. A trip ends when they no longer cover one unit. [default: no limit]
         ramp: The units bet from each count up, as in 0:1,2:4,4:12.
@@ -84,7 +85,7 @@ def command(
     rules = game.resolve(strategy if found is None else found["rules"])  # pyright: ignore[reportArgumentType]
     system = None if counting == NO_SYSTEM else counting.resolve(found, source)
     outputs.prepare(TRIP, output, inputs=[indices, strategy, source])
-    own = settings_from(priced, rounds_per_hour=rounds_per_hour, spots=spots, others=others)
+    own = seats_and_pace(priced, spots, others, rounds_per_hour)
     hands = rounds_in_trip(rounds, hours, own["rounds_per_hour"])
     hands *= checked_seats(own["spots"], own["others"])
     run.expect(rounds=2 * hands * trips_to_play(trips, hands))
@@ -118,11 +119,11 @@ def command(
 
 def _setting(result: Dataset, strategy: str) -> dict[str, str]:
     made = result.attrs
-    unit = dollars(made["unit"]) + on_each(made["spots"])
-    hours = f"{_hours(result):,.4g} h at {made['rounds_per_hour']:g} an hour"
+    bets = ramp_in_dollars(Ramp.of(made.get("ramp", FLAT)), made["unit"])
+    hours = f"{round(_hours(result), 2):,g} h at {round(made['rounds_per_hour'], 1):g} an hour"
     return heading(result) | {
         "Strategy": play_of(result, strategy),
-        "Bets": f"{made['ramp']}, in units of {unit}" if "ramp" in made else f"flat, {unit}",
+        "Bets": bets + on_each(made["spots"]),
         "Bankroll": dollars(made["bankroll"]) if "bankroll" in made else "no limit",
         "A trip": f"{made['rounds']:,} rounds ({hours}), {seats(result)}",
         "Dealt": f"{made['trips']:,} trips, {dealing(result)}",

@@ -26,10 +26,8 @@ from ...tables.results.counter import OF_THE_PLAYER, system_in, system_settings
 from ...tables.results.kinds.counting import BETS, COUNTS
 from ...tables.strategy.counting import Ramp
 from ...tables.strategy.counting.ramps import FLAT, Chips
-from ..seating import on_each, spots_of
+from ..seating import on_each, spots_of, usual_pace_of
 from .stored import Stored, stored_as
-
-ROUNDS_PER_HOUR = 100
 
 _KEPT = ("seed", "penetration", "spots", "others", *OF_THE_PLAYER)  # Of the run's attributes
 _MAX_BANKROLL = 10**15
@@ -70,7 +68,7 @@ def price_ramp(
     ruin: float | None = None,
     unit: float = 1,
     chip: float | None = None,
-    rounds_per_hour: float = ROUNDS_PER_HOUR,
+    rounds_per_hour: float | None = None,
     confidence: float = CONFIDENCE,
 ) -> xr.Dataset:
     """The win, the spread and the risk of betting by the count. Nothing is simulated.
@@ -83,7 +81,8 @@ def price_ramp(
         ruin: A risk of ruin, such as 0.02, for the bankroll that meets it.
         unit: The money in one unit.
         chip: Round each bet to a multiple of this much money, and at least one.
-        rounds_per_hour: Those that are sat out, watched or walked included.
+        rounds_per_hour: Those that are sat out, watched or walked included. None goes by the run's
+            seats: 100 for one spot with up to two others, and 52.5 at a full table.
         confidence: Of the intervals.
 
     Returns:
@@ -110,11 +109,12 @@ def price_ramp(
             f"the ramp bets on none of the run's counts, {sums.counts[0]:+} to {sums.counts[-1]:+}"
         )
     largest_bet, spots = chips.unit * bets.max(), spots_of(run)
+    pace = usual_pace_of(run) if rounds_per_hour is None else rounds_per_hour
     player = _Player(
         bankroll=None if bankroll is None else checked_bankroll(bankroll, largest_bet, spots),
         ruin=None if ruin is None else checked_ruin(ruin),
         unit=chips.unit,
-        rounds_per_hour=_checked_pace(rounds_per_hour),
+        rounds_per_hour=_checked_pace(pace),
     )
     win, variance = sums.win_and_variance(bets)
     if not variance:

@@ -22,8 +22,8 @@ from ...tables.lazy import xr
 from ...tables.results.kinds.counting import COMPARISON, PRICED
 from ...tables.strategy.counting import CountingSystem
 from ...tables.strategy.counting.systems import in_shoe, system_of
-from ..seating import checked_seats
-from .betting import ROUNDS_PER_HOUR, NoRampError, paces_for, price_ramp
+from ..seating import checked_seats, usual_pace
+from .betting import NoRampError, paces_for, price_ramp
 from .indices import find_indices
 from .simulating import simulate_counting
 from .stakes import Limits, best_stakes
@@ -79,8 +79,8 @@ def compare_games(
         chip: Bets are multiples of this much money.
         spots: The player's own hands in a round. Each game is played with each number.
         others: Players who sit ahead and play basic strategy. There are seven seats in all.
-        rounds_per_hour: One for all, one for each game, or one for each row. None takes 100 for
-            one seat, and fewer as a round takes more cards: 67 for two seats, and 50 for three.
+        rounds_per_hour: One for all, one for each game, or one for each row. None goes by the
+            seats: 100 for one spot with up to two others, and 52.5 at a full table.
         rounds: How many to play in each. A further 7.5% find its indices.
         confidence: Of the intervals.
         keep: Called with a row's `number` and each of its results: the indices, the run and, if
@@ -154,8 +154,8 @@ def _listed(
 
 
 def _paces(given: Any, listed: list[_Game], games: int, others: int) -> list[float]:
-    if given is None:  # Each seat takes about as many cards as the dealer.
-        return [ROUNDS_PER_HOUR * 2 / (1 + game.spots + others) for game in listed]
+    if given is None:
+        return [usual_pace(game.spots, others) for game in listed]
     paces = _several(given)
     each = len(listed) if len(paces) == len(listed) else games
     return np.repeat(paces_for(paces, each, "game"), len(listed) // each).tolist()

@@ -26,10 +26,9 @@ from ...tables.results.kinds.trip import TRIP
 from ...tables.strategy.counting import Counted, CountingSystem, Ramp, Wonging
 from ...tables.strategy.counting.ramps import FLAT
 from ...tables.unused import note_unused
-from ..count.betting import ROUNDS_PER_HOUR
 from ..count.player import counters_game, is_basic, recorded_bets, settings_of, visits_of
 from ..count.stored import Stored
-from ..seating import seating_of
+from ..seating import seating_of, usual_pace, usual_pace_of
 from ..strategy import BASIC, Strategy, policy_of, rules_for
 
 HOURS = 4
@@ -43,7 +42,7 @@ _USUAL_HANDS = 10**8  # Longer trips, or fuller tables, get fewer trips.
 _BATCH_HANDS = 2**21
 _BATCH_TRIPS = 2**13
 _STOPS = 50
-_USUAL = {"rounds_per_hour": ROUNDS_PER_HOUR, "unit": 1, "spots": 1, "others": 0}
+_USUAL = {"unit": 1, "spots": 1, "others": 0}
 
 
 def trip(
@@ -80,7 +79,8 @@ def trip(
             function `f(cards, upcard, legal)` that names an action; with no count, `"composition"`.
         rounds: In a trip, those sat out, watched or walked included.
         hours: In place of `rounds`. With neither, a trip is 4 hours.
-        rounds_per_hour: What an hour is. None takes 100.
+        rounds_per_hour: What an hour is. None goes by the seats: 100 for one spot with up to two
+            others, and 52.5 at a full table.
         unit: The dollars in a bet of 1, on each spot. None takes 1.
         bankroll: In dollars. A trip is ruined, and ends, when they no longer cover one unit. A
             larger bet is cut to what is left, and doubles, splits and insurance are on credit.
@@ -109,8 +109,8 @@ def trip(
         `ruin_high`.
 
     Raises:
-        InputError: If the bankroll is under one unit, an infinite shoe is counted, or an argument
-            is of the wrong kind or out of range.
+        InputError: If the bankroll is under one unit, an infinite shoe is counted, no trip plays a
+            hand, or an argument is of the wrong kind or out of range.
 
     Example:
         >>> result = trip(rounds=400, unit=25, bankroll=500, trips=1000, seed=1)
@@ -119,7 +119,7 @@ def trip(
     """
     priced = recorded_bets(ramp)
     ramp = ramp if priced is None else priced.attrs["ramp"]
-    own = settings_from(priced, rounds_per_hour=rounds_per_hour, spots=spots, others=others)
+    own = seats_and_pace(priced, spots, others, rounds_per_hour)
     own |= settings_from(priced, unit=unit, bankroll=bankroll, enter=enter, leave=leave, walk=walk)
     rounds = rounds_in_trip(rounds, hours, own["rounds_per_hour"])
     unit, units = _checked_money(own["unit"], own["bankroll"])
@@ -144,7 +144,9 @@ def trip(
     runner = Runner(seed, jobs, checkpoint, progress)
     dealing = to_cut_card(rules, penetration, seating.seats)
     work = partial(TripBatch, rules, player, seating, dealing, bets, units, stops, visits=visits)
-    ends, paths = _gathered(_run_trips(runner, work, trips, rounds * seating.seats))
+    ends, paths, has_bet = _gathered(_run_trips(runner, work, trips, rounds * seating.seats))
+    if not has_bet:
+        raise InputError(_why_no_hand(bets, own["enter"]))
     return TRIP.build(
         rules,
         _of_ends(ends, unit, units, confidence) | _of_paths(paths, unit, units),
@@ -167,6 +169,25 @@ def settings_from(priced: xr.Dataset | None, **given: Any) -> dict[str, Any]:
     """What is given, or else what a priced ramp records, or else what is usual."""
     defaults = _USUAL | ({} if priced is None else priced.attrs)
     return {name: defaults.get(name) if value is None else value for name, value in given.items()}
+
+
+def seats_and_pace(
+    priced: xr.Dataset | None, spots: int | None, others: int | None, rounds_per_hour: float | None
+) -> dict[str, Any]:
+    """The seats and the pace. A ramp that was priced at the usual pace leaves it to the seats."""
+    seats = settings_from(priced, spots=spots, others=others)
+    if rounds_per_hour is None and priced is not None:
+        recorded = priced.attrs.get("rounds_per_hour")
+        rounds_per_hour = None if recorded == usual_pace_of(priced) else recorded
+    pace = usual_pace(**seats) if rounds_per_hour is None else rounds_per_hour
+    return seats | {"rounds_per_hour": pace}
+
+
+def _why_no_hand(ramp: Ramp, enter: int | None) -> str:
+    if enter is not None and all(ramp.bets):
+        return f"no hand was played, as the count never reached {enter} in any trip: enter lower"
+    remedy = "bet" if enter is None else "enter and bet"
+    return f"no hand was played, as no trip sat in at a count with a bet: {remedy} at lower counts"
 
 
 def _checked_money(unit: float, bankroll: float | None) -> tuple[float, float]:
@@ -210,15 +231,17 @@ def _run_trips(runner: Runner, work: Any, trips: int, hands_in_trip: int) -> Ite
     return runner.run(batches, count=len(starts))
 
 
-def _gathered(results: Iterable[Arrays]) -> tuple[np.ndarray, np.ndarray]:
-    """How every trip ends, and the whole paths of the first."""
+def _gathered(results: Iterable[Arrays]) -> tuple[np.ndarray, np.ndarray, bool]:
+    """How every trip ends, the whole paths of the first, and whether any trip made a bet."""
     ends, paths, room = [], [], _USUAL_TRIPS
-    for (won,) in results:
+    any_has_bet = False
+    for won, has_bet in results:
+        any_has_bet |= bool(has_bet.any())
         ends.append(won[:, -1].copy())
         if room > 0:
             paths.append(won[:room])
             room -= len(won)
-    return np.concatenate(ends), np.concatenate(paths)
+    return np.concatenate(ends), np.concatenate(paths), any_has_bet
 
 
 def _of_ends(ends: np.ndarray, unit: float, units: float, confidence: float) -> dict[str, Any]:

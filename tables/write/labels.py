@@ -1,11 +1,15 @@
 """How charts and figures are written for players, wherever they are shown."""
 
 import math
+from typing import TYPE_CHECKING
 
 from ..game.cards import RANK_NAMES
 from ..lazy import Dataset
 from ..results.by_count import signed
 from ..strategy.cells import PAIR_ROWS, TOTALS, Row
+
+if TYPE_CHECKING:
+    from ..strategy.counting import Ramp
 
 
 def row_label(row: Row) -> str:
@@ -31,6 +35,13 @@ def dollars(amount: float, *, cents: bool = False) -> str:
     """`$1,200` or `-$7.50`. A whole amount has no cents unless they are asked for."""
     text = f"{amount:z,.2f}" if cents or round(amount, 2) % 1 else f"{amount:z,.0f}"
     return f"-${text[1:]}" if text.startswith("-") else f"${text}"
+
+
+def ramp_in_dollars(ramp: "Ramp", unit: float) -> str:
+    """The bets, each with the count from which it is made: `$10, $25 at +1, $90 at +2`."""
+    first, *later = (dollars(bet * unit) for bet in ramp.bets)
+    steps = [f"{bet} at {signed(count)}" for bet, count in zip(later, ramp.counts[1:], strict=True)]
+    return ", ".join([first, *steps]) if steps else f"flat, {first}"
 
 
 def seats(result: Dataset) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from ..lazy import xr
 from ..results.kinds.simulation import SHOES
 from ..results.kinds.trip import TRIP
 from ..results.schema import rules_of
+from ..strategy.counting.ramps import FLAT, Ramp
 from .formats import Formats, csv_along, pictures
-from .labels import dollars, seats
+from .labels import dollars, ramp_in_dollars, seats
 from .palette import GOLD, NAVY, RUST
 
 if TYPE_CHECKING:
@@ -55,9 +57,10 @@ def _draw_fan(figure: Figure, trips: xr.Dataset) -> None:
     figure.set_size_inches(7, 1.5 + sum(heights))
     panels: Any = figure.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)
     fan, ruin = panels[0, 0], panels[-1, 0]
-    bets = f"ramp {trips.attrs['ramp']}" if "ramp" in trips.attrs else "flat bets"
-    stakes = f"{dollars(trips.attrs['unit'])} units, {bets}"
-    figure.suptitle(f"{rules_of(trips)}\n{seats(trips)}, {stakes}", size=10, wrap=True)
+    bets = ramp_in_dollars(Ramp.of(trips.attrs.get("ramp", FLAT)), trips.attrs["unit"])
+    lines = (str(rules_of(trips)), seats(trips), f"Bets: {bets}")
+    title = "\n".join(textwrap.fill(line, 88) for line in lines)
+    figure.suptitle(title, size=10, parse_math=False)  # Its own wrapping takes $ for mathematics.
     money = trips["fan"] + (bankroll or 0)
     for share, shade in {0.01: 0.12, 0.05: 0.28, 0.25: 0.5}.items():
         low, high = (money.sel(share=end, method="nearest") for end in (share, 1 - share))

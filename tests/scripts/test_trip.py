@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from bjlab.solver import trip
-from bjlab.tables import InputError, export, load
+from bjlab.solver import price_ramp, simulate_counting, trip
+from bjlab.tables import InputError, export, load, save
 from support import reference
 
 TRIP = "trip --hours 2 --rounds-per-hour 60 --unit 25 --bankroll 250 --trips 2000 --seed 1"
@@ -30,8 +30,16 @@ def test_a_counters_trip_needs_no_file(bjlab):
     screen = bjlab(f"{line} -o fan.png").out
     assert "17 indices, insurance from +3" in screen
     assert "1 spot behind 1 other" in screen
+    assert "$0, $1 at 0, $4 at +2" in screen
     assert "Ruined" not in screen
     assert bjlab(f"{line} --json").json["ruin"] is None
+
+
+def test_a_stored_ramp_is_shown_in_dollars(bjlab):
+    run = simulate_counting(rounds=1e4, seed=1)
+    save(price_ramp(run, {0: 1, 1: 5 / 3, 2: 8}, unit=15), "bets.nc")
+    assert "$15, $25 at +1, $120 at +2" in bjlab("trip --ramp bets.nc --trips 100 -o fan.svg").out
+    assert "$15, $25 at +1, $120 at +2" in Path("fan.svg").read_text()
 
 
 def test_simulate_gives_net_results_and_the_covariance(bjlab):
@@ -60,6 +68,8 @@ def test_a_run_stored_without_net_results_cannot_draw_them(tmp_path):
     ("line", "cause"),
     [
         ("trip --spots 5 --others 3", "7 seats"),
+        ("trip --enter 60 --rules 6D --trips 100 --seed 1", "the count never reached 60"),
+        ("trip --ramp 0:0,60:1 --rules 6D --trips 100 --seed 1", "no hand was played"),
         ("trip --rounds 1e12", "rounds in a trip"),
         ("trip --indices sweet-16", "give illustrious-18"),
         ("trip --indices fab-4 --system KO", "for Hi-Lo"),

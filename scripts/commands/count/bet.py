@@ -1,12 +1,13 @@
 """`bjlab count bet`."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from ....sim.runtime.moments import CONFIDENCE
 from ....solver import best_ramp, price_ramp
-from ....solver.count.betting import ROUNDS_PER_HOUR, NoRampError, paces_for
+from ....solver.count.betting import NoRampError, paces_for
 from ....tables import InputError, rules_of
 from ....tables.files import blaming
 from ....tables.lazy import Dataset
@@ -35,7 +36,7 @@ def command(
     ruin: Number | None = None,
     unit: Number = 1,
     chip: Number | None = None,
-    rounds_per_hour: Several = str(ROUNDS_PER_HOUR),
+    rounds_per_hour: Several | None = None,
     confidence: Number = CONFIDENCE,
     output: Outputs = (),
     json: Json = False,
@@ -56,6 +57,7 @@ def command(
         unit: Dollars in one unit.
         chip: Make every bet a multiple of so many dollars. [default: the unit, for --spread]
         rounds_per_hour: Those sat out or watched included. One for all runs, or one for each.
+            [default: 100, or fewer with more seats]
         confidence: Of the intervals.
         output: .png, .svg or .pdf for advantage and frequency by count, or .csv or .nc.
     """
@@ -66,8 +68,7 @@ def command(
     if more and output:
         raise InputError("-o writes the figures of one run: give one, or use --json")
     files, ends = [file, *more], None if spread is None else parse_spread(spread)
-    given = parse_numbers(rounds_per_hour) if more else [parse_number(rounds_per_hour)]
-    paces = paces_for(given, len(files), "run")
+    paces = _parse_paces(rounds_per_hour, len(files))
     outputs.prepare(BETS, output, inputs=files)
     stakes: dict[str, Any] = {"bankroll": bankroll, "ruin": ruin, "unit": unit, "chip": chip}
     priced, notes = [], []
@@ -93,6 +94,13 @@ def command(
             show_priced(files, priced, confidence)
         for text in notes:
             note(text)
+
+
+def _parse_paces(text: str | None, runs: int) -> Sequence[float | None]:
+    """The pace of each run. For a single run, `1,000` is one number."""
+    if text is None:
+        return [None] * runs
+    return paces_for(parse_numbers(text) if runs > 1 else [parse_number(text)], runs, "run")
 
 
 def _print_json(files: list[Path], priced: list[Dataset | Unpriced]) -> None:

@@ -70,7 +70,8 @@ class _Figures:
         self._unit, self._spots = priced.attrs["unit"], spots_of(priced)
 
     def lines(self, *, is_one_pace: bool) -> dict[str, str]:
-        figure, unit, pace = self._figure, self._unit, f"{self._settings['rounds_per_hour']:g}"
+        figure, unit = self._figure, self._unit
+        pace = f"{round(self._settings['rounds_per_hour'], 1):g}"
         per_hour = f"Win per hour of {pace}" if is_one_pace else "Win per hour"
         lines = {
             "Ramp": self._settings["ramp"],

@@ -11,7 +11,7 @@ from ....tables.results.counter import system_in
 from ....tables.results.kinds.counting import BETS, COUNTS
 from ....tables.strategy.counting import Ramp
 from ....tables.strategy.counting.systems import in_shoe, reckoning_of
-from ....tables.write.labels import dollars, short_percent, stakes_in_words
+from ....tables.write.labels import dollars, ramp_in_dollars, short_percent, stakes_in_words
 from ...terminal.results import fields_of
 from ...terminal.screen import columns, facts, print_json, show
 from .priced import Unpriced, priced_fields
@@ -75,14 +75,10 @@ def _figures(row: dict[str, Any]) -> list[str]:
 
 
 def _bets(rows: list[tuple[int, dict[str, Any]]]) -> list[list[RenderableType]]:
-    return [[str(rank), row["reason"] or _ramp_in_dollars(row)] for rank, row in rows]
-
-
-def _ramp_in_dollars(row: dict[str, Any]) -> str:
-    ramp = Ramp.of(row["ramp"])
-    least, *bets = (dollars(bet * row["unit"]) for bet in ramp.bets)
-    steps = (f"{bet} at {signed(at)}" for at, bet in zip(ramp.counts[1:], bets, strict=True))
-    return ", ".join([least, *steps])
+    return [
+        [str(rank), row["reason"] or ramp_in_dollars(Ramp.of(row["ramp"]), row["unit"])]
+        for rank, row in rows
+    ]
 
 
 def _doubts(rows: list[tuple[int, dict[str, Any]]]) -> list[str]:

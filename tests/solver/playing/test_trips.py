@@ -46,7 +46,7 @@ def test_trips_from_an_infinite_shoe_follow_the_exact_recursion(spots, rounds, b
 def test_a_bet_is_cut_to_what_is_left():
     law, trips = trip_law(round_law(CHART), 5, 6, bet=4), 100_000
     game = ENDLESS, policy_of(CHART, ENDLESS), Seating(), to_cut_card(ENDLESS, 0.75)
-    (won,) = TripBatch(*game, Ramp.of("0:4"), 6.0, (5,), trips, (1,))()
+    won, _ = TripBatch(*game, Ramp.of("0:4"), 6.0, (5,), trips, (1,))()
     ends, counts = np.unique(6 + won, return_counts=True)
     assert set(ends) <= set(law)
     chances = np.array([law[end] for end in ends])
@@ -63,8 +63,27 @@ def test_about_95_in_100_intervals_cover():
 
 
 def test_each_trip_starts_a_new_shoe():
-    result = trip(rounds=1, ramp="0:0,1:1", trips=1000, seed=1)  # A new shoe's count is 0.
-    assert (result["mean"], result.sd, result.behind) == (0, 0, 0)
+    with pytest.raises(InputError, match="no hand was played"):
+        trip(rounds=1, ramp="0:0,1:1", trips=1000, seed=1)  # A new shoe's count is 0.
+    assert trip(rounds=2, ramp="0:0,1:1", trips=1000, seed=1).sd > 0
+
+
+@pytest.mark.parametrize(
+    ("spots", "others", "pace"), [(1, 0, 100), (1, 2, 100), (1, 3, 84), (1, 6, 52.5), (3, 1, 50)]
+)
+def test_a_trip_and_a_priced_ramp_go_at_the_pace_of_their_seats(spots, others, pace):
+    seats = {"spots": spots, "others": others, "seed": 1}
+    result = trip(trips=100, **seats)
+    assert (result.rounds_per_hour, result.rounds) == (pace, 4 * pace)
+    priced = price_ramp(simulate_counting(rounds=1e4, **seats))
+    assert priced.win_per_hour == pytest.approx(pace / 100 * priced.win_per_100.item())
+
+
+def test_a_stored_pace_follows_new_seats_unless_it_was_chosen():
+    run = simulate_counting(rounds=1e4, seed=1)
+    full = {"others": 6, "trips": 100, "seed": 1}
+    assert trip(ramp=price_ramp(run), **full).rounds_per_hour == 52.5
+    assert trip(ramp=price_ramp(run, rounds_per_hour=70), **full).rounds_per_hour == 70
 
 
 @pytest.mark.slow
