@@ -44,7 +44,7 @@ _MONEY_MARKS = re.compile(r"^\$|,(?=\d{3}\b)")
 _LISTED_MISTAKES = 10
 _SUITED = dict(zip(SUITED_BONUSES, ("in mixed suits", "in one suit", "in spades"), strict=True))
 
-# `--coach` is also a switch, which may stand alone or be given a truth value.
+# `--coach` may stand alone.
 _AT_MOST_ONE_WORD = Parameter(
     consume_multiple=(0, 1),
     allow_repeating=False,
@@ -52,7 +52,6 @@ _AT_MOST_ONE_WORD = Parameter(
     show_default="composition",
     metavar="WAY",
 )
-_YES, _NO = ("true", "yes", "t", "y", "1"), ("false", "no", "f", "n", "0")
 
 Options = Mapping[str, tuple[str, str]]  # By the name of the choice: its letter and its word
 
@@ -94,11 +93,10 @@ def command(
         _show_summary(seat)
 
 
-def _coach_named(word: str = "composition") -> Coach | None:
+def _coach_named(word: str = "composition") -> Coach:
     word = word.lower()
-    if word not in (*_YES, *_NO):
-        one_of("coach", word, ("composition", "chart"))
-    return None if word in _NO else Coach(by_chart=word == "chart")
+    one_of("coach", word, ("composition", "chart"))
+    return Coach(by_chart=word == "chart")
 
 
 @dataclass

@@ -10,8 +10,8 @@ from PIL import Image
 
 from ...tables import InputError
 from ...tables.errors import one_of
+from .. import race
 from ..app import main, run
-from . import race
 from .convergence import draw_convergence
 
 # The commands that leave each picture in the working folder

@@ -8,9 +8,8 @@ from functools import lru_cache
 from typing import Any, Self
 
 from ..errors import InputError, of_kind
-from . import dealer, definition
-from .actions import Action
-from .cards import DECK, PIPS, SEVEN, Cards, Rank, Total, ace_first
+from . import dealer
+from .cards import DECK, PIPS, SEVEN, ace_first
 from .fields import DECLARED, MAX_DECKS, RuleFields
 from .hole_groups import SHOWN
 from .shoe import MAX_CARDS, checked_decks, checked_shoe, counts_of, is_infinite
@@ -147,68 +146,6 @@ class Rules(RuleFields):
             (4, 4, 4, 4, 4, 4, 4, 4, 16, 4)
         """
         return counts_of(self)
-
-    def dealer_hits(self, total: Total) -> bool:
-        """Whether the dealer draws.
-
-        Args:
-            total: The dealer's, as a pair: its points, and whether it is soft.
-
-        Returns:
-            True for a draw, and False for a stand or a bust.
-
-        Example:
-            >>> Rules(soft17="hit").dealer_hits((17, True))
-            True
-        """
-        return dealer.dealer_hits(self, Total(*total))
-
-    def is_natural(self, cards: Cards) -> bool:
-        """Whether a hand is a natural.
-
-        Args:
-            cards: The hand as first dealt, by rank: 0 is a two, 8 a ten and 9 an ace.
-
-        Returns:
-            True for an ace and a ten, in a game that has naturals.
-
-        Example:
-            >>> Rules().is_natural((9, 8))
-            True
-        """
-        return dealer.is_natural(self, tuple(cards))
-
-    def legal_actions(self, cards: Cards, upcard: Rank, *, hands: int = 1) -> tuple[Action, ...]:
-        """What a hand may do.
-
-        Args:
-            cards: By rank: 0 is a two, 8 a ten and 9 an ace. A split card comes first.
-            upcard: The dealer's, by rank.
-            hands: How many the player holds, which is more than one after a split.
-
-        Returns:
-            The actions, in the order stand, hit, double, split, surrender.
-
-        Example:
-            >>> [str(action) for action in Rules().legal_actions((6, 6), 8)]
-            ['stand', 'hit', 'double', 'split']
-        """
-        return definition.actions(self, definition.Hand(tuple(cards), hands), upcard)
-
-    def most_hands(self, pair: Rank) -> int:
-        """How far a pair may be split.
-
-        Args:
-            pair: Its rank: 0 is a two, 8 a ten and 9 an ace.
-
-        Returns:
-            The most hands that it may make.
-
-        Example:
-            >>> Rules().most_hands(9)
-            2
-        """
-        return definition.most_hands(self, pair)
 
 
 def checked_rules(rules: Rules | str | None) -> Rules:

@@ -41,8 +41,8 @@ def _indices_csv(indices: xr.Dataset) -> bytes:
 
 def _advantage(result: xr.Dataset) -> list[np.ndarray]:
     """The EV by count and its error, as percentages of all that is bet, with any luck taken out."""
-    prefix, spots = "adjusted_" if "adjusted_ev" in result else "", result.attrs.get("spots", 1)
-    return [100 * result[prefix + name].values / spots for name in ("ev", "stderr")]
+    prefix = "adjusted_" if "adjusted_ev" in result else ""
+    return [100 * result[prefix + name].values / result.spots for name in ("ev", "stderr")]
 
 
 def _draw_counts(figure: Figure, result: xr.Dataset) -> None:

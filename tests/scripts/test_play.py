@@ -84,18 +84,9 @@ def test_the_coach_can_teach_the_chart(bjlab):
     assert "Coach: right, the chart says stand." in out
 
 
-@pytest.mark.parametrize(
-    ("option", "same"),
-    [
-        ("--coach", ""),
-        ("--coach --bet 10", ""),
-        ("--coach Composition", ""),
-        ("--coach=true", ""),
-        ("--coach=false", "--no-coach"),
-    ],
-)
-def test_coach_is_still_a_switch(bjlab, option, same):
-    assert bjlab(f"{GAME} {option}", typed="\nh\n") == bjlab(f"{GAME} {same}", typed="\nh\n")
+@pytest.mark.parametrize("option", ["--coach", "--coach --bet 10", "--coach Composition"])
+def test_the_coach_teaches_composition_by_default(bjlab, option):
+    assert bjlab(f"{GAME} {option}", typed="\nh\n") == bjlab(GAME, typed="\nh\n")
 
 
 def test_the_game_ends_with_the_bankroll(bjlab):
@@ -132,7 +123,7 @@ def test_the_printed_seed_replays_a_long_game_whose_money_adds_up(bjlab, rules, 
 
 
 @pytest.mark.parametrize(
-    "option", ["bankroll 0", "bet -1", "bet 0.015", "penetration 2", "seed -1", "coach card"]
+    "option", ["bankroll 0", "bet -1", "bet 0.015", "penetration 2", "seed -1", "coach no"]
 )
 def test_bad_options_are_refused(bjlab, option):
     assert bjlab(f"play --{option}").refused(option.split()[0])

@@ -18,6 +18,8 @@ from bjlab.sim.one_seat import play_by_count
 from bjlab.sim.runtime.jit import kernel
 from bjlab.tables.game.actions import Action, actions_of
 from bjlab.tables.game.cards import ACE, TEN, total_of
+from bjlab.tables.game.dealer import dealer_hits, is_natural
+from bjlab.tables.game.definition import Hand, actions
 from bjlab.tables.strategy.cells import HANDS, UPCARDS, dealt_row, total_row
 
 from .stacked import stacked_shoes
@@ -42,7 +44,7 @@ class PlainCounter:
         return self.cards[self.dealt - 1]
 
     def choose(self, hand, upcard, hands, strategy, count):
-        legal = self.rules.legal_actions(hand, upcard, hands=hands)
+        legal = actions(self.rules, Hand(tuple(hand), hands), upcard)
         if (id(strategy), count) not in self.charts:
             self.charts[id(strategy), count] = strategy.at(count).plays
         plays = self.charts[id(strategy), count]
@@ -89,27 +91,27 @@ class PlainCounter:
         for dealt, strategy in zip(pairs, self.seats, strict=True):
             count = at_deal if before_peek else self.count()
             gives_up = early and self.choose(dealt, upcard, 1, strategy, count) == Action.SURRENDER
-            stopped = rules.is_natural((upcard, hole)) and not gives_up
+            stopped = is_natural(rules, (upcard, hole)) and not gives_up
             hands = [(dealt, 1)] if stopped else self.play_hands(dealt, upcard, strategy, count)
             played.append((dealt, hands, insured and not (gives_up and before_peek)))
         dealer = (upcard, self.draw() if hole is None else hole)
         self.seen += [] if hole is None else [hole]
         live = any(self.waits(dealt, hands) for dealt, hands, _ in played)
-        while live and rules.dealer_hits(total_of(dealer)):
+        while live and dealer_hits(rules, total_of(dealer)):
             dealer += (self.draw(),)
         return sum(
             self.settle(dealt, hands, dealer, early)
-            + has * (1 if rules.is_natural(dealer) else -0.5)
+            + has * (1 if is_natural(rules, tuple(dealer)) else -0.5)
             for dealt, hands, has in played[-self.spots :]
         )
 
     def waits(self, dealt, hands):
         standing = any(bet and not total_of(hand).bust for hand, bet in hands)
-        return standing and not self.rules.is_natural(dealt)
+        return standing and not is_natural(self.rules, tuple(dealt))
 
     def settle(self, dealt, hands, dealer, early):
-        natural = self.rules.is_natural(dealer)
-        if self.rules.is_natural(dealt):
+        natural = is_natural(self.rules, tuple(dealer))
+        if is_natural(self.rules, tuple(dealt)):
             return 0 if natural else float(self.rules.blackjack_pays)
         if hands[0][1] is None:
             return -1 if natural and not early else -0.5

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from bjlab.tables.game.cards import RANKS, total_of
+from bjlab.tables.game.dealer import dealer_hits, is_natural
 from bjlab.tables.game.rules import is_infinite
 
 
@@ -16,7 +17,7 @@ def dealer_ends(rules, upcard, held=()):
             left = [count - gone.count(rank) for rank, count in enumerate(rules.counts)]
             for card in (rank for rank in RANKS if left[rank]):
                 longer = tuple(sorted((*cards, card)))
-                if rules.dealer_hits(total_of(longer)):
+                if dealer_hits(rules, total_of(longer)):
                     drawing[longer] += chance * left[card] / sum(left)
                 else:
                     ends[_outcome(rules, longer)] += chance * left[card] / sum(left)
@@ -24,7 +25,7 @@ def dealer_ends(rules, upcard, held=()):
 
 
 def _outcome(rules, cards):
-    if rules.is_natural(cards):
+    if is_natural(rules, tuple(cards)):
         return "natural"
     if total_of(cards).points == 22 and rules.push_22:
         return "22"

@@ -54,7 +54,7 @@ AUDIT = Kind(
     settings=("false_alarms",),
     labels={"role": ROLES, "measure": MEASURES},
     is_verdict=True,
-    optional={  # Format 2 has none of these.
+    optional={
         "enough_rounds": Variable((), "whether the log has at least any min_rounds", bool),
         "inferred_rounds": Variable((), "rounds whose actions the log does not give", int),
         "unpriced_rounds": Variable((), "those of them that fit no play or several", int),

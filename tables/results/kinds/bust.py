@@ -27,7 +27,6 @@ BUST_ODDS = Kind(
         "cards": BUST_CARDS,
     },
     optional={
-        # Files from 1.1.0 and before lack these.
         "dealer_overall": Variable(("outcome",), "dealer, over all upcards"),
         "dealer_busts": Variable(
             ("upcard", "cards"), "chance that the dealer busts with so many cards"

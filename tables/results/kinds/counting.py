@@ -1,7 +1,4 @@
-"""Results of card counting: effects of removal, indices, a run, a priced ramp, and games ranked.
-
-Format 1 has none of their optional variables.
-"""
+"""Results of card counting: effects of removal, indices, a run, a priced ramp, and games ranked."""
 
 from ...game.cards import RANK_NAMES
 from ...strategy.cells import HANDS, UPCARDS

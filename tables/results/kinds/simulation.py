@@ -19,7 +19,6 @@ SHOES = Kind(
     settings=("seed", "confidence"),
     labels={"event": SHARES},
     optional={
-        # Since format 2
         "payoff_share": Variable(
             ("payoff",), "share of rounds with this net result, to 0.01 of a bet"
         ),

@@ -11,6 +11,7 @@ import pytest
 from bjlab.solver import side_odds
 from bjlab.tables import AssumptionWarning, InputError, Rules
 from bjlab.tables.game.cards import total_of
+from bjlab.tables.game.dealer import dealer_hits
 from bjlab.tables.game.real_cards import PACK
 from bjlab.tables.side.hand import Hand
 from support import reference
@@ -67,7 +68,9 @@ def in_every_order(bet, cards, rules):
 
     def deal(dealt, left, chance):
         player, dealer = dealt[:own], dealt[own:]
-        draws = "dealer-hand" in seen and rules.dealer_hits(total_of(tuple(c.rank for c in dealer)))
+        draws = "dealer-hand" in seen and dealer_hits(
+            rules, total_of(tuple(c.rank for c in dealer))
+        )
         if draws or len(dealt) < own + dealers:
             for card, copies in left.items():
                 deal(
