@@ -39,7 +39,8 @@ def command(
     position = {"doubled": doubled, "free": free, "split": split}
     advice = advise(" ".join(words[:-1]), words[-1], rules, hole=hole, seen=seen, **position)
     if json:
-        print_json(rules, seen=seen, **position | asdict(advice))
+        # No chart splits better than the best play does, so `chart_split` is always null.
+        print_json(rules, seen=seen, chart_split=None, **position | asdict(advice))
         return
     situation = situation_of(advice, *(word for word in ("free", "split") if position[word]))
     summary = {"Rules": str(rules), "Hand": situation} | ({"Seen": seen} if seen else {})

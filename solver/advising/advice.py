@@ -1,6 +1,5 @@
 """What is known about a hand, and the words in which a screen or a notebook says it."""
 
-import math
 from dataclasses import dataclass
 
 from ...tables.game.actions import DRAWS, Action
@@ -13,7 +12,7 @@ HEADER = ("Action", "EV", *map(str.capitalize, RESULTS))
 
 @dataclass(frozen=True)
 class Advice:
-    """A hand's exact values, per initial bet: under composition play, or a cell's under the chart.
+    """A hand's exact values, per initial bet: with the best play after, or a cell's by the chart.
 
     Attributes:
         cards: The hand, as in `"10,6"`, or a chart's row, as in `"hard 16"`.
@@ -27,8 +26,6 @@ class Advice:
         insurance: Its EV per unit staked, or None if it is not offered.
         peeked: Whether all but the insurance are given that the dealer has no natural.
         is_cell: Whether the figures are means over the hands of a cell, as a table's are.
-        chart_split: The EV of splitting and then following the chart, where that is worth more
-            than the split in `values`, and otherwise None.
         doubled: Whether the hand has doubled.
         charlie: Whether it holds so many cards that it has won.
         doubles: How often it has doubled. The values are of its whole stake.
@@ -45,7 +42,6 @@ class Advice:
     insurance: float | None
     peeked: bool
     is_cell: bool = False
-    chart_split: float | None = None
     doubled: bool = False
     charlie: bool = False
     doubles: int = 0
@@ -103,16 +99,7 @@ def notes_on(advice: Advice) -> list[str]:
         ]
     if (advice.upcard, advice.hole) in (("A", "T"), ("10", "A")):
         return ["The dealer has an ace and a ten, which is a natural in a game that has them."]
-    if advice.chart_split is None:
-        return []
-    split = advice.values["split"]
-    digits = max(4, -math.floor(math.log10(advice.chart_split - split)))
-    return [
-        f"Splitting is worth more by the chart: {advice.chart_split:+.{digits}f} against "
-        f"{split:+.{digits}f}. Composition play gives each split hand the play that is best for "
-        "the same cards unsplit, so it overlooks that the pair's other card has left the shoe. "
-        "Here the chart's plays suit that shoe better."
-    ]
+    return []
 
 
 def _name(advice: Advice, action: str) -> str:

@@ -1,8 +1,8 @@
 """A coach for a live game: what each choice is worth, and what the wrong ones have cost.
 
-The coach counts no cards. Its values, in initial bets, are exact with only the hand in play and
-what is seen of the dealer out of a full shoe, for a player who goes on as it teaches: by
-composition, or by the chart.
+The coach counts no cards. Its values, in initial bets, are exact with only the hand in play, the
+other card of a pair that was split, and what is seen of the dealer out of a full shoe, for a player
+who goes on as it teaches: by the very cards, or by the chart.
 """
 
 from dataclasses import dataclass, field
@@ -10,18 +10,26 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ...sim.play.live_round import Round
 from ...tables import Chart, Rules
 from ...tables.game.actions import EQUAL, Action, actions_of
 from ...tables.game.cards import show_cards
-from ...tables.game.definition import INSURANCE_STAKE, insurance_ev, surrenders_before_peek
-from ...tables.game.hole_groups import HIDDEN
+from ...tables.game.definition import (
+    INSURANCE_STAKE,
+    Hand,
+    actions,
+    insurance_ev,
+    surrenders_before_peek,
+)
 from ...tables.game.sights import sights_of
 from ...tables.strategy.cells import NO_ROW, dealt_row, rows_consulted
 from ...tables.strategy.policy import chart_policy
+from ..exact.best_splits import split_to_best_limit
 from ..exact.odds import Odds
-from ..exact.strategies import Analysis, analyse, best_basic, best_composition
-from .hand import best_values
+from ..exact.strategies import best_basic
+from .hand import best_play, hand_values, odds_for
 
 INSURE, DECLINE, SURRENDER, PLAY_ON = "insure", "decline", str(Action.SURRENDER), "play on"
 
@@ -49,12 +57,11 @@ class Coach:
 
     def on_action(self, deal: Round) -> Counsel:
         """For the actions that are open to the hand in play, given any peek so far."""
-        odds, analysis, chart = _strategy(deal.rules, self.by_chart)
-        evs = best_values(odds, analysis, deal.hand.state, deal.sight, peeked=deal.peeked)
+        evs = _action_values(deal.rules, deal.hand.state, deal.sight, deal.peeked, self.by_chart)
         values = {action: float(evs[action]) for action in deal.actions}
         best = max(values, key=values.__getitem__)
-        if chart and not (best == Action.SURRENDER and _was_offered_early(deal)):
-            best = _charts_action(chart, deal)
+        if self.by_chart and not (best == Action.SURRENDER and _was_offered_early(deal)):
+            best = _charts_action(_basic_chart(deal.rules), deal)
         named = {name_of(deal, action): value for action, value in values.items()}
         return Counsel(named, name_of(deal, best))
 
@@ -69,12 +76,10 @@ class Coach:
         return Counsel(both, SURRENDER if best == SURRENDER else PLAY_ON)
 
     def on_insurance(self, deal: Round) -> Counsel:
-        odds, _, _ = _strategy(deal.rules, self.by_chart)
+        odds = Odds(deal.rules, [deal.sight])
         natural = odds.chance_of_natural(odds.sets.find(deal.hand.state.cards))[deal.sight]
         insuring = INSURANCE_STAKE * insurance_ev(float(natural))
-        # A chart never insures against the upcard alone.
-        pays = insuring > 0 and not (self.by_chart and deal.rules.hole_card == HIDDEN)
-        return Counsel({INSURE: insuring, DECLINE: 0.0}, INSURE if pays else DECLINE)
+        return Counsel({INSURE: insuring, DECLINE: 0.0}, INSURE if insuring > 0 else DECLINE)
 
     def judge(self, deal: Round, counsel: Counsel, chosen: str, bet: Fraction) -> Mistake | None:
         """Record a choice, and return any mistake. Leaving the chart for better costs nothing."""
@@ -123,10 +128,22 @@ def _was_offered_early(deal: Round) -> bool:
     return early and deal.peeked and not deal.hand.state.doubled
 
 
-@lru_cache(maxsize=8)
-def _strategy(rules: Rules, by_chart: bool) -> tuple[Odds, Analysis, Chart | None]:
-    odds = Odds(rules)
+@lru_cache(maxsize=1024)
+def _action_values(
+    rules: Rules, hand: Hand, sight: int, peeked: bool, by_chart: bool
+) -> np.ndarray:
+    """[action]: its value to a player who then follows the chart, or else the best play."""
+    odds = odds_for(rules, hand, sight)
     if not by_chart:
-        return odds, best_composition(odds, split_hands=True), None
-    chart, _ = best_basic(odds)
-    return odds, analyse(odds, chart_policy(chart, rules), every_action=True), chart
+        return hand_values(odds, best_play(odds, hand, sight).values, hand, sight, peeked=peeked)
+    charted = chart_policy(_basic_chart(rules), rules).by_cards(rules)
+    values = odds.work_back(charted, split_hands=hand.is_split)
+    if Action.SPLIT in actions(rules, hand, odds.sights.upcards[sight]):
+        values[:, odds.game.find(hand), Action.SPLIT] = split_to_best_limit(odds, hand, charted)
+    return hand_values(odds, values, hand, sight, peeked=peeked)
+
+
+@lru_cache(maxsize=8)
+def _basic_chart(rules: Rules) -> Chart:
+    chart, _ = best_basic(Odds(rules))
+    return chart

@@ -36,12 +36,12 @@ from ...tables.game.definition import (
 from ...tables.game.rules import checked_rules, is_infinite
 from ...tables.game.sights import sights_of
 from ...tables.unused import note_unused
+from ..exact.best_splits import best_split, rival_actions
 from ..exact.odds import Odds
-from ..exact.splits import resplit_value
-from ..exact.strategies import Analysis, best_basic, best_composition
+from ..exact.strategies import Analysis, best_composition
 from .advice import DIGITS, PLAYED_OUT, Advice
 from .cell import advise_on_cell, row_named
-from .position import Position, hand_in, seeing
+from .position import Position, hand_in, other_pair_card, seeing
 
 
 def advise(
@@ -66,10 +66,12 @@ def advise(
         seen: Other cards that are out of the shoe.
         doubled: How often the hand has doubled, each time for one of its last cards. True is once.
         free: Whether it is the hand that a split added, and that the house has staked.
-        split: Whether it is the first of two split hands. The card that was split comes first.
+        split: Whether it is the first of two split hands. The card that was split comes first,
+            and the pair's other card is out of the shoe.
 
     Returns:
-        A record with the `best` action, the `values` of all, and the chances behind them.
+        A record with the `best` action, the `values` of all, and the chances behind them. Cards
+        are valued with the best play afterwards, which resplits only while that pays.
 
     Raises:
         InputError: If the cards cannot be read, are bust, or are more than the shoe holds, or if
@@ -88,13 +90,13 @@ def advise(
     position = Position(int(doubled or 0), switch("free", free), switch("split", split))
     rules, sight = seeing(hole, up, rules)
     if row := row_named(cards):
-        return advise_on_cell(row, sight, _without(rules, parse_cards(seen), (), up), position)
+        rules = _without(rules, parse_cards(seen), (), up, may_split=True)
+        return advise_on_cell(row, sight, rules, position)
     hand = hand_in(position, rules, _checked_hand(cards), up)
-    rules, sights = _without(rules, parse_cards(seen), hand.cards, up), sights_of(rules)
-    # Whether the chart splits a pair better depends on the whole of its column.
-    odds = Odds(
-        rules, sights.in_column(sights.column_of[sight]) if is_pair(hand.cards) else [sight]
-    )
+    known = (*hand.cards, *other_pair_card(rules, hand))
+    rules = _without(rules, parse_cards(seen), known, up, may_split=is_pair(hand.cards))
+    odds = odds_for(rules, hand, sight)
+    sights = odds.sights
     held, as_dealt = odds.sets.find(hand.cards), len(hand.cards) == 2 and not hand.is_split
     if odds.fits[sight, held] < EQUAL:
         raise InputError(f"the shoe has no {sights.hole_name(sight)} left to be the hole card")
@@ -106,8 +108,8 @@ def advise(
     if is_over:  # But there may be insurance to take.
         peeked, legal = False, (Action.STAND,)
 
-    best = best_composition(odds, split_hands=hand.is_split, splits=is_pair(hand.cards))
-    values = best_values(odds, best, hand, sight, peeked=peeked).round(DIGITS)
+    best = best_play(odds, hand, sight)
+    values = hand_values(odds, best.values, hand, sight, peeked=peeked).round(DIGITS)
     values[[action for action in Action if action not in legal]] = np.nan
     survival = odds.survival(np.array([held]), peeked)[sight, 0]
     offered = may_insure(rules, ending(rules, hand), up) and not any(position)
@@ -121,7 +123,6 @@ def advise(
         chances=_chances(odds, best, hand, sight, legal, peeked=peeked),
         insurance=insurance_ev(float(odds.chance_of_natural(held)[sight])) if offered else None,
         peeked=bool(peeked and odds.stopped[sight, held]),
-        chart_split=_better_split(odds, hand, sight, values[Action.SPLIT], peeked=peeked),
         doubled=hand.doubled,
         doubles=hand.doubles,
         charlie=is_charlie(rules, hand),
@@ -129,24 +130,21 @@ def advise(
     )
 
 
-def _better_split(
-    odds: Odds, hand: Hand, sight: int, by_composition: float, *, peeked: bool
-) -> float | None:
-    """The chart's value for splitting a pair as dealt, if it beats that of composition play."""
-    if hand.is_split or np.isnan(by_composition):
-        return None
-    by_chart = hand_values(odds, best_basic(odds)[1].values, hand, sight, peeked=peeked)
-    split = float(by_chart[Action.SPLIT])
-    return split if split > by_composition + EQUAL else None
+def odds_for(rules: Rules, hand: Hand, sight: int) -> Odds:
+    """The odds that one hand faces. A split hand knows that the pair's other card is out."""
+    sights = sights_of(rules)
+    # A pair's split is held against the chart's, which depends on the whole of its column.
+    wanted = sights.in_column(sights.column_of[sight]) if is_pair(hand.cards) else [sight]
+    return Odds(rules, wanted, out=other_pair_card(rules, hand))
 
 
-def best_values(odds: Odds, best: Analysis, hand: Hand, sight: int, *, peeked: bool) -> np.ndarray:
-    """[action]: a hand's values under composition play, that of a resplit among them."""
-    values = hand_values(odds, best.values, hand, sight, peeked=peeked)
-    if hand.is_split and Action.SPLIT in actions(odds.rules, hand, odds.sights.upcards[sight]):
-        known = odds.chance_known(odds.sets.find(hand.cards), peeked=True)[sight]
-        values[Action.SPLIT] = resplit_value(odds, sight, hand, best.actions) / known
-    return values
+def best_play(odds: Odds, hand: Hand, sight: int) -> Analysis:
+    """The best play by the very cards. Of all the splits, only this hand's own is valued."""
+    best = best_composition(odds, split_hands=hand.is_split, splits=False)
+    if Action.SPLIT in actions(odds.rules, hand, odds.sights.upcards[sight]):
+        rivals = [] if hand.is_split else rival_actions(odds)
+        best.values[:, odds.game.find(hand), Action.SPLIT] = best_split(odds, hand, rivals)
+    return best
 
 
 def hand_values(
@@ -193,8 +191,8 @@ def _checked_upcard(text: Typed) -> Rank:
     return cards[0]
 
 
-def _without(rules: Rules, seen: Cards, held: Cards, up: Rank) -> Rules:
-    """The game that is left once the `seen` cards are out. Known cards split only if they can."""
+def _without(rules: Rules, seen: Cards, held: Cards, up: Rank, *, may_split: bool) -> Rules:
+    """The game that is left once the `seen` cards are out. With no splits, it may be shorter."""
     if is_infinite(rules):
         note_unused("an infinite shoe never changes", seen=seen)
         return rules
@@ -207,7 +205,7 @@ def _without(rules: Rules, seen: Cards, held: Cards, up: Rank) -> Rules:
             )
     if not seen:
         return rules
-    rules = rules if is_pair(held) or not held else rules.replace(split_hands=1)
+    rules = rules if may_split else rules.replace(split_hands=1)
     try:
         return rules.replace(shoe=ace_first([rules.counts[r] - seen.count(r) for r in RANKS]))
     except InputError as error:

@@ -50,6 +50,13 @@ def hand_in(position: Position, rules: Rules, cards: Cards, upcard: Rank) -> Han
     raise InputError(f"these rules never lead to {show_cards(cards)} in such a position")
 
 
+def other_pair_card(rules: Rules, hand: Hand) -> Cards:
+    """The card that a split took from this hand. An unsplit hand has none."""
+    if not hand.is_split:
+        return ()
+    return (_card_split_for_free(rules, hand.cards) if hand.free else hand.cards[0],)
+
+
 def _split_hand(rules: Rules, cards: Cards, upcard: Rank, *, free: bool) -> Hand:
     pair = Hand((cards[0], cards[0]))
     if Action.SPLIT not in actions(rules, pair, upcard):
@@ -62,14 +69,20 @@ def _split_hand(rules: Rules, cards: Cards, upcard: Rank, *, free: bool) -> Hand
 
 
 def _free_hand(rules: Rules, cards: Cards) -> Hand:
-    """Any of its cards may have been the split one, since people type a ten first."""
     if not rules.free_bets:
         raise InputError("no hand is free in a game without free bets: add FREE to the rules")
-    added = (split(rules, Hand((card, card)))[1] for card in cards)
-    hand = next((hand for hand in added if hand.free), None)
-    if hand is None:
-        raise InputError("tens are not split for free, so a hand of tens is never free")
-    return hand._replace(cards=cards)
+    card = _card_split_for_free(rules, cards)
+    _, added = split(rules, Hand((card, card)))
+    return added._replace(cards=cards)
+
+
+def _card_split_for_free(rules: Rules, cards: Cards) -> Rank:
+    """The first card that can have been, since people type a ten first."""
+    for card in cards:
+        _, added = split(rules, Hand((card, card)))
+        if added.free:
+            return card
+    raise InputError("tens are not split for free, so a hand of tens is never free")
 
 
 def _doubled(rules: Rules, hand: Hand, upcard: Rank, times: int) -> Hand:

@@ -24,7 +24,7 @@ from ...sim.runtime.cache_lines import zeros_apart
 from ...sim.runtime.jit import inline, kernel, outline
 from ...sim.runtime.vectors import LANES, larger, minus, over, plus, row, row_of, set_row, times
 from ...tables.game.card_sets import by_composition
-from ...tables.game.cards import RANKS, TEN
+from ...tables.game.cards import RANKS, TEN, Cards
 from ...tables.game.dealer import DEALER_ENDINGS
 from ...tables.game.rules import Rules, is_infinite
 from ...tables.game.sights import sights_of
@@ -50,12 +50,12 @@ class Rows(NamedTuple):
     tails: np.ndarray  # [shape]
 
 
-def shoes_of(rules: Rules) -> Shoes:
+def shoes_of(rules: Rules, out: Cards = ()) -> Shoes:
+    """The shoe against each sight, less its upcard and the cards that are `out`."""
     taken = 0.0 if is_infinite(rules) else 1.0
-    return Shoes(
-        (np.array(rules.counts) - taken * np.eye(len(RANKS))[sights_of(rules).upcards]).clip(min=0),
-        taken,
-    )
+    cards = np.eye(len(RANKS))
+    removed = cards[sights_of(rules).upcards] + cards[list(out)].sum(axis=0)
+    return Shoes((np.array(rules.counts) - taken * removed).clip(min=0), taken)
 
 
 def rows_for(hands: FinalHands, ks: int) -> Rows:

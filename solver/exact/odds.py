@@ -21,7 +21,7 @@ import numpy as np
 from ...sim.runtime.jit import inline, kernel
 from ...tables.game.actions import EQUAL, Action
 from ...tables.game.card_sets import BUST, EMPTY, by_composition
-from ...tables.game.cards import PIPS, RANKS
+from ...tables.game.cards import PIPS, RANKS, Cards
 from ...tables.game.compositions import compositions_of
 from ...tables.game.dealer import DEALER_ENDINGS, ON_NATURAL, peeks
 from ...tables.game.definition import as_if_paid_for, payoff
@@ -52,10 +52,12 @@ class Graph(NamedTuple):
 class Odds:
     """The chances that follow from the rules and the shoe, whatever the strategy.
 
-    Given the sights that are `wanted`, figures against any other mean nothing.
+    Given the sights that are `wanted`, figures against any other mean nothing. The cards that are
+    `out` have left the shoe, as the pair's other card has when a split hand is played.
     """
 
-    def __init__(self, rules: Rules, wanted: Sequence[int] | None = None) -> None:
+    def __init__(self, rules: Rules, wanted: Sequence[int] | None = None, out: Cards = ()) -> None:
+        self.out = out
         self.rules, self.sights = rules, sights_of(rules)
         self.wanted = np.arange(len(self.sights)) if wanted is None else np.array(wanted)
         with _ENUMERATING:
@@ -65,12 +67,12 @@ class Odds:
             game.after,
             game.ends,
             game.sets,
-            game.twins,
+            np.arange(len(game.twins), dtype=game.twins.dtype) if out else game.twins,
             game.unsplit,
             self.sets.counts,
             self.sets.sizes,
         )
-        self.shoes = shoes_of(rules)
+        self.shoes = shoes_of(rules, out)
         self.peeks = np.array([peeks(rules, upcard) for upcard in RANKS])[self.sights.upcards]
 
         # [sight, ending, set], before any peek
@@ -120,8 +122,9 @@ class Odds:
 
         Args:
             actions: The policy's.
-            choose: Overwrite them with the best: for a split hand, the best for its unsplit twin.
-            split_hands: Value their states too, as if no other card were out.
+            choose: Overwrite them with the best. A split hand takes that of its unsplit twin,
+                unless cards are `out`.
+            split_hands: Value their states too, with no other card out than those that are `out`.
             payoffs: What to take the mean of, if not the game's own.
         """
         states = len(self.game.sets) if split_hands else self.game.unsplit

@@ -57,14 +57,16 @@ def split_values(
     return _values_of(odds, _walks_of(odds.game), wanted, actions, payoffs)
 
 
-def resplit_value(odds: Odds, sight: int, hand: Hand, actions: np.ndarray) -> float:
-    """The value of splitting a split hand again, with its own stakes and the room that is left."""
+def split_value(odds: Odds, hand: Hand, actions: np.ndarray, limit: int) -> np.ndarray:
+    """[sight]: the value of making up to `limit` hands of one pair, which then take `actions`.
+
+    The pair may be a split hand already, with its own stakes.
+    """
     pair = hand.cards[0]
-    limit = most_hands(odds.rules, pair) - hand.hands + 1
     walks = _stacked(_walks_for(odds.game, pair, limit, limit, first=hand.first))
     wanted = np.zeros((len(actions), len(RANKS)), bool)
-    wanted[sight, pair] = True
-    return float(_values_of(odds, walks, wanted, actions, odds.game.payoffs)[sight, pair])
+    wanted[:, pair] = True
+    return _values_of(odds, walks, wanted, actions, odds.game.payoffs)[:, pair]
 
 
 def _values_of(

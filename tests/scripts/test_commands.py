@@ -137,10 +137,12 @@ def test_hand_takes_cards_in_one_word_or_several(bjlab):
     assert "take it" in bjlab("hand 5,6 A --decks 1 --seen 2,2,3,3").out
 
 
-def test_hand_takes_a_total_and_explains_a_better_split(bjlab):
+def test_hand_takes_a_total_and_splits_with_the_best_play(bjlab):
     assert "hard 16 against 10" in bjlab("hand 16 10").out
     assert bjlab("hand --json", "soft 18", "A").json == bjlab("hand soft 18 v A --json").json
-    assert "+0.2656 against +0.2587" in bjlab("hand 2,2 6 --rules", "1D D9 SP2").out
+    twos = bjlab("hand 2,2 6 --decks 1 --json").json
+    assert twos["values"]["split"] == pytest.approx(0.305372, abs=1e-6)
+    assert twos["chart_split"] is None
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_a_surveyed_longer_hand_has_its_exact_values():
             OPENING,
             "free hard 13",
             "8,5",
-            {"free": True, "seen": "8"},
+            {"free": True},
         ),
     ],
 )

@@ -36,8 +36,8 @@ def charts_choices(*deal, **options):
     return [counsel.best for counsel in counsel_given(Coach(by_chart=True), *deal, **options)]
 
 
-def exact(cards, upcard, shorthand):
-    return advise(cards, upcard, Rules.parse(shorthand)).values
+def exact(cards, upcard, shorthand, seen=""):
+    return advise(cards, upcard, Rules.parse(shorthand), seen=seen).values
 
 
 @pytest.mark.parametrize(
@@ -63,9 +63,17 @@ def test_insurance_is_valued_per_initial_bet():
 def test_split_hands_have_only_their_own_actions_and_the_room_that_is_left():
     first, again, *_, last = values_asked("NDAS LS", "8 7 8 T 8 T T 3", "ppsss")
     assert first["split"] == pytest.approx(exact("88", "7", "NDAS")["split"])
-    assert again["split"] == pytest.approx(exact("88", "7", "NDAS SP3")["split"])
+    assert again["split"] == pytest.approx(exact("88", "7", "NDAS SP3", seen="8")["split"])
     assert again["split"] < first["split"]
-    assert last == pytest.approx({name: exact("83", "7", "")[name] for name in ("stand", "hit")})
+    unsplit = exact("83", "7", "", seen="8")
+    assert last == pytest.approx({name: unsplit[name] for name in ("stand", "hit")})
+
+
+def test_either_coach_values_a_split_without_the_resplits_that_lose():
+    (best,) = counsel_given(Coach(), "1D", "T 6 T T 5", "s")
+    assert best.values["split"] == pytest.approx(0.525105, abs=1e-6)
+    (by_chart,) = counsel_given(Coach(by_chart=True), "1D", "T 6 T T 5", "s")
+    assert by_chart.values["split"] == pytest.approx(exact("pair 10", "6", "1D SP2")["split"])
 
 
 def test_what_the_player_cannot_afford_is_not_advised():

@@ -8,6 +8,7 @@ from bjlab.solver import advise, solve
 from bjlab.tables import InputError, Rules
 from support import reference
 from support.games import SEEDS, random_rules
+from support.slow import slow
 
 
 @pytest.mark.parametrize("game", ["default", "enhc-ls", "8d-early", "infinite", "classroom"])
@@ -15,6 +16,9 @@ def test_values_match_the_reference(game):
     for row in [row for row in reference.rows("hands") if row["game"] == game][::53]:
         expected = {name: float(row[name]) for name in list(row)[3:] if row[name]}
         advice = advise(row["cards"], row["upcard"], reference.GAMES[game])
+        if "split" in expected:  # That of composition play, which the best play may beat
+            assert advice.values["split"] >= expected["split"] - 1e-11
+            expected["split"] = advice.values["split"]
         assert advice.values == pytest.approx(expected, abs=1e-11)
         assert advice.best == max(expected, key=expected.get)
 
@@ -143,10 +147,36 @@ def test_a_total_with_no_cell_is_refused(typed, options, cause):
         advise(typed, "10", **options)
 
 
-def test_a_charts_better_split_is_given():
-    advice = advise("2,2", "6", "1D D9 SP2")
-    assert (advice.chart_split, advice.values["split"]) == pytest.approx((0.2656, 0.2587), abs=5e-5)
-    assert advise("2,2", "6", "INF D9 SP2").chart_split is None
+@pytest.mark.parametrize("step", [13, slow(1)])
+def test_splits_have_the_best_play_after_them(step):
+    for row in reference.rows("best-splits")[::step]:
+        advice = advise([row["pair"]] * 2, row["upcard"], reference.GAMES[row["game"]])
+        assert advice.values["split"] == pytest.approx(float(row["split"]), abs=1e-11), row
+
+
+def test_tens_are_split_once_and_twos_play_as_if_one_were_gone():
+    assert advise("10,10", "6", "1D").values["split"] == pytest.approx(0.525105, abs=1e-6)
+    assert advise("2,2", "6", "1D").values["split"] == pytest.approx(0.305372, abs=1e-6)
+
+
+@pytest.mark.parametrize(("rules", "pair", "upcard"), [("1D D9 SP2", 2, 6), ("1D SPAN", 6, 7)])
+def test_no_chart_splits_better(rules, pair, upcard):
+    by_chart = advise(f"pair {pair}", upcard, rules).values["split"]
+    assert advise([pair, pair], upcard, rules).values["split"] >= by_chart - 1e-14
+
+
+@pytest.mark.parametrize("cards", ["8,3", "8,2,6", "2,10"])
+def test_a_split_hand_knows_that_the_pairs_other_card_is_out(cards):
+    split = advise(cards, "6", "1D", split=True)
+    unsplit = advise(cards, "6", "1D", seen=cards[0])
+    assert split.values == pytest.approx(unsplit.values, abs=1e-13)
+    assert split.bust == pytest.approx(unsplit.bust)
+    assert split.chances["hit"] == pytest.approx(unsplit.chances["hit"])
+
+
+def test_the_pairs_other_card_must_be_in_the_shoe():
+    with pytest.raises(InputError, match="5 8s"):
+        advise("8,3", "8", "1D", split=True, seen="8,8")
 
 
 def test_a_charlie_is_named_and_a_finished_hand_has_no_next_card(bjlab):

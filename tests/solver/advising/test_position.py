@@ -39,7 +39,7 @@ def test_a_free_hand_is_worth_its_chance_to_win(cards):
     rules = Rules.parse("free-bet")
     advice, chances = (
         advise(cards, "9", rules, free=True),
-        chances_of_standing(rules, cards, "9", 18),
+        chances_of_standing(rules, f"{cards},8", "9", 18),
     )
     assert advice.values["stand"] == pytest.approx(chances["win"])
     assert advice.chances["stand"] == pytest.approx(chances)
@@ -57,7 +57,7 @@ def test_a_split_hand_has_its_own_choices_and_no_natural():
 
 def test_a_split_hand_comes_after_the_peek_even_with_early_surrender():
     assert advise("8,7", "10", Rules.parse("ES"), split=True).values == pytest.approx(
-        advise("8,7", "10").values
+        advise("8,7", "10", seen="8").values
     )
 
 
@@ -67,7 +67,7 @@ def test_a_resplit_keeps_the_hands_own_stakes(free, upcard):
     """In this shoe the best play depends on no more than the chart knows."""
     rules = Rules(shoe=(2, 0, 0, 0, 0, 0, 0, 0, 8, 10), free_bets=True, double="none")
     force = BruteForce(rules, Chart(solve(rules, method="exact").play))
-    shoe = tuple(n - (9, 9, upcard).count(pips) for pips, n in enumerate(rules.shoe, 1))
+    shoe = tuple(n - (9, 9, 9, upcard).count(pips) for pips, n in enumerate(rules.shoe, 1))
     box = Box((9, 9), ("house" if free else "own",))
 
     def given(hole, rest):
