@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import logging
 import os
+import signal
 import sys
 import traceback
 import warnings
@@ -12,6 +14,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from .terminal.streams import printable_streams
 
 if TYPE_CHECKING:
     from cyclopts import App, Group
@@ -23,6 +27,7 @@ BAD_INPUT = 2
 OWN_FAULT = 70  # EX_SOFTWARE in sysexits.h
 INTERRUPTED = 130
 BROKEN_PIPE = 141
+_SIGNALLED = 128  # Plus the signal's number, as a shell reports it
 
 _HELP = """Blackjack: what is the best play, what is it worth, and how sure are we?
 
@@ -98,7 +103,7 @@ def _shown_default(value: object) -> Any:
 
 def run(arguments: Sequence[str] | None = None, only: Command | None = None) -> int:
     """Run a command line, and return its exit code. A script gives its `only` command."""
-    with warnings.catch_warnings():
+    with printable_streams(), warnings.catch_warnings():
         warnings.showwarning = lambda message, *where: print(f"Note: {message}", file=sys.stderr)
         warnings.filterwarnings("ignore", module="joblib")  # It remarks on work left by Ctrl-C.
         try:
@@ -124,12 +129,16 @@ def main(only: Command | None = None) -> None:
     logging.getLogger("bjlab").addHandler(_Notes())
     logging.getLogger("bjlab").setLevel(logging.INFO)
     sys.unraisablehook = _report_unraisable
+    signals = _interrupt_on_termination()
     try:
-        _prepare_streams()
+        _replace_closed_streams()
         code = run(None, only)
         sys.stdout.flush()
     except BaseException as error:  # rich meets a broken pipe with SystemExit(1).
-        os._exit(_report_crash(error))
+        code = _report_crash(error)
+        os._exit(_SIGNALLED + signals[0] if signals else code)
+    if signals:
+        os._exit(_SIGNALLED + signals[0])
     if code == INTERRUPTED:
         os._exit(code)  # Without waiting for workers, or for the compiler
     gc.freeze()  # A last collection would take a tenth of a short command.
@@ -148,28 +157,52 @@ def _tune_process() -> None:
     gc.set_threshold(100_000)  # Importing makes many objects, and hardly any garbage.
 
 
-def _prepare_streams() -> None:
-    """What is printed to a closed stream is dropped, and a sign that cannot be encoded is `?`."""
+def _interrupt_on_termination() -> list[int]:
+    """Have `kill` and a closed terminal act as Ctrl-C does, which leaves no half-written file.
+
+    Returns a list, to which each such signal is added when it comes.
+    """
+    received: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP.
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # `nohup` ignores it.
+            signal.signal(number, interrupt)
+    return received
+
+
+def _replace_closed_streams() -> None:
+    """What is printed to a closed stream is dropped."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
-        getattr(sys, name).reconfigure(errors="replace")
 
 
 def _report_crash(error: BaseException) -> int:
     """Say what ended the command, and return the exit code."""
     if any(isinstance(cause, KeyboardInterrupt) for cause in _causes(error)):
         return INTERRUPTED
-    if any(isinstance(cause, BrokenPipeError) for cause in _causes(error)):
+    if any(map(_is_closed_pipe, _causes(error))):
         return BROKEN_PIPE
     if isinstance(error, OSError):  # Files name their own errors, so this is the output's.
         code, message = BAD_INPUT, f"Error: {error}"
     else:
         trace = "".join(traceback.format_exception(error))
         code, message = OWN_FAULT, f"{trace}This is a fault in bjlab or in its installation."
-    with suppress(OSError):
+    with suppress(OSError), printable_streams():
         print(message, file=sys.stderr, flush=True)
     return code
+
+
+def _is_closed_pipe(error: BaseException) -> bool:
+    """Windows may report one as an invalid argument (python/cpython, issue 79935)."""
+    if isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

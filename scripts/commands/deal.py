@@ -70,7 +70,7 @@ def command(
                 suits=suits,
                 cover=cover,
             )
-            return write_logs(totals.adding(parts), output)
+            return write_logs(totals.adding(parts), output, is_trusted=True)
 
     played = None if cover else strategy
     with outputs.writing_with(write, files):

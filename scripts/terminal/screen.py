@@ -7,23 +7,51 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from rich.console import Console, Group, RenderableType
+from rich.console import (
+    Console,
+    ConsoleOptions,
+    ConsoleRenderable,
+    Group,
+    RenderableType,
+    RenderHook,
+    RenderResult,
+)
 from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
 from ...tables import Rules
 from ...tables.lazy import joblib, xr
+from .streams import clean, printable_streams
 
 LEAST_WIDTH = 80  # Squeezing a table would split its numbers.
 
 
 def console(*, stderr: bool = False) -> Console:
     """Text is printed as it is, since it may come from a user's file."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    screen = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    screen.push_render_hook(_PrintableHook())
+    return screen
+
+
+class _PrintableHook(RenderHook):
+    """Cleans the text that a rich console prints, and leaves its styles."""
+
+    def process_renderables(self, renderables: list[ConsoleRenderable]) -> list[ConsoleRenderable]:
+        return [_PrintableRenderable(renderable) for renderable in renderables]
+
+
+@dataclass
+class _PrintableRenderable:
+    renderable: ConsoleRenderable
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for segment in console.render(self.renderable, options):
+            yield segment if segment.control else segment._replace(text=clean(segment.text))
 
 
 def show(*items: RenderableType) -> None:
@@ -114,6 +142,7 @@ def progress_bar(label: str) -> Iterator[Any]:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     parts = TextColumn(label), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    with Progress(*parts, console=screen, transient=True) as bar:
+    # A bar puts its own streams in place, and they would obey the colour codes in a note.
+    with Progress(*parts, console=screen, transient=True) as bar, printable_streams():
         task = bar.add_task(label, total=1)
         yield lambda share: bar.update(task, completed=share)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from ..lazy import Dataset, pd, xr
 from ..results.by_count import rows_along
+from .text import csv_text, make_labels_literal
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,9 +19,16 @@ Draw = Callable[["Figure", Dataset], None]  # It sets the figure's size, and fil
 PICTURES = (".png", ".svg", ".pdf")
 
 
-def csv_bytes(rows: pd.DataFrame) -> bytes:
-    """NaN becomes an empty field."""
-    return rows.to_csv(index=False, lineterminator="\r\n").encode()
+def csv_bytes(rows: pd.DataFrame, *, header: bool = True, is_trusted: bool = False) -> bytes:
+    """NaN becomes an empty field. Text is made safe, unless `is_trusted` says that all is ours."""
+    if not is_trusted:
+        fields = [list(map(_csv_field, row)) for row in rows.itertuples(index=False)]
+        rows = pd.DataFrame(fields, columns=list(map(_csv_field, rows.columns)), dtype=object)
+    return rows.to_csv(index=False, header=header, lineterminator="\r\n").encode()
+
+
+def _csv_field(value: object) -> object:
+    return csv_text(value) if isinstance(value, str) else value
 
 
 def csv_along(dim: str) -> Writer:
@@ -56,6 +64,7 @@ def drawn(draw: Callable[[Figure], None]) -> Figure:
     with house_style():
         figure = ShownFigure(layout="constrained")
         draw(figure)
+        make_labels_literal(figure)
     return figure
 
 

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from unittest import mock
 
 import pytest
@@ -30,6 +31,24 @@ def test_the_same_command_goes_on_after_a_signal(bjlab, tmp_path, sent, code):
     assert bjlab(line).code == 0
     resumed = load("run.nc")
     xr.testing.assert_identical(resumed, simulate(rounds=8e6, seed=int(resumed.seed)))
+
+
+@pytest.mark.parametrize(("name", "code"), [("SIGTERM", 143), ("SIGHUP", 129), ("SIGINT", 130)])
+def test_a_signal_leaves_no_half_written_file(tmp_path, name, code):
+    if signal.getsignal(getattr(signal, name)) == signal.SIG_IGN and name != "SIGINT":
+        pytest.skip("the signal is ignored here, as under nohup")
+    (tmp_path / "hands.csv").write_text("mine")
+    with started(*BJLAB, "deal", "--rounds=1e7", cwd=tmp_path) as process:
+        wait_until(lambda: any(map(_has_content, tmp_path.glob(".*.part"))))
+        process.send_signal(getattr(signal, name))
+        _, err = process.communicate()
+    assert process.returncode == code and "Traceback" not in err
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"hands.csv": b"mine"}
+
+
+def _has_content(path):
+    with suppress(FileNotFoundError):  # The draft that only tests the folder is soon gone.
+        return path.stat().st_size > 0
 
 
 @pytest.mark.parametrize("word", [slow("edge"), "--help"])

@@ -14,6 +14,7 @@ from ...game.rules import Rules
 from ...lazy import xr
 from ...results.schema import rules_of
 from ..palette import UNDEALT_COLOURS, colours_of
+from ..text import set_cell_text
 from .captions import rules_in_words, title_of
 from .compact import Block, Code
 from .layout import Layout, dealt_layout
@@ -95,7 +96,7 @@ def _write_play(sheet: Worksheet, row: int, column: int, code: Code) -> Any:
 
 
 def _write(sheet: Worksheet, row: int, column: int, text: str, size: int = 11, **font: Any) -> Any:
-    """A cell in the text format, so that what is typed over it stays text too."""
-    cell = sheet.cell(row, column, text)
-    cell.number_format, cell.font = "@", Font(name="Calibri", size=size, **font)
+    cell = sheet.cell(row, column)
+    set_cell_text(cell, text)
+    cell.font = Font(name="Calibri", size=size, **font)
     return cell

@@ -18,7 +18,7 @@ from ...strategy.cells import UPCARDS
 from ..bust_odds import dealers_peek
 from ..charts.captions import rules_in_words, title_of
 from ..labels import short_percent
-from .parts import Block, Cell, Command, Figure, Phrases, Section, Sheet, Table, figure, printable
+from .parts import Block, Cell, Command, Figure, Phrases, Section, Sheet, Table, figure
 
 _EXACT, _WORTH = "exact", "What each rule is worth"
 _USUAL = "Where no rule says otherwise, the dealer draws below 17, a win pays 1:1 and a tie pushes."
@@ -41,7 +41,7 @@ def contents_of(par: xr.Dataset) -> Sheet:
         _method(par),
     ]
     title = f"{title_of(rules).removesuffix(' strategy')} par sheet"
-    maker = printable(f"bjlab {par.attrs.get('bjlab_version', '')}, seed {par.attrs['seed']}")
+    maker = f"bjlab {par.attrs.get('bjlab_version', '')}, seed {par.attrs['seed']}"
     return Sheet(title, str(rules), sections, maker)
 
 
@@ -71,7 +71,7 @@ def _summary(par: xr.Dataset) -> Section:
         ("The most that a round can win", figure(par.most_won.item(), "zg"), bound),
         ("The most that a round can lose", figure(par.most_lost.item(), "zg"), bound),
         *(
-            (f"RTP of the side bet {printable(table.bet)}", figure(1 + table.ev, "z.4%"), _EXACT)
+            (f"RTP of the side bet {table.bet}", figure(1 + table.ev, "z.4%"), _EXACT)
             for table in side_tables(par)
         ),
     ]
@@ -82,7 +82,7 @@ def _summary(par: xr.Dataset) -> Section:
     blocks: list[Block] = [scope, Table(("Figure", "Value", "Standard error"), rows)]
     beaten = ["the main game"] * (ev > 0) + [t.bet for t in side_tables(par) if t.favours_player]
     if beaten:
-        blocks.append(printable(f"The player has the edge in {' and in '.join(beaten)}."))
+        blocks.append(f"The player has the edge in {' and in '.join(beaten)}.")
     return Section("Summary", blocks)
 
 
@@ -220,19 +220,19 @@ def _side_bet(table: ParTable) -> Section:
     )
     totals = 0, sum(chances), 0, table.ev
     rows = [
-        (printable(name), *map(Figure, texts, map(float, own)))
+        (name, *map(Figure, texts, map(float, own)))
         for (name, *texts), own in zip(table.rows(), [*values, totals], strict=True)
     ]
     summary = " ".join(f"{label}: {text}." for label, text in table.summary().items())
-    terms = [printable(table.terms)] if table.terms else []
+    terms = [table.terms] if table.terms else []
     blocks = *terms, Table(HEADER, rows, has_total=True), summary
-    return Section(f"Side bet: {printable(table.bet)}", blocks)
+    return Section(f"Side bet: {table.bet}", blocks)
 
 
 def _check(par: xr.Dataset) -> Section:
     rows = [
         (
-            printable(row["tested"]),
+            row["tested"],
             *(figure(row[f"test_{name}"], "z.6f") for name in ("expected", "found", "allowed")),
             "yes" if abs(row["test_found"] - row["test_expected"]) <= row["test_allowed"] else "NO",
         )
@@ -262,11 +262,11 @@ def _method(par: xr.Dataset) -> Section:
         "An exact figure is a sum over every way in which the cards can fall, in double precision. "
         "Any other comes with its standard error."
     )
-    maker = printable(f"bjlab {par.attrs.get('bjlab_version', '')}")
+    maker = f"bjlab {par.attrs.get('bjlab_version', '')}"
     if command := par.attrs.get("command"):
-        again = f"With {maker}, this command makes the sheet again:", Command(printable(command))
+        again = f"With {maker}, this command makes the sheet again:", Command(command)
     else:
-        arguments = printable(f"rounds={par.attrs['rounds']} and seed={par.attrs['seed']}")
+        arguments = f"rounds={par.attrs['rounds']} and seed={par.attrs['seed']}"
         again = (
             f"With {maker}, par_sheet makes the sheet again from the same inputs, {arguments}.",
         )
@@ -274,7 +274,7 @@ def _method(par: xr.Dataset) -> Section:
 
 
 def _play(par: xr.Dataset, place: int) -> str:
-    name = printable(par.play_name.values[place])
+    name = str(par.play_name.values[place])
     return _PLAYS.get(name, name)
 
 

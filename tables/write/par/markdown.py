@@ -1,14 +1,13 @@
 """A sheet as Markdown."""
 
-import re
-
+from ..text import markdown_text, printable
 from .parts import Block, Command, Phrases, Sheet, Table
 
 
 def markdown(sheet: Sheet) -> bytes:
     paragraphs = [f"# {sheet.title}", f"`{sheet.subtitle}`"]
     for title, blocks in sheet.sections:
-        paragraphs += [f"## {_escaped(title)}", *map(_block, blocks)]
+        paragraphs += [f"## {markdown_text(title)}", *map(_block, blocks)]
     return ("\n\n".join(paragraphs) + "\n").encode()
 
 
@@ -17,20 +16,16 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block)
         case Phrases(items):
-            return "\n".join(f"- {_escaped(item)}" for item in items)
+            return "\n".join(f"- {markdown_text(item)}" for item in items)
         case Command(line):
-            return f"    {line}"
+            return f"    {printable(line)}"
         case _:
-            return _escaped(block)
+            return markdown_text(block)
 
 
 def _table(table: Table) -> str:
-    head, *rows = (list(map(_escaped, row)) for row in (table.header, *table.rows))
+    head, *rows = (list(map(markdown_text, row)) for row in (table.header, *table.rows))
     first, *rest = (max(3, *map(len, column)) for column in zip(head, *rows, strict=True))
     alignment = ["-" * first, *(":".rjust(width, "-") for width in rest)]
     padded = ([a.ljust(first), *map(str.rjust, b, rest)] for a, *b in (head, alignment, *rows))
     return "\n".join(f"| {' | '.join(cells)} |" for cells in padded)
-
-
-def _escaped(text: object) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", str(text))

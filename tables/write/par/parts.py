@@ -52,8 +52,3 @@ class Sheet(NamedTuple):
 def figure(value: float, form: str) -> Cell:
     """`form` is as `format` takes it. NaN is for what cannot be dealt."""
     return "-" if math.isnan(value) else Figure(format(value, form), float(value))
-
-
-def printable(text: object) -> str:
-    """A user's name for a file or a bet, without what would break a line or a workbook."""
-    return "".join(letter if letter.isprintable() else " " for letter in str(text))

@@ -21,6 +21,7 @@ from matplotlib.transforms import Affine2D
 from ..charts.pen import FAINT, INK, PANEL
 from ..figure import house_style
 from ..palette import NAVY
+from ..text import printable
 from .parts import Block, Command, Phrases, Section, Sheet, Table
 
 _PAGE = 8.27, 11  # As wide as A4 and as tall as Letter, so that it prints on either
@@ -159,7 +160,7 @@ def _width_of_letter(letter: str, style: _Style) -> float:
     font = FontProperties(family=style.family, weight=style.weight, size=style.size)
     around, bars = (
         text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
-        for text in (f"|{letter}|", "||")
+        for text in (f"|{printable(letter)}|", "||")
     )
     return (around - bars) / 72
 
@@ -176,6 +177,6 @@ def _drawn(lines: Sequence[_Line]) -> Figure:
             page.add_artist(Line2D([0, _WIDTH], [foot] * 2, color=NAVY, lw=0.6, transform=inches))
         for x, text, style, align in line.texts:
             baseline = top + line.height / 2 + 0.36 * style.size / 72
-            page.text(x, baseline, text, ha=align, transform=inches, **style._asdict())
+            page.text(x, baseline, printable(text), ha=align, transform=inches, **style._asdict())
         top = foot
     return page

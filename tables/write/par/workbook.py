@@ -12,6 +12,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from ..palette import NAVY
+from ..text import set_cell_text
 from .parts import Block, Cell, Command, Figure, Phrases, Sheet, Table
 
 _WIDTHS = (44, *[15] * 8)  # Of the columns, in letters
@@ -69,14 +70,14 @@ def _write_prose(page: Worksheet, row: int, text: str) -> None:
 def _write(
     page: Worksheet, row: int, column: int, content: Cell, size: int = 11, **font: Any
 ) -> Any:
-    cell = page.cell(row, column, str(content) or None)
+    cell = page.cell(row, column)
     cell.font = Font(name="Calibri", size=size, **font)
     if isinstance(content, Figure) and (printed := _NUMBER.fullmatch(content.text)):
         cell.value, cell.number_format = content.value, _number_format(printed)
     elif isinstance(content, Figure) and content.text.startswith("<"):
         cell.value, cell.number_format = content.value, f'"{content.text}"'
-    elif cell.value:
-        cell.data_type, cell.number_format = "s", "@"  # Even if it looks like a formula
+    else:
+        set_cell_text(cell, content)
     return cell
 
 

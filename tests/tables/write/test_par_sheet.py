@@ -23,7 +23,7 @@ def tables_of(sheet):
 
 
 def test_markdown_has_every_row_and_keeps_names_as_text(par, written):
-    text = written(par, ".md").read_text()
+    text = written(par, ".md").read_text("utf-8")
     shown = text.replace(r"\<", "<").splitlines()
     lines = [[cell.strip() for cell in line.split("|")[1:-1]] for line in shown]
     rows = [list(map(str, row)) for table in tables_of(contents_of(par)) for row in table.rows]
@@ -39,7 +39,7 @@ def test_the_workbook_has_full_figures_and_no_formula(par, written):
     edge, natural = rows["House edge"][1], rows[1.5][1]
     assert (edge.value, edge.number_format) == (pytest.approx(-par.ev.item(), 1e-14), "#,##0.0000%")
     assert natural.value == pytest.approx(par.payoff_share.sel(payoff=1.5).item(), 1e-14)
-    name, pays = rows[NAME.replace("\x07", " ")][:2]
+    name, pays = rows[NAME.replace("\x07", "\ufffd")][:2]
     assert (name.data_type, pays.data_type, pays.number_format) == ("s", "n", '#,##0" to 1"')
 
 
