@@ -21,7 +21,7 @@ from support.slow import slow
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WITH_CODE = [page for page in PAGES if "```" in page.read_text()]
+WITH_CODE = [page for page in PAGES if "```" in page.read_text("utf-8")]
 QUICK = {"rules"}
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n+)?```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -67,7 +67,7 @@ def free_port():
 
 
 def test_every_command_in_the_pages_is_understood():
-    blocks = [block for page in WITH_CODE for block in BLOCK.findall(page.read_text())]
+    blocks = [block for page in WITH_CODE for block in BLOCK.findall(page.read_text("utf-8"))]
     lines = [line for _, language, text in blocks if language == "sh" for line in text.splitlines()]
     commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("bjlab ")]
     assert commands
@@ -82,7 +82,10 @@ def test_every_command_in_the_pages_is_understood():
     ids=lambda page: page.name,
 )
 def test_the_pages_commands_run(page, bjlab):
-    names, blocks = {}, BLOCK.findall(re.sub(r"(?<=[: ])8786\b", free_port(), page.read_text()))
+    names, blocks = (
+        {},
+        BLOCK.findall(re.sub(r"(?<=[: ])8786\b", free_port(), page.read_text("utf-8"))),
+    )
     with ExitStack() as servers:
         for file, language, text in blocks:
             if file:
@@ -112,18 +115,18 @@ def run(words, bjlab, servers):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(
-        r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', page.read_text()
+        r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', page.read_text("utf-8")
     ):
         path = page.parent / target if target else page
         assert path.exists()
         if anchor:
-            headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
 
 
 def test_the_readme_lists_every_page_and_the_python_page_every_public_name():
-    assert all(f"docs/{page.name}" in PAGES[0].read_text() for page in PAGES[1:])
-    text = (ROOT / "docs/python.md").read_text()
+    assert all(f"docs/{page.name}" in PAGES[0].read_text("utf-8") for page in PAGES[1:])
+    text = (ROOT / "docs/python.md").read_text("utf-8")
     assert [
         n for m in (tables, sim, solver) for n in m.__all__ if not re.search(rf"`{n}\b", text)
     ] == []

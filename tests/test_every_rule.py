@@ -12,7 +12,7 @@ from bjlab.tables import Chart, Rules, export, load, read_chart, rules_of, save
 from bjlab.tables.game.fields import DECLARED
 from bjlab.tables.write.charts.captions import rules_in_words
 
-RULES_PAGE = (Path(__file__).parents[1] / "docs/rules.md").read_text()
+RULES_PAGE = (Path(__file__).parents[1] / "docs/rules.md").read_text("utf-8")
 # For the fields whose values are too many to declare
 SAMPLES = {
     "decks": [math.inf, 1],

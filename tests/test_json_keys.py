@@ -67,7 +67,7 @@ def printed_keys(line):
 
 
 def documented_keys(command):
-    rows = re.findall(r"^\| (`.*?) \| (.*) \|$", SCRIPTING.read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| (`.*?) \| (.*) \|$", SCRIPTING.read_text("utf-8"), re.MULTILINE)
     borrowed = {"count compare": "count bet", "par": "side"}.get(command, command)
     names = (f"`{command}`", f"`{command.split()[0]}`", f"`{borrowed}`")
     text = " ".join(keys for commands, keys in rows if any(name in commands for name in names))

@@ -100,11 +100,11 @@ def test_a_chart_is_exported_as_its_table_is(rules, tmp_path):
         paths = [tmp_path / f"{name}{suffix}" for name in ("table", "chart")]
         export(table, paths[0])
         export(chart, paths[1])
-        assert paths[0].read_text() == paths[1].read_text()
+        assert paths[0].read_text("utf-8") == paths[1].read_text("utf-8")
     export(chart, tmp_path / "chart.xlsx")
     assert exact_ev(rules, read_chart(tmp_path / "chart.xlsx", rules)) == exact_ev(rules, chart)
     export(chart, tmp_path / "chart.html")
-    assert str(Rules.parse(rules)) in (tmp_path / "chart.html").read_text()
+    assert str(Rules.parse(rules)) in (tmp_path / "chart.html").read_text("utf-8")
     words = [text.get_text() for text in plot(chart).axes[0].texts]
     assert str(Rules.parse(rules)) in words and not re.search("edge", " ".join(words))
 
@@ -127,7 +127,7 @@ def test_a_chart_with_no_rules_is_not_silently_labelled(tmp_path):
     with warnings.catch_warnings(action="error"):
         export(chart, tmp_path / "out.csv")
         export(chart, tmp_path / "out.md", rules="8D")
-    assert "8D" in (tmp_path / "out.md").read_text()
+    assert "8D" in (tmp_path / "out.md").read_text("utf-8")
     with pytest.raises(InputError, match="give its own rules"):
         export(chart.replace({("4-card hard 16", "2"): "S"}), tmp_path / "out.md")
     with pytest.raises(InputError, match=r"\.csv \.md"):

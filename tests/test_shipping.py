@@ -60,9 +60,9 @@ def test_the_version_is_given_from_a_checkout_and_from_the_wheel(installed, user
     assert bjlab.__version__ == metadata.version("bjlab")
     script = "import bjlab; print(bjlab.__version__)"
     with started(installed[0].with_name("python"), "-c", script, **user) as process:
-        assert (
-            f'version = "{process.stdout.read().strip()}"' in (ROOT / "pyproject.toml").read_text()
-        )
+        assert f'version = "{process.stdout.read().strip()}"' in (
+            ROOT / "pyproject.toml"
+        ).read_text("utf-8")
 
 
 @pytest.mark.slow

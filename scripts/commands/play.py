@@ -37,7 +37,7 @@ from ...tables.game.sights import sights_of
 from ...tables.unused import note_unused
 from ...tables.write.labels import dollars
 from ..options import LOCAL_RUN, NO_RULES, Number, RuleOptions, RunOptions
-from ..terminal.screen import columns, console, facts, show
+from ..terminal.screen import columns, facts, show
 
 _QUIT, _HINT = ("q", "quit", "exit"), "?"
 _MONEY_MARKS = re.compile(r"^\$|,(?=\d{3}\b)")
@@ -241,13 +241,8 @@ def _line(label: str, cards: list[Card], note: str) -> Text:
 
 
 def _card_text(card: Card) -> tuple[str, str]:
-    """Its name and style. The suit is a letter where the output's encoding has no sign for it."""
-    name = f"{card} "
-    try:
-        name.encode(console().encoding)
-    except UnicodeEncodeError:
-        name = f"{card.in_letters} "
-    return name, "bold red" if card.is_red else "bold"
+    """Its name and style."""
+    return f"{card} ", "bold red" if card.is_red else "bold"
 
 
 def _describe_dealer(deal: Round) -> str:

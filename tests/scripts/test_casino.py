@@ -92,7 +92,7 @@ def test_bust_shows_and_writes_a_22_that_pushes(bjlab, tmp_path):
     out = bjlab("bust --rules free-bet -o odds.nc -o odds.csv").out
     assert "Natural 22 Bust" in " ".join(out.split())
     chance = load("odds.nc").dealer.sel(upcard="6", outcome="22").item()
-    assert f"dealer,,6,22,{chance}" in (tmp_path / "odds.csv").read_text()
+    assert f"dealer,,6,22,{chance}" in (tmp_path / "odds.csv").read_text("utf-8")
 
 
 def test_spanish_decks_have_court_cards_and_no_ten_spots():

@@ -38,8 +38,8 @@ def dask_cluster(folder, workers, environment=None):
 
         processes = [start("scheduler", "--port", 0)]
         processes += [start("worker", "--nthreads", 1, "--no-nanny") for _ in range(workers)]
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        address = json.loads(file.read_text())["address"]
+        wait_until(lambda: file.exists() and file.read_text("utf-8").endswith("}"))
+        address = json.loads(file.read_text("utf-8"))["address"]
         with Client(address, set_as_default=False) as client:
             wait_until(lambda: len(client.nthreads()) == workers)
         yield address, processes

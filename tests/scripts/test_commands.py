@@ -175,7 +175,7 @@ def test_sweep_prints_and_writes_every_game(bjlab):
     out = bjlab(f"{line} -o games.csv -o games.nc").out
     assert re.search(r"8D DOA NRSA +0\.4325%", out)
     assert re.search(r"resplit-aces +yes +no +-0\.0", out)
-    rows = list(csv.DictReader(Path("games.csv").read_text().splitlines()))
+    rows = list(csv.DictReader(Path("games.csv").read_text("utf-8").splitlines()))
     assert [float(row["ev"]) for row in rows] == load("games.nc").round_ev.values.ravel().tolist()
     assert [rows[-1][name] for name in ("decks", "double", "resplit_aces")] == [
         "inf",

@@ -29,7 +29,7 @@ def count(bjlab, _stored):
 
 
 def sheet(name):
-    return list(csv.DictReader(Path(name).read_text().splitlines()))
+    return list(csv.DictReader(Path(name).read_text("utf-8").splitlines()))
 
 
 def test_removal_prints_each_rank_and_how_well_the_tags_do(count):
@@ -97,7 +97,7 @@ def test_simulate_follows_the_file_unless_overridden(count):
 def test_simulate_says_where_a_running_count_starts(count):
     outcome = count("simulate --system KO --decks 6 --rounds 1e5 -o ko.svg")
     assert "KO, running count from -20" in outcome.out
-    assert Path("ko.svg").read_text().startswith("<?xml")
+    assert Path("ko.svg").read_text("utf-8").startswith("<?xml")
 
 
 def test_rare_counts_between_common_ones_are_left_off_the_screen(count):

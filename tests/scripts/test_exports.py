@@ -29,14 +29,18 @@ def test_show_writes_every_format_by_extension(bjlab, rough_table, suffixes):
 def test_solve_writes_values_to_csv_and_the_chart_to_the_rest(bjlab):
     line = "solve --method exact --no-check --rules classroom --values -o out.CSV -o out.md"
     assert bjlab(line).code == 0
-    assert Path("out.CSV").read_text().startswith("hand,upcard,action,ev,stderr,ci_low,ci_high,")
-    assert "No splitting" in Path("out.md").read_text()
+    assert (
+        Path("out.CSV")
+        .read_text("utf-8")
+        .startswith("hand,upcard,action,ev,stderr,ci_low,ci_high,")
+    )
+    assert "No splitting" in Path("out.md").read_text("utf-8")
 
 
 @pytest.mark.slow
 def test_bust_writes_rows_and_a_picture(bjlab):
     assert bjlab("bust -o out.csv -o out.png").code == 0
-    assert Path("out.csv").read_text().startswith("figure,hand,upcard,outcome,chance")
+    assert Path("out.csv").read_text("utf-8").startswith("figure,hand,upcard,outcome,chance")
     assert Path("out.png").read_bytes().startswith(STARTS["png"])
 
 

@@ -99,7 +99,7 @@ def test_a_result_is_kept_if_its_file_is_opened_during_the_work(bjlab, monkeypat
     outcome = bjlab("bust -o odds.nc")
     (kept,) = Path().glob("new-*-odds.nc")
     assert outcome.code == 2 and kept.name in outcome.err
-    assert Path("odds.nc").read_text() == "old" and load(kept).kind == "bust"
+    assert Path("odds.nc").read_text("utf-8") == "old" and load(kept).kind == "bust"
 
 
 def test_a_log_is_written_as_it_is_dealt_and_its_parts_leave_no_seam(bjlab, monkeypatch):
@@ -140,7 +140,7 @@ def test_an_input_under_another_name_is_no_output(bjlab, exact_table):
 def test_a_checkpoint_leaves_the_users_files_alone(bjlab, text):
     Path("seed.txt").write_text(text)
     first, again = (bjlab("simulate --rounds 100 --checkpoint . --json").json for _ in range(2))
-    assert Path("seed.txt").read_text() == text
+    assert Path("seed.txt").read_text("utf-8") == text
     assert first["seed"] == again["seed"] != 7
 
 

@@ -30,7 +30,7 @@ def test_a_study_prints_stores_and_draws(bjlab, study):
     assert "seed 1" in result.out
     assert "nan" not in result.out
     assert load("a.nc").seed == "1"
-    assert "<svg" in Path("a.svg").read_text()
+    assert "<svg" in Path("a.svg").read_text("utf-8")
     assert bjlab(f"{line} --json").json["seed"] == 1
 
 
@@ -57,7 +57,7 @@ def test_a_sweep_names_the_best_and_says_how_sure_it_is(bjlab):
     assert [row["stand_at"] for row in result["rows"]] == list(range(11, 21))
     assert result["best"] == max(result["rows"], key=lambda row: row["per_shoe"])["stand_at"]
     assert result["rules"]["naturals"] is False
-    written = csv.DictReader(Path("rows.csv").read_text().splitlines())
+    written = csv.DictReader(Path("rows.csv").read_text("utf-8").splitlines())
     assert [float(row["stderr"]) for row in written] == [row["stderr"] for row in result["rows"]]
     assert "too close to call" in bjlab(STUDIES["sweep"]).out
     assert "Best per shoe: stand at 16, clear of 15" in bjlab("threshold --seed 1").out
@@ -95,7 +95,7 @@ def test_evolve_saves_a_chart_that_other_commands_accept(bjlab):
 def test_asking_for_a_picture_leaves_an_earlier_chart_alone(bjlab):
     Path("evolved.nc").write_text("earlier")
     assert "only be printed" in bjlab(f"{EVOLVE} -o fitness.svg").err
-    assert Path("evolved.nc").read_text() == "earlier"
+    assert Path("evolved.nc").read_text("utf-8") == "earlier"
 
 
 def test_evolve_marks_its_wrong_cells(bjlab):

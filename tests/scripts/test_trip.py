@@ -22,7 +22,7 @@ def test_the_screen_the_json_and_the_files_agree_with_the_library(bjlab):
     for figure in (f"{report['ruin']:.2%}", f"{report['ruin_high']:.2%}", f"${report['sd']:.2f}"):
         assert figure in screen
     assert f"${abs(report['mean']) / 2:.2f}" in screen
-    assert "Ruined by then" in Path("t.svg").read_text()
+    assert "Ruined by then" in Path("t.svg").read_text("utf-8")
 
 
 def test_a_counters_trip_needs_no_file(bjlab):
@@ -39,7 +39,7 @@ def test_a_stored_ramp_is_shown_in_dollars(bjlab):
     run = simulate_counting(rounds=1e4, seed=1)
     save(price_ramp(run, {0: 1, 1: 5 / 3, 2: 8}, unit=15), "bets.nc")
     assert "$15, $25 at +1, $120 at +2" in bjlab("trip --ramp bets.nc --trips 100 -o fan.svg").out
-    assert "$15, $25 at +1, $120 at +2" in Path("fan.svg").read_text()
+    assert "$15, $25 at +1, $120 at +2" in Path("fan.svg").read_text("utf-8")
 
 
 def test_simulate_gives_net_results_and_the_covariance(bjlab):

@@ -55,4 +55,4 @@ def test_every_fault_is_written(name, tmp_path, monkeypatch):
 def test_a_log_with_no_fault_leaves_none_in_the_file(tmp_path):
     (path := tmp_path / "faults.csv").write_text("An earlier run's")
     assert audit(log_of(10), rules_of_engine(), faults=path)
-    assert path.read_text().split() == ["line,kind,round,reason"]
+    assert path.read_text("utf-8").split() == ["line,kind,round,reason"]

@@ -15,7 +15,7 @@ NO_FIVES = Rules(shoe=(8, 8, 8, 8, 0, 8, 8, 8, 8, 32))
 
 
 def chances_in(path):
-    header, *rows = csv.reader(path.read_text().splitlines())
+    header, *rows = csv.reader(path.read_text("utf-8").splitlines())
     assert header == ["figure", "hand", "upcard", "outcome", "chance"]
     return {tuple(labels): float(chance) for *labels, chance in rows}
 

@@ -59,7 +59,7 @@ def test_a_sheet_reads_back_as_the_same_chart(game, suffix, written):
 def test_so_do_values_of_more_rows_than_a_sheet_may_have(written):
     game = "spanish-21 SHOWN"
     path = written(table_of(game), ".csv", values=True)
-    assert path.read_text().count("\n") > MAX_ROWS
+    assert path.read_text("utf-8").count("\n") > MAX_ROWS
     assert grade(path, game).cost == pytest.approx(0, abs=1e-12)
 
 
@@ -87,7 +87,7 @@ def test_a_dealer_whose_cards_are_shown_is_not_said_to_peek():
 
 
 def test_a_column_that_is_never_played_gives_way_to_a_word_on_insurance(written):
-    text = written(table_of(GROUPS), ".md").read_text()
+    text = written(table_of(GROUPS), ".md").read_text("utf-8")
     headers = [re.findall(r"\w+", line)[1:] for line in text.splitlines() if "| Hand" in line]
     assert headers == [UPCARDS, UPCARDS[:-1]]
     assert re.findall("## (.*)", text) == ["Hole card A-9", "Hole card T"]
@@ -97,7 +97,7 @@ def test_a_column_that_is_never_played_gives_way_to_a_word_on_insurance(written)
 @pytest.mark.parametrize(("more", "columns"), [("ES", 20), ("NO-INS", 19)])
 def test_that_goes_by_the_rules(more, columns, tmp_path):
     export(chart_of(GROUPS), tmp_path / "chart.md", rules=f"{GROUPS} {more}")
-    text = (tmp_path / "chart.md").read_text()
+    text = (tmp_path / "chart.md").read_text("utf-8")
     assert (text.count(":-:"), "take insurance" in text) == (columns, False)
 
 

@@ -16,7 +16,7 @@ FORMULA = '=HYPERLINK("x")'
 
 
 def rows_of(path):
-    return list(csv.reader(path.read_text().splitlines()))
+    return list(csv.reader(path.read_text("utf-8").splitlines()))
 
 
 def test_csv_is_one_block_with_worded_labels(exact_table, written):
@@ -28,11 +28,11 @@ def test_csv_is_one_block_with_worded_labels(exact_table, written):
 
 def test_an_empty_play_is_a_dash(odd_table, written):
     assert ["pair 5", *"-" * 10] in rows_of(written(odd_table, ".csv"))
-    assert "- `-`: play the pair as its total" in written(odd_table, ".md").read_text()
+    assert "- `-`: play the pair as its total" in written(odd_table, ".md").read_text("utf-8")
 
 
 def test_markdown_has_the_rules_the_chart_and_a_legend(exact_table, written):
-    text = " ".join(written(exact_table, ".md").read_text().split())
+    text = " ".join(written(exact_table, ".md").read_text("utf-8").split())
     assert "`2D S17 DOA DAS SP4 NRSA NHSA NS PEEK 3:2` 2 decks. Dealer stands on soft 17." in text
     assert "| hard 12 | H | H | S | S | S | H | H | H | H | H |" in text
     assert "`Ds`: double, else stand" in text
@@ -56,8 +56,8 @@ def test_cells_that_are_never_dealt_are_marked_and_read_back(gappy_table, writte
     screen = Path("screen.txt")
     screen.write_text(bjlab("show", written(gappy_table, ".nc")).out)
     for path in (screen, written(gappy_table, ".md")):
-        assert path.read_text().count("?") == 73 + 1
-        assert "never dealt from this shoe" in path.read_text()
+        assert path.read_text("utf-8").count("?") == 73 + 1
+        assert "never dealt from this shoe" in path.read_text("utf-8")
     for path in (screen, written(gappy_table, ".md"), written(gappy_table, ".xlsx")):
         with warnings.catch_warnings(action="error"):
             assert read_chart(path, rules_of(gappy_table)) == Chart(gappy_table.play)
