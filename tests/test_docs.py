@@ -76,6 +76,14 @@ def test_every_command_in_the_pages_is_understood():
         app.parse_args(words)  # It raises at an unknown command or option.
 
 
+def test_no_output_in_the_pages_has_the_name_of_a_readers_file():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    readers_files = {name for name, _, _ in BLOCK.findall(text) if name}
+    written = re.findall(r'(?:-o |--faults |default: |(?:export|save)\([^"\n]*")([\w.-]+)', text)
+    assert readers_files and written
+    assert not readers_files & {*written, "hands.csv"}
+
+
 @pytest.mark.parametrize(
     "page",
     [page if page.stem in QUICK else slow(page) for page in WITH_CODE],
