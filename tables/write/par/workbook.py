@@ -70,7 +70,7 @@ def _write_prose(page: Worksheet, row: int, text: str) -> None:
 def _write(
     page: Worksheet, row: int, column: int, content: Cell, size: int = 11, **font: Any
 ) -> Any:
-    cell = page.cell(row, column)
+    cell: Any = page.cell(row, column)
     cell.font = Font(name="Calibri", size=size, **font)
     if isinstance(content, Figure) and (printed := _NUMBER.fullmatch(content.text)):
         cell.value, cell.number_format = content.value, _number_format(printed)
