@@ -67,11 +67,12 @@ class _Sums(NamedTuple):
     products: np.ndarray  # [deal, action tried, action tried]
 
 
-def deals_by_row(rules: Rules, column: int) -> dict[Row, Deals]:
+def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dict[Row, Deals]:
     """For each cell that the shoe can deal. With no hole card, a trial itself deals the second."""
-    listed, has_hole = cell_hands(rules), has_hole_card(rules)
+    listed = cell_hands(rules, three_cards=three_cards)
+    has_hole = has_hole_card(rules)
     tried = listed.sights.in_column(column)
-    weights = choice_chances(rules)[list(tried)]
+    weights = choice_chances(rules, three_cards=three_cards)[list(tried)]
     weights = weights if has_hole else weights.sum(axis=-1, keepdims=True)
     places, hands, holes = np.nonzero(weights)
     chances, sights = weights[places, hands, holes], np.array(tried)[places]

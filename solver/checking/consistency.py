@@ -23,7 +23,8 @@ from ...tables.game.actions import ACTION_NAMES, Action, best_actions
 from ...tables.game.definition import Fate
 from ...tables.game.rules import is_infinite
 from ...tables.game.states import states_of
-from ...tables.results.schema import LUCK_KEPT
+from ...tables.results.schema import ELSE_ON_TWO_CARDS, LUCK_KEPT
+from ...tables.results.three_cards import three_card_cells
 from ...tables.strategy.cells import Cell
 from ...tables.strategy.chart import best_chart
 from ..exact.strategies import exact_ties
@@ -53,8 +54,21 @@ def inconsistencies(table: xr.Dataset) -> Iterator[Failure]:
     yield from _intervals(table)
     if fault := _fault_of_settings(table):
         yield Failure("plays", WHOLE_TABLE, fault)
-    for reason, wrong in _faults_by_cell(table).items():
-        yield from (Failure("plays", name_of(table, *at), reason) for at in np.argwhere(wrong))
+    yield from _cell_failures(table)
+    if (three_cards := three_card_table(table)) is not None:
+        yield from _cell_failures(three_cards)
+    elif ELSE_ON_TWO_CARDS not in table.attrs:
+        yield Failure("plays", WHOLE_TABLE, "the values of its three-card hands are missing")
+
+
+def three_card_table(table: xr.Dataset) -> xr.Dataset | None:
+    """The table's three-card cells, if it has them, in a form that takes the same tests."""
+    cells = three_card_cells(table)
+    if cells is None:
+        return None
+    figures = {"ev": cells.ev, "stderr": cells.stderr}
+    cells = cells.assign(with_intervals(figures, checked_confidence(table.attrs["confidence"])))
+    return cells.assign_coords(hand=[f"3-card {hand}" for hand in cells.hand.values])
 
 
 def name_of(table: xr.Dataset, row: int, column: int) -> str:
@@ -109,10 +123,11 @@ def _variance_between_steps(means: np.ndarray, steps: np.ndarray | float) -> np.
 
 
 def _plays(table: xr.Dataset) -> Iterator[Failure]:
-    plays, called_for = (
-        table.play.values,
-        np.array(best_chart(table.ev.values, rules_of(table)).plays),
-    )
+    three_cards = three_card_cells(table)
+    else_chosen_on = table if three_cards is None else three_cards
+    chart = best_chart(table.ev.values, else_chosen_on.ev.values, rules_of(table))
+    plays = table.play.values
+    called_for = np.array(chart.plays)
     for at in map(tuple, np.argwhere(plays != called_for)):
         reason = f"the play is {plays[at] or 'empty'}, but its values call for {called_for[at]}"
         yield Failure("plays", name_of(table, *at), reason)
@@ -140,6 +155,11 @@ def _fault_of_settings(table: xr.Dataset) -> str | None:
     if method == "simulate" and not (seeded and min(targets) >= FINEST):
         return "the method is simulate, but the table lacks a seed, a precision or a tolerance"
     return None
+
+
+def _cell_failures(table: xr.Dataset) -> Iterator[Failure]:
+    for reason, wrong in _faults_by_cell(table).items():
+        yield from (Failure("plays", name_of(table, *at), reason) for at in np.argwhere(wrong))
 
 
 def _faults_by_cell(table: xr.Dataset) -> dict[str, np.ndarray]:

@@ -27,6 +27,7 @@ from ...tables.game.states import states_of
 from ...tables.lazy import xr
 from ...tables.results.kinds.simulation import CHECK
 from ...tables.results.kinds.table import TABLE
+from ...tables.results.migration import migrate
 from ...tables.strategy.cells import DEALT_ROWS, HANDS, NO_ROW, columns_of, hands_of
 from ...tables.strategy.policy import Policy
 from ...tables.write.labels import percent
@@ -44,6 +45,7 @@ from .consistency import (
     largest_results,
     least_variance,
     name_of,
+    three_card_table,
 )
 from .dealing import CheckDeal
 
@@ -100,7 +102,7 @@ def check(
         >>> bool(check(solve(method="exact"), rounds=1e4, seed=1))
         True
     """
-    table = TABLE.checked(table)
+    table = migrate(TABLE.checked(table))
     runner = Runner(seed, jobs, checkpoint, progress)
     with closing(CheckDeal(rules_of(table), Chart(table.play), rounds, runner)) as deal:
         return verdict_on(table, deal)
@@ -113,6 +115,11 @@ def verdict_on(table: xr.Dataset, deal: CheckDeal) -> xr.Dataset:
     cost = best_basic(odds)[1].ev - exact.ev
     of_itself = [*inconsistencies(table), *_against_its_cells(table, cells, exact)]
     of_exact = list(_against_exact(table, cells, exact))
+    values_compared = table.ev.count()
+    if (three_cards := three_card_table(table)) is not None:
+        exact_values = Cells(odds, three_cards=True).values(exact.values)
+        of_exact += _against_exact_values(three_cards, exact_values)
+        values_compared += three_cards.ev.count()
     shoes, cut = deal.tallies()
     failures = [
         *of_itself,
@@ -132,7 +139,7 @@ def verdict_on(table: xr.Dataset, deal: CheckDeal) -> xr.Dataset:
         "cut_card_ev": cut.adjusted_ev.mean[-1],
         "cut_card_stderr": cut.adjusted_ev.stderr[-1],
         "cells_compared": np.count_nonzero(_is_compared(shoes)[:_NO_CELL]),
-        "values_compared": table.ev.count(),
+        "values_compared": values_compared,
         "failed_test": [failure.test for failure in failures],
         "failed_cell": [failure.cell for failure in failures],
         "reason": [failure.reason for failure in failures],
@@ -267,7 +274,10 @@ def _largest_round(rules: Rules) -> float:
 
 
 def _error(rules: Rules) -> float:
-    """Each comparison's share of the false alarms, at each look that a value may have come from."""
+    """Each comparison's share of the false alarms, at each look that a value may have come from.
+
+    Three-card values take the shares of actions that are never legal, such as a total's split.
+    """
     columns = len(columns_of(rules))
     values, by_shoes = len(hands_of(rules)) * columns * len(Action), 2 * len(HANDS) * columns
     return FALSE_ALARMS / ((values + by_shoes + len(Action) + 6) * MOST_LOOKS)
@@ -278,13 +288,18 @@ def _is_compared(shoes: Tally) -> np.ndarray:
     return np.isfinite(shoes.adjusted_ev.stderr)
 
 
-def _against_exact(table: xr.Dataset, cells: Cells, exact: Analysis) -> Iterator[Failure]:
-    z, values = z_score(_error(rules_of(table))), cells.values(exact.values)
+def _against_exact_values(table: xr.Dataset, values: np.ndarray) -> Iterator[Failure]:
+    z = z_score(_error(rules_of(table)))
     for row, column, action in np.argwhere(_stored(table).differs_from(_Figure(values), z)):
         stored, true = _values(*(x.item(row, column, action) for x in (table.ev.values, values)))
         reason = f"{ACTION_NAMES[action]} is stored as {stored}, but is exactly {true}"
         yield Failure("exact", name_of(table, row, column), reason)
     yield from _against_its_scatter(table, values)
+
+
+def _against_exact(table: xr.Dataset, cells: Cells, exact: Analysis) -> Iterator[Failure]:
+    yield from _against_exact_values(table, cells.values(exact.values))
+    z = z_score(_error(rules_of(table)))
     stored, true = table.frequency.values, cells.frequency
     for at in map(tuple, np.argwhere(_Figure(stored).differs_from(_Figure(true), z))):
         reason = f"its frequency is stored as {stored[at]:.6g}, but is exactly {true[at]:.6g}"

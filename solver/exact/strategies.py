@@ -1,10 +1,11 @@
-"""Finding the best chart and the best composition play, and valuing any strategy, exactly."""
+"""Finding basic strategy and the best composition play, and valuing any strategy, exactly."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...tables.game.actions import DRAWS, EQUAL, Action, best_actions
+from ...tables.results.three_cards import as_three_card
 from ...tables.strategy.cell_hands import after_peek, cell_hands, choice_chances
 from ...tables.strategy.cells import NO_ROW
 from ...tables.strategy.chart import Chart, best_chart
@@ -74,42 +75,48 @@ def _best_but_for_splits(odds: Odds, *, split_hands: bool) -> tuple[np.ndarray, 
 def best_basic(odds: Odds) -> tuple[Chart, Analysis]:
     """The chart whose every play is best on the hands of its cell, given the rest of the chart.
 
+    The hit or stand after "else" is best on the three-card hands of the cell's total.
+
     It starts from the values of composition play, and is improved until it stays the same. That
     must come, since no cell's values depend on its own play, however indirectly.
     """
     cells = Cells(odds)
     _, values = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
-    return _best_basic(odds, cells, values)[:2]
+    return _best_basic(odds, cells, Cells(odds, three_cards=True), values)
 
 
 def _best_basic(
-    odds: Odds, cells: "Cells", values: np.ndarray
-) -> tuple[Chart, Analysis, np.ndarray]:
-    """From the `values` of composition play. It also gives the values of its cells."""
-    chart = best_chart(cells.values(values), odds.rules)
+    odds: Odds, cells: "Cells", three_card_cells: "Cells", values: np.ndarray
+) -> tuple[Chart, Analysis]:
+    """Improve on the `values` of composition play until the chart stays the same."""
+
+    def chart_for(values: np.ndarray) -> Chart:
+        return best_chart(cells.values(values), three_card_cells.values(values), odds.rules)
+
+    chart = chart_for(values)
     while True:
         actions = chart_policy(chart, odds.rules).by_cards(odds.rules)
         values = odds.work_back(actions, split_hands=cells.has_split_hands)
-        chart, before = best_chart(cells.values(values), odds.rules), chart
+        chart, before = chart_for(values), chart
         if chart == before:
             break
     _add_splits(odds, actions, values, wanted=True)
-    by_cell = cells.values(values)
-    chart = best_chart(by_cell, odds.rules)
+    chart = chart_for(values)
     policy = chart_policy(chart, odds.rules)
     actions = policy.by_cards(odds.rules)
-    return chart, Analysis(policy, actions, values, ev_by_sight(odds, actions, values)), by_cell
+    return chart, Analysis(policy, actions, values, ev_by_sight(odds, actions, values))
 
 
 class Cells:
-    """The cells of a game's chart, as means over their hands."""
+    """The cells of a game's chart, as means over their hands, or over their three-card hands."""
 
-    def __init__(self, odds: Odds) -> None:
-        self._odds, self.hands = odds, cell_hands(odds.rules)
+    def __init__(self, odds: Odds, *, three_cards: bool = False) -> None:
+        self._odds = odds
+        self.hands = cell_hands(odds.rules, three_cards=three_cards)
         self.states = odds.game.numbers[self.hands.sets, self.hands.states]
         self.has_split_hands = bool(odds.game.is_split[self.states].any())
-        self.peeked = after_peek(odds.rules)
-        self.weights = choice_chances(odds.rules).sum(axis=-1)
+        self.peeked = after_peek(odds.rules, three_cards=three_cards)
+        self.weights = choice_chances(odds.rules, three_cards=three_cards).sum(axis=-1)
 
     @property
     def frequency(self) -> np.ndarray:
@@ -150,19 +157,28 @@ def exact_ties(values: np.ndarray) -> np.ndarray:
 def solve_exactly(odds: Odds) -> dict[str, Any]:
     """The variables of a table, but for its intervals."""
     cells = Cells(odds)
+    three_card_cells = Cells(odds, three_cards=True)
     actions, by_cards = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
-    chart, analysis, ev = _best_basic(odds, cells, by_cards)
+    chart, analysis = _best_basic(odds, cells, three_card_cells, by_cards)
+    ev = cells.values(analysis.values)
     _add_close_splits(odds, actions, by_cards, analysis.values)
     return {
-        "ev": ev,
-        "stderr": np.where(np.isnan(ev), np.nan, 0),
-        "trials": np.zeros(ev.shape, int),
+        **_exact_figures(ev),
+        **as_three_card(_exact_figures(three_card_cells.values(analysis.values))),
         "play": chart.plays,
-        "tie": exact_ties(ev),
         "frequency": cells.frequency,
         "round_ev": analysis.ev,
         "round_stderr": 0.0,
         "exceptions": exceptions_to(ev, cells.by_hand(by_cards), odds.rules),
+    }
+
+
+def _exact_figures(ev: np.ndarray) -> dict[str, np.ndarray]:
+    return {
+        "ev": ev,
+        "stderr": np.where(np.isnan(ev), np.nan, 0),
+        "trials": np.zeros(ev.shape, int),
+        "tie": exact_ties(ev),
     }
 
 

@@ -11,6 +11,9 @@ at after n, 2n, 4n, ... trials, and gets more only while it needs them. The cell
 Either way the leader is no worse than its rival by more than the tolerance, unless a difference has
 strayed by z standard errors. The allowed error is split over every cell, pair of actions and pair
 of looks, so the promise holds for the whole table at once.
+
+A row's three-card hands are a cell like any other, which is settled beside the row's own cell. It
+gives the play its hit or stand after "else".
 """
 
 import math
@@ -26,12 +29,13 @@ from ...sim.engine.luck import ROUNDING
 from ...sim.runtime.batches import Arrays, Runner
 from ...sim.runtime.plans import Plan
 from ...tables import Rules
-from ...tables.game.actions import Action, actions_of, best_actions, best_plays
+from ...tables.game.actions import Action, actions_of, best_actions, best_plays, with_else
 from ...tables.game.card_sets import by_composition
 from ...tables.game.cards import RANKS
 from ...tables.game.dealer import ON_NATURAL
 from ...tables.game.definition import peek_comes_first
 from ...tables.game.states import states_of
+from ...tables.results.three_cards import as_three_card
 from ...tables.strategy.cell_hands import cell_hands, choice_chances, deal_chances, natural_pairs
 from ...tables.strategy.cells import NO_ROW, Cell, Row, columns_of, hands_of
 from ...tables.strategy.chart import best_chart, undealt_play
@@ -57,8 +61,17 @@ class _Lead(NamedTuple):
 class _CellTrials:
     """The trials of one cell so far. Arrays are over all the actions, legal or not."""
 
-    def __init__(self, table: "_Table", policy: Policy, cell: Cell, deals: Deals) -> None:
+    def __init__(
+        self,
+        table: "_Table",
+        policy: Policy,
+        cell: Cell,
+        deals: Deals,
+        *,
+        three_cards: bool = False,
+    ) -> None:
         self._table, self._policy, self._deals = table, policy, deals
+        self.three_cards = three_cards
         self.cell, self._legal = cell, deals.legal
         self.trials = np.zeros(len(Action), int)
         self._looks = [0] * len(Action)
@@ -70,6 +83,8 @@ class _CellTrials:
     def batches(self, runner: Runner) -> Iterator[TrialBatch]:
         """Those that bring each action to its next look. Actions share what trials they can."""
         row, column = self.cell
+        if self.three_cards:  # Their streams come after those of all the rows.
+            row += len(self._table.frequency)
         game = self._table.rules, self._policy, self._deals
         done, wanted = ([*map(self._table.trials_at, at)] for at in (self._looks, self._wanted))
         for start, stop in pairwise(sorted({*done, *wanted})):
@@ -121,7 +136,7 @@ class _CellTrials:
         If each cell's frequency × variance is within a bound, so is the variance of the round's EV.
         """
         excess = (self.stderr[action] / self._table.largest_stderr) ** 2
-        if is_played:
+        if is_played and not self.three_cards:  # No round starts with three cards.
             if self.stderr[action] < 2 * ROUNDING:  # No trials would help.
                 return 0
             excess *= max(1, self._table.frequency[self.cell] / ROUND_PRECISION**2)
@@ -134,8 +149,28 @@ def _with_rounding(action: Action, variance: float) -> float:
     return 0.0 if is_certain else math.sqrt(max(variance, 0) + ROUNDING**2)
 
 
+class _Figures:
+    """The figures of the cells that are settled, by row and column. The last row is `NO_ROW`."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.ev = np.full((*shape, len(Action)), np.nan)
+        self.stderr = np.full(self.ev.shape, np.nan)
+        self.trials = np.zeros(self.ev.shape, int)
+        self.tie = np.zeros(shape, bool)
+
+    def record(self, settled: _CellTrials) -> None:
+        self.ev[settled.cell] = settled.ev
+        self.stderr[settled.cell] = settled.stderr
+        self.trials[settled.cell] = settled.trials
+        self.tie[settled.cell] = settled.is_tie
+
+    @property
+    def variables(self) -> dict[str, np.ndarray]:
+        return {name: figures[:NO_ROW] for name, figures in vars(self).items()}
+
+
 class _Table:
-    """A game's values, as far as its cells are settled. The last row is `NO_ROW`."""
+    """A game's values, as far as its cells are settled."""
 
     def __init__(self, rules: Rules, targets: Targets, first_look: int) -> None:
         self.rules, self.targets, self._first_look = rules, targets, first_look
@@ -144,9 +179,8 @@ class _Table:
         self.z_at = {look: targets.z_at(look, cells) for look in range(1, _MOST_LOOKS)}
         self.largest_stderr = targets.stderr
         self._stages = _in_stages(rows_needed(states_of(rules)))
-        self._ev, self._stderr = np.full((2, *self.frequency.shape, len(Action)), np.nan)
-        self._trials = np.zeros(self._ev.shape, int)
-        self._tie = np.zeros(self.frequency.shape, bool)
+        self._figures = _Figures(self.frequency.shape)
+        self._three_card_figures = _Figures(self.frequency.shape)
         self._settled = [0.0] * len(columns_of(rules))  # The share of each column
 
     def trials_at(self, look: int) -> int:
@@ -155,26 +189,26 @@ class _Table:
     def plan(self, column: int, runner: Runner) -> Plan:
         """Settle a column's cells, stage by stage. One that the shoe cannot deal has no trials."""
         deals = deals_by_row(self.rules, column)
+        three_card_deals = deals_by_row(self.rules, column, three_cards=True)
         plays = [undealt_play(hand) for hand in hands_of(self.rules)] + ["S"]  # And NO_ROW
         for rows in self._stages:
             policy = column_policy(plays[:NO_ROW], column, self.rules)
-            dealt = [row for row in rows if row in deals]
-            cells = [_CellTrials(self, policy, Cell(row, column), deals[row]) for row in dealt]
-            while cells:
-                work = [(cell, batch) for cell in cells for batch in cell.batches(runner)]
-                results = yield [batch for _, batch in work]
-                for (cell, batch), result in zip(work, results, strict=True):
-                    cell.add(batch, result)
-                for cell in [cell for cell in cells if cell.look()]:
-                    plays[cell.cell.row] = cell.play
-                    self._record(cell)
+            cells = [
+                _CellTrials(self, policy, Cell(row, column), by_row[row], three_cards=three_cards)
+                for three_cards, by_row in ((False, deals), (True, three_card_deals))
+                for row in rows
+                if row in by_row
+            ]
+            yield from _settle(cells, runner)
+            for cell in cells:
+                row = cell.cell.row
+                if cell.three_cards:  # It comes after the row's own cell.
+                    plays[row] = with_else(plays[row], cell.play)
+                    self._three_card_figures.record(cell)
+                else:
+                    plays[row] = cell.play
+                    self._figures.record(cell)
                     self._settled[column] += 1 / len(deals)
-                    cells.remove(cell)
-
-    def _record(self, trials: _CellTrials) -> None:
-        self._ev[trials.cell], self._stderr[trials.cell] = trials.ev, trials.stderr
-        self._trials[trials.cell] = trials.trials
-        self._tie[trials.cell] = trials.is_tie
 
     @property
     def share_settled(self) -> float:
@@ -182,15 +216,14 @@ class _Table:
 
     @property
     def variables(self) -> dict[str, Any]:
-        frequency, played = self.frequency, best_actions(self._ev)[..., None]
-        ev = np.take_along_axis(self._ev, played, -1)[..., 0]
-        stderr = np.take_along_axis(self._stderr, played, -1)[..., 0]
+        frequency = self.frequency
+        played = best_actions(self._figures.ev)[..., None]
+        ev = np.take_along_axis(self._figures.ev, played, -1)[..., 0]
+        stderr = np.take_along_axis(self._figures.stderr, played, -1)[..., 0]
+        figures = self._figures.variables | as_three_card(self._three_card_figures.variables)
         return {
-            "ev": self._ev[:NO_ROW],
-            "stderr": self._stderr[:NO_ROW],
-            "trials": self._trials[:NO_ROW],
-            "play": best_chart(self._ev[:NO_ROW], self.rules).plays,
-            "tie": self._tie[:NO_ROW],
+            **figures,
+            "play": best_chart(figures["ev"], figures["three_card_ev"], self.rules).plays,
             "frequency": frequency[:NO_ROW],
             "round_ev": np.nansum(frequency * ev) + _worth_of_naturals(self.rules),
             "round_stderr": np.sqrt(np.nansum((frequency * stderr) ** 2)),
@@ -209,6 +242,16 @@ def solve_by_trials(
     runner.follow(plans, lambda: sum(table.share_settled for table in tables) / len(tables))
     runner.report(1)
     return [table.variables for table in tables]
+
+
+def _settle(cells: list[_CellTrials], runner: Runner) -> Plan:
+    """Give these cells trials, side by side, until each is settled."""
+    while cells:
+        work = [(cell, batch) for cell in cells for batch in cell.batches(runner)]
+        results = yield [batch for _, batch in work]
+        for (cell, batch), result in zip(work, results, strict=True):
+            cell.add(batch, result)
+        cells = [cell for cell in cells if not cell.look()]
 
 
 def _in_stages(needed: dict[Row, set[Row]]) -> list[list[Row]]:

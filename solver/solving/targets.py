@@ -34,7 +34,10 @@ class Targets:
         return self.precision / z_score(1 - self.confidence)
 
     def z_at(self, look: int, cells: int) -> float:
-        """Look k gets 1 / (k (k + 1)) of the error, for the 2k - 1 pairs whose later look it is."""
+        """Look k gets 1 / (k (k + 1)) of the error, for the 2k - 1 pairs whose later look it is.
+
+        A row that has a three-card cell never splits, which leaves a comparison spare for that.
+        """
         comparisons = cells * math.comb(len(Action), 2)
         return z_score((1 - self.confidence) / (comparisons * look * (look + 1) * (2 * look - 1)))
 

@@ -23,6 +23,7 @@ from ...tables.lazy import figures
 from ...tables.strategy.cells import HANDS, NO_ROW, Cell, columns_of, hands_of
 from ...tables.strategy.chart import chart_with_rows, spelled_out
 from ...tables.strategy.policy import Policy, chart_policy, rows_acting_otherwise, rows_of_states
+from ...tables.write.charts.captions import SIXTEEN_V_TEN, else_notes
 from ...tables.write.charts.layout import Layout, chart_layout
 from ...tables.write.labels import percent
 from ..exact.odds import Odds
@@ -149,7 +150,11 @@ def layout_of(result: Grade) -> Layout:
     """Its chart, with the mistakes marked if it has the game's columns, by which they go."""
     assert result.chart is not None
     wrong = wrong_cells(result) if result.chart.upcards == columns_of(result.rules) else None
-    return chart_layout(result.chart, result.rules, wrong, "a mistake")
+    layout = chart_layout(result.chart, result.rules, wrong, "a mistake")
+    # A published chart has one mistake that needs explaining.
+    best = {(mistake.hand, mistake.upcard): mistake.best for mistake in result.mistakes}
+    why = else_notes(best.get(SIXTEEN_V_TEN, ""), result.rules)
+    return layout._replace(notes=[*layout.notes, *why])
 
 
 def wrong_cells(result: Grade) -> np.ndarray:

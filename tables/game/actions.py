@@ -67,6 +67,14 @@ def best_plays(values: np.ndarray) -> np.ndarray:
 
 
 @cache
+def with_else(play: str, three_card_play: str) -> str:
+    """The play, with the hit or stand after its "else" taken from that of three cards, if any."""
+    if len(play) < 2 or not three_card_play:
+        return play
+    return play[:-1] + three_card_play[-1].lower()
+
+
+@cache
 def _plays_by_ranking() -> np.ndarray:
     """[best, second, third], where one more action than there are stands for none."""
     rankings = map("".join, product([*LETTERS, ""], repeat=_LONGEST_PLAY))

@@ -10,17 +10,19 @@ from dataclasses import replace
 from ..lazy import xr
 from ..strategy.counting.systems import BY_SHOE, SETTINGS, CountingSystem, in_shoe
 from .counter import system_settings
-from .schema import FORMAT_VERSION, LUCK_KEPT, kind_of, rules_of, storable
+from .schema import ELSE_ON_TWO_CARDS, FORMAT_VERSION, LUCK_KEPT, kind_of, rules_of, storable
 
 
 def migrate(dataset: xr.Dataset) -> xr.Dataset:
     """The dataset in the current format. It is validated afterwards, so it may not be whole."""
-    version = dataset.attrs["format_version"]
+    version = dataset.attrs.get("format_version", FORMAT_VERSION)
     if version == FORMAT_VERSION:
         return dataset
     kind = kind_of(dataset)
     if version == 1 and kind in ("table", "sweep"):
         dataset = dataset.assign_attrs({LUCK_KEPT: 1})
+    if kind in ("table", "sweep"):
+        dataset = dataset.assign_attrs({ELSE_ON_TWO_CARDS: 1})
     if kind in ("shoes", "counts", "bets") and "spots" not in dataset.attrs:
         dataset = dataset.assign_attrs(spots=1, others=0)
     if kind in ("removal", "indices", "counts", "bets"):

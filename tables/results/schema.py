@@ -19,6 +19,7 @@ from ..strategy.chart import chart_with_rows
 
 FORMAT_VERSION = 4
 LUCK_KEPT = "luck_kept"  # An attribute of a table whose trials were not adjusted for luck
+ELSE_ON_TWO_CARDS = "else_on_two_cards"  # An attribute of a table that has no three-card cells
 MAX_CONFIDENCE = 0.999999
 
 # Dimensions that have these labels in every dataset, unless its rules call for others

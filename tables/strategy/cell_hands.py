@@ -1,4 +1,8 @@
-"""The hands that make each cell of a chart, and how much each of them counts in it."""
+"""The hands that make each cell of a chart, and how much each of them counts in it.
+
+With `three_cards`, a function gives the same for the three-card hands that follow each row. They
+make cells of their own, on which the play after "else" is chosen.
+"""
 
 import math
 from dataclasses import dataclass
@@ -15,7 +19,17 @@ from ..game.definition import Hand, peek_comes_first
 from ..game.rules import Rules, is_infinite
 from ..game.sights import Sights, sights_of
 from ..game.states import States, doubled_hand, free_hand, states_of
-from .cells import NO_ROW, PAIR_ROWS, AddedRow, added_rows, dealt_row, hands_of, total_row
+from .cells import (
+    NO_ROW,
+    PAIR_ROWS,
+    AddedRow,
+    Row,
+    added_rows,
+    dealt_row,
+    hands_of,
+    three_card_rows,
+    total_row,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +61,7 @@ class CellHands:
         It is NaN where no hand has weight, or where one that has weight has no figure.
         """
         in_row, weights = self.in_row[:NO_ROW], weights[..., None]
-        flat = figures.reshape(*figures.shape[:2], -1)
+        flat = figures.reshape(*figures.shape[:2], math.prod(figures.shape[2:]))
         known = np.isfinite(flat)
         parts = weights * np.where(known, flat, 0), weights, weights * ~known
         total, size, missing = (self.sights.by_column(in_row @ part) for part in parts)
@@ -59,26 +73,29 @@ class CellHands:
         return self.in_row @ self.sights.by_column(weights * (self.as_dealt & ~self.spare)).T
 
 
-def cell_hands(rules: Rules) -> CellHands:
-    return _list_hands(states_of(rules), sights_of(rules))
+def cell_hands(rules: Rules, *, three_cards: bool = False) -> CellHands:
+    list_hands = _list_three_card_hands if three_cards else _list_hands
+    return list_hands(states_of(rules), sights_of(rules))
 
 
-def after_peek(rules: Rules) -> np.ndarray:
+def after_peek(rules: Rules, *, three_cards: bool = False) -> np.ndarray:
     """[sight, hand]: whether its choice is made knowing that the dealer has no natural."""
     upcards = sights_of(rules).upcards
     first = np.array([peek_comes_first(rules, upcard) for upcard in RANKS])[upcards]
     ever = np.array([peeks(rules, upcard) for upcard in RANKS])[upcards]
-    return np.where(cell_hands(rules).as_dealt, first[:, None], ever[:, None])
+    as_dealt = cell_hands(rules, three_cards=three_cards).as_dealt
+    return np.where(as_dealt, first[:, None], ever[:, None])
 
 
-@lru_cache(maxsize=4)
-def choice_chances(rules: Rules) -> np.ndarray:
+@lru_cache(maxsize=8)
+def choice_chances(rules: Rules, *, three_cards: bool = False) -> np.ndarray:
     """[sight, hand, hole card]: the chance off the top to face its choice with these cards.
 
     It is zero for a spare hand that is not needed.
     """
-    hands = cell_hands(rules)
-    stopped = after_peek(rules)[..., None] & natural_pairs(rules)[hands.sights.upcards, None]
+    hands = cell_hands(rules, three_cards=three_cards)
+    peeked = after_peek(rules, three_cards=three_cards)
+    stopped = peeked[..., None] & natural_pairs(rules)[hands.sights.upcards, None]
     chances = sight_chances(rules, hands.sets) * hands.orderings[:, None] * ~stopped
     return chances * (hands.without_spares(chances.sum(axis=-1)) > 0)[..., None]
 
@@ -115,23 +132,38 @@ def _list_hands(states: States, sights: Sights) -> CellHands:
         if not is_natural(states.rules, cards)
     ]
     spares = [hand for hand in dealt if is_pair(hand.cards)]
-    added = [
-        (row, hand) for kind, row in added_rows(states.rules).items() for hand in _hands_in(kind)
-    ]
+    return _as_arrays(states, sights, dealt, spares, added_rows(states.rules))
+
+
+@lru_cache(maxsize=64)
+def _list_three_card_hands(states: States, sights: Sights) -> CellHands:
+    return _as_arrays(states, sights, [], [], three_card_rows(states.rules))
+
+
+def _as_arrays(
+    states: States,
+    sights: Sights,
+    dealt: list[Hand],
+    spares: list[Hand],
+    later: dict[AddedRow, Row],
+) -> CellHands:
+    """List the hands as dealt, then the spare pairs, then those of each kind that comes `later`."""
+    added = [(row, hand) for kind, row in later.items() for hand in _hands_in(kind)]
     hands = dealt + spares + [hand for _, hand in added]
     rows = np.array(
         [dealt_row(hand.cards) for hand in dealt]
         + [total_row(hand.total) for hand in spares]
-        + [row for row, _ in added]
+        + [row for row, _ in added],
+        int,
     )
-    numbers = np.array([states.find(hand) for hand in hands])
+    numbers = np.array([states.find(hand) for hand in hands], int)
     legal = states.legal[:, numbers][sights.upcards]
     legal[..., Action.SPLIT] &= np.isin(rows, PAIR_ROWS)
     every_row = [*range(len(hands_of(states.rules))), NO_ROW]
     return CellHands(
         sights=sights,
         rows=rows,
-        sets=np.array([by_composition().find(hand.cards) for hand in hands]),
+        sets=np.array([by_composition().find(hand.cards) for hand in hands], int),
         states=numbers,
         orderings=np.array([_orderings(hand) for hand in hands]),
         as_dealt=np.arange(len(hands)) < len(dealt) + len(spares),
@@ -157,6 +189,6 @@ def _orderings(hand: Hand) -> int:
 
 def _draws(cards: np.ndarray, drawn: np.ndarray) -> np.ndarray:
     """The ways to draw so many in order. scipy has this, but is slow to import."""
-    steps = np.arange(drawn.max())
+    steps = np.arange(drawn.max(initial=0))
     factors = (np.expand_dims(cards, -1) - steps).clip(min=0).astype(float)
     return np.where(steps < drawn[..., None], factors, 1).prod(axis=-1)

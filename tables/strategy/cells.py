@@ -121,6 +121,22 @@ def added_rows(rules: Rules) -> dict[AddedRow, Row]:
     return {row: number for number, row in enumerate(rows, len(HANDS))}
 
 
+def three_card_rows(rules: Rules) -> dict[AddedRow, Row]:
+    """The three-card hands of each total, with the row of the chart that they follow.
+
+    A game that has rows by number of cards has none: there they follow rows of their own. Hard 11
+    or less and soft 16 or less are left out, since no card can make such a hand worse.
+    """
+    if longest_told_apart(rules):
+        return {}
+    kinds = _added_rows(range(3, 4), [3] if rules.free_bets else [], doubled=False)
+    return {
+        kind: added_rows(rules)[kind._replace(cards=0)] if kind.free else total_row(kind.total)
+        for kind in kinds
+        if kind.total.points > (16 if kind.total.soft else 11)
+    }
+
+
 def hands_of(rules: Rules) -> tuple[str, ...]:
     """The labels of all the rows of a game's chart."""
     return (*HANDS, *map(str, added_rows(rules)))

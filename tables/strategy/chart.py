@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..errors import InputError, one_of, whole_number
-from ..game.actions import best_plays, is_play
+from ..game.actions import best_plays, is_play, with_else
 from ..game.rules import Rules
 from .cells import (
     HANDS,
@@ -164,10 +164,15 @@ def spelled_out(chart: Chart, hands: Sequence[str]) -> np.ndarray:
     return np.where(plays == "", followed, plays)
 
 
-def best_chart(values: np.ndarray, rules: Rules) -> Chart:
-    """The chart that `values[row, column, action]` call for."""
+def best_chart(values: np.ndarray, three_card_values: np.ndarray, rules: Rules) -> Chart:
+    """The chart that these values call for. Both are [row, column, action].
+
+    A cell's own hands choose its first action. The hit or stand after a double or a surrender is
+    for other hands, so its three-card hands choose that, wherever they have values.
+    """
     hands = hands_of(rules)
-    plays, undealt = best_plays(values), [[undealt_play(hand)] for hand in hands]
+    plays = np.frompyfunc(with_else, 2, 1)(best_plays(values), best_plays(three_card_values))
+    undealt = [[undealt_play(hand)] for hand in hands]
     return chart_with_rows(hands, np.where(plays == "", undealt, plays), columns_of(rules))
 
 

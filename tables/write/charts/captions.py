@@ -16,7 +16,7 @@ from ...game.sights import WITH
 from ...lazy import xr
 from ...results.exceptions import exceptions_of
 from ...results.schema import rules_of
-from ...strategy.cells import HANDS
+from ...strategy.cells import HANDS, three_card_rows
 from ...strategy.columns import unplayed_columns
 from ..labels import digits_for, short_percent
 from .compact import Block, Code, codes_in
@@ -24,6 +24,7 @@ from .names import names_in
 
 TITLE = "Blackjack strategy"
 UNDEALT = "never dealt from this shoe"
+SIXTEEN_V_TEN = ("hard 16", "10")
 
 _DOUBLED_SIX = Hand(parse_cards("2,2,2"), doubles=1)
 _ONCE_DOUBLED = {
@@ -38,6 +39,9 @@ _BLOCK_NOTES = {
 # These are kinds of game, which keep their names under any house's decks, soft 17 and redoubling.
 _VARIANTS = ("free-bet", "spanish-21", "double-exposure")
 
+_STAND_ON_16 = (
+    "Hard 16 against 10 is Rs, not the published Rh: with three or more cards, standing is better."
+)
 _MEAN = "A cell is a mean over its hands"
 _WORTH_LISTING = 0.002  # In bets
 _MOST_LISTED = 10
@@ -122,6 +126,12 @@ def notes(blocks: list[Block], rules: Rules) -> list[str]:
     if not rules.charlie and any(longest in line.label for b in blocks for line in b.lines):
         sentences.append(f"The {longest} rows are for longer hands too.")
     return sentences
+
+
+def else_notes(sixteen_v_ten: str, rules: Rules) -> list[str]:
+    """Why this play of hard 16 against 10 is not that of published charts, if it is not."""
+    applies = rules.surrender != "none" and three_card_rows(rules) and not is_infinite(rules)
+    return [_STAND_ON_16] if sixteen_v_ten == "Rs" and applies else []
 
 
 def block_note(name: str, rules: Rules) -> str:

@@ -28,7 +28,7 @@ from ...strategy.cells import BLOCKS, HANDS, NO_ROW, UPCARDS, Cell, Row
 from ...strategy.chart import Chart, chart_with_rows
 from ...strategy.columns import rules_with_columns
 from ..labels import row_label
-from .captions import UNDEALT, column_notes, legend, notes, tie_meaning
+from .captions import SIXTEEN_V_TEN, UNDEALT, column_notes, else_notes, legend, notes, tie_meaning
 from .compact import NO_PLAY, Block, Code, Line, blocks_of, codes_in
 from .panels import UPCARDS_ALONE, Panel, panels_for, panels_of
 
@@ -74,6 +74,8 @@ def chart_layout(
     if any(code.undealt for code in codes_in(shown)):
         keys[Code("", undealt=True, text="")] = UNDEALT
     sentences = column_notes(rules, game) + notes(shown, rules)
+    if chart.upcards == UPCARDS:
+        sentences += else_notes(chart[SIXTEEN_V_TEN], rules)
     return Layout(blocks, keys, sentences, panels, chart.upcards)
 
 

@@ -10,6 +10,7 @@ from ....game.cards import TEN, parse_cards
 from ....game.definition import Hand, actions
 from ....game.fields import DECLARED
 from ....game.rules import Rules
+from ....strategy.cells import three_card_rows
 from ..captions import block_note, choices_once_doubled, plain_code
 from ..compact import HEADINGS, Code, codes_in
 from ..layout import Layout
@@ -82,6 +83,8 @@ def _else(rules: Rules, layout: Layout) -> dict[str, str]:
     meaning += f", as with {', or '.join(cases)}." if cases else "."
     if Action.DOUBLE in actions(rules, _THREE_CARDS, TEN):
         meaning += " In this game you may double on any number of cards."
+    if three_card_rows(rules):
+        meaning += " For a total, it is the better of hit and stand on three cards."
     return {"Else": meaning}
 
 
