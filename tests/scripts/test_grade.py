@@ -13,8 +13,9 @@ GRADE = "grade mine.csv --decks 6 --surrender late"
 
 @pytest.fixture
 def mine(bjlab):
-    """A chart that stands on 12 against 2 and 3."""
-    Path("mine.csv").write_text(edited("hard 12,H,H", "hard 12,S,S"))
+    """A chart that stands on 12 against 2 and 3, and is otherwise basic strategy."""
+    chart = edited("hard 12,H,H", "hard 12,S,S")
+    Path("mine.csv").write_text(chart.replace("Rh,Rh,Rh", "Rh,Rs,Rh"))
 
 
 @pytest.mark.usefixtures("mine")

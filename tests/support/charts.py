@@ -8,7 +8,8 @@ from .reference import DATA, GAMES, cells
 
 GAME = "6d-s17-ls"
 RULES = GAMES[GAME]
-BASIC = Chart(cells(GAME)[0])
+SOLVED = Chart(cells(GAME)[0])
+BASIC = SOLVED.replace({("hard 16", "10"): "Rh"})  # As it is published, and as the samples have it
 CHARTS = DATA / "charts"
 
 

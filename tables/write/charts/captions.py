@@ -40,7 +40,8 @@ _BLOCK_NOTES = {
 _VARIANTS = ("free-bet", "spanish-21", "double-exposure")
 
 _STAND_ON_16 = (
-    "Hard 16 against 10 is Rs, not the published Rh: with three or more cards, standing is better."
+    "Against a 10, hard 16 is Rs, not the published Rh: "
+    "with three or more cards, standing is better."
 )
 _MEAN = "A cell is a mean over its hands"
 _WORTH_LISTING = 0.002  # In bets

@@ -41,7 +41,7 @@ def test_the_three_methods_agree_on_the_default_game(table):
     assert result.passed
     assert (result.cells_compared, result.values_compared, result.rounds_per_shoe) == (
         330,
-        1180,
+        1440,
         13,
     )
     assert result.exact_ev == pytest.approx(exact_ev(strategy=Chart(table.play)), abs=1e-14)

@@ -14,7 +14,7 @@ from bjlab.tables.results.three_cards import three_card_exceptions
 from support import reference
 
 SIXTEEN_V_TEN = {"hand": "hard 16", "upcard": "10"}
-WHY = "Hard 16 against 10 is Rs, not the published Rh"
+WHY = "Against a 10, hard 16 is Rs, not the published Rh"
 
 
 @cache
@@ -163,13 +163,15 @@ def test_a_chart_says_why_it_is_not_the_published_one(suffix, tmp_path, exact_ta
 
 
 @pytest.mark.parametrize("suffix", [".md", ".xlsx"])
+@pytest.mark.filterwarnings("error")
 def test_a_sheet_that_says_so_reads_back(suffix, tmp_path):
     table = one_deck()
     export(table, tmp_path / f"chart{suffix}")
     assert read_chart(tmp_path / f"chart{suffix}", rules_of(table)) == Chart(table.play)
 
 
-def test_so_do_the_terminal_and_a_notebook(bjlab, tmp_path):
+@pytest.mark.filterwarnings("error")
+def test_the_terminal_and_a_notebook_say_so_too(bjlab, tmp_path):
     shown = bjlab("solve --method exact --no-check --rules", "1D LS").out
     assert WHY in shown
     assert WHY in Chart(one_deck().play)._repr_html_()

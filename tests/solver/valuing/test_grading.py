@@ -6,14 +6,14 @@ from bjlab.solver.valuing.grading import grade
 from bjlab.tables import Chart, InputError, plot
 from bjlab.tables.game.actions import Action
 from bjlab.tables.strategy.cells import HANDS, UPCARDS
-from support.charts import BASIC, CHARTS, GAME, RULES
+from support.charts import BASIC, CHARTS, GAME, RULES, SOLVED
 from support.reference import GAMES, cells, game_ev
 from support.slow import slow
 
 
 def test_basic_strategy_has_no_mistakes():
-    result = grade(CHARTS / "one-block.csv", RULES)
-    assert (result.chart, result.rules, result.mistakes) == (BASIC, RULES, ())
+    result = grade(SOLVED, RULES)
+    assert (result.chart, result.rules, result.mistakes) == (SOLVED, RULES, ())
     assert result.ev == pytest.approx(game_ev(GAME, "basic"), abs=1e-11)
     assert not result.costs_more_than(0)
 
@@ -26,7 +26,7 @@ def test_the_cost_is_the_gap_between_reference_evs():
 def test_a_missed_split_costs_its_frequency_times_its_reference_gap():
     values = cells(GAME)[1][HANDS.index("pair 8"), UPCARDS.index("6")]
     gap, frequency = values[Action.SPLIT] - values[Action.STAND], 24 / 312 * 24 / 311 * 23 / 310
-    (mistake,) = grade(BASIC.replace({("pair 8", "6"): "S"}), RULES).mistakes
+    (mistake,) = grade(SOLVED.replace({("pair 8", "6"): "S"}), RULES).mistakes
     assert (mistake.hand, mistake.upcard, mistake.play, mistake.best) == ("pair 8", "6", "S", "P")
     assert mistake.cost == pytest.approx(frequency * gap, abs=1e-13)
 
@@ -55,13 +55,15 @@ def test_a_play_that_the_rules_never_allow_is_no_mistake():
 
 
 def test_a_play_that_gains_is_no_mistake():
-    result = grade(BASIC.replace({("hard 16", "10"): "Rs"}), RULES)
+    rules = "1D SPAN"  # Here longer hands gain more by standing than two cards lose.
+    basic = Chart(solve(rules, method="exact").play)
+    result = grade(basic.replace({("hard 14", "3"): "S"}), rules)
     assert result.cost < 0
     assert result.mistakes == ()
 
 
 def test_a_pair_with_no_play_is_judged_by_that_of_its_total():
-    (mistake,) = grade(BASIC.replace({("pair 8", "6"): "", ("pair 5", "6"): ""}), RULES).mistakes
+    (mistake,) = grade(SOLVED.replace({("pair 8", "6"): "", ("pair 5", "6"): ""}), RULES).mistakes
     assert (mistake.hand, mistake.play, mistake.best) == ("pair 8", "S", "P")
 
 
