@@ -1,1 +1,1 @@
-"""What is the best chart? `solve` for one game, and `sweep` for many."""
+"""What is the best play in each cell? `solve` for one game, and `sweep` for many."""

@@ -108,9 +108,9 @@ def _returns(par: xr.Dataset) -> Section:
         for place, row in enumerate(plays)
     ]
     words = (
-        "Basic strategy is the best chart by the hand's total. Composition play goes by the very "
-        "cards of the hand. The total bet is the mean of the player's own stakes, with doubles and "
-        "splits. All these are exact."
+        "Basic strategy goes by the hand's total, with the best play for each total's two-card "
+        "hands. Composition play goes by the very cards of the hand. The total bet is the mean of "
+        "the player's own stakes, with doubles and splits. All these are exact."
     )
     if gain := plays[0]["insurance_gain"]:
         words += f" Insuring whenever the cards seen favour it adds {gain:.4%} to the initial RTP."

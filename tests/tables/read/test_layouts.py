@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from bjlab.solver import exact_ev
 from bjlab.tables import Chart, InputError
 from bjlab.tables.strategy.cells import HANDS, UPCARDS
-from support.charts import BASIC, CHARTS, GAME, RULES, edited, read_with_notes, sample
-from support.reference import game_ev
+from support.charts import BASIC, CHARTS, RULES, edited, read_with_notes, sample
 from support.slow import slow, slow_but
 
 WHOLE = ["one-block.csv", "three-blocks.csv", "spaced.txt", "row-per-cell.csv"]
@@ -31,9 +30,9 @@ def test_a_whole_chart_needs_no_assumption(name):
 
 
 @pytest.mark.parametrize("name", ABRIDGED)
-def test_an_abridged_chart_has_the_reference_ev(name):
+def test_an_abridged_chart_has_the_ev_of_the_whole_one(name):
     chart, notes = read_with_notes(CHARTS / name)
-    assert exact_ev(RULES, chart) == pytest.approx(game_ev(GAME, "basic"), abs=1e-11)
+    assert exact_ev(RULES, chart) == pytest.approx(exact_ev(RULES, BASIC), abs=1e-11)
     assert 3 <= len(notes) <= 5
 
 
