@@ -27,7 +27,7 @@ from .engine.table import (
     Seating,
     Table,
 )
-from .engine.table_luck import table_luck
+from .engine.table_luck import seen_insurance_luck, table_luck
 from .engine.tally import (
     across_keys,
     blank_sums,
@@ -152,4 +152,6 @@ def _insurance_luck(
         for hands in table.hands:
             payoff = insurance_payoff_of(counter, cards, places, start, seats, hands, dealer)
             of_all += insurance_luck(luck, counter, cards, start, seats, lane, payoff)
+    elif table.insuring.ever:
+        of_all = table.spots * seen_insurance_luck(luck, table, cards, start, lane)
     return of_all

@@ -32,6 +32,7 @@ from .engine.table import (
     face_up,
     new_table,
     play_table,
+    settle_insurance,
     settle_spot,
 )
 from .runtime.jit import inline
@@ -113,11 +114,14 @@ def _settle(
     played: TableRound,
 ) -> Settled:
     level, payoff, squares, events = 0, 0.0, 0.0, 0
-    for hands in table.hands:
+    for spot in range(table.spots):
+        hands = table.hands[spot]
         own, happened = settle_spot(table.machine, hands, played.dealer)
         if counter is not None:
             seats = table.others + table.spots
             own += insurance_payoff_of(counter, cards, places, start, seats, hands, played.dealer)
+        elif table.insuring.ever:
+            own += settle_insurance(table, cards, start, spot, played.dealer)
         payoff, squares, events = payoff + own, squares + own * own, events | happened
     if counter is not None:
         level = level_of(counter, places, start)

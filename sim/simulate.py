@@ -14,6 +14,7 @@ from ..tables.game.rules import checked_rules, is_infinite
 from ..tables.lazy import xr
 from ..tables.results.kinds.simulation import SHARES, SHOES
 from ..tables.strategy.functions import PlayFunction, function_policy
+from ..tables.strategy.insurance import insurance_pays
 from ..tables.strategy.policy import Policy, chart_policy
 from .engine.dealing import (
     PENETRATION,
@@ -47,7 +48,7 @@ def play_shoes(
     checkpoint: PathLike | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """Play a finished strategy through whole shoes.
+    """Play a finished strategy through whole shoes, insuring the deals that favour it.
 
     Args:
         rules: The game, or its shorthand.
@@ -114,7 +115,7 @@ def play_seated(
     rounds, confidence = checked_rounds(rounds), checked_confidence(confidence)
     adjust = switch("adjust", adjust)
     work = partial(TableBatch, rules, policy, seating, dealing, adjust)
-    if seating == ALONE:
+    if seating == ALONE and not insurance_pays(rules):  # The faster loop takes no insurance.
         work = partial(ShoeBatch, rules, policy, dealing, ONE_KEY, adjust)
     tally, more, seconds = timed_tally(runner, work, rounds)
     data = _figures(tally, confidence, adjust) | {"shoes": 1 if is_infinite(rules) else tally.shoes}

@@ -4,8 +4,10 @@ from dataclasses import asdict
 
 from ...solver import composition_exceptions, exact_ev
 from ...solver.strategy import BASIC, COMPOSITION
-from ...solver.valuing.edge import CompositionException, returns_of
+from ...solver.valuing.edge import CompositionException, Returns, returns_of
+from ...tables import Rules
 from ...tables.errors import whole_number
+from ...tables.strategy.insurance import when_to_insure
 from ...tables.unused import note_unused
 from ...tables.write.labels import percent
 from ..options import NO_RULES, Count, Json, RuleOptions, StrategyName
@@ -39,25 +41,32 @@ def command(
         listed = {"exceptions": list(map(asdict, found))} if exceptions else {}
         names = "rtp", "total_bet", "rtp_of_total", "insurance_gain"
         figures = {name: getattr(returns, name) for name in names}
+        figures["insured_ev"] = returns.with_insurance.ev
         return print_json(rules, strategy=strategy, ev=ev, house_edge=-ev, **figures, **listed)
-    extra_bets = "paid doubles and splits" if rules.free_bets else "doubles and splits"
-    summary = {
-        "Rules": str(rules),
-        "Strategy": strategy,
-        "EV per round": f"{ev:+z.12f} (exact)",
-        "House edge": f"{-ev:z.4%}",
-        "Total bet": f"{returns.total_bet:.6f} initial bets, with {extra_bets}",
-        "RTP": f"{returns.rtp:.4%} of the initial bet, {returns.rtp_of_total:.4%} of the total",
-    }
-    if gain := returns.insurance_gain:
-        summary["Insurance"] = (
-            "take it when the hole card is a ten over a third of the time. "
-            f"That gains {percent(gain, 4)} a round, for an EV of {percent(ev + gain, 4)}"
-        )
-    show(facts(summary))
+    show(facts(_summary(rules, strategy, returns)))
     if exceptions:
         _show_exceptions(found, top, exact_ev(rules, COMPOSITION) - ev)
     return None
+
+
+def _summary(rules: Rules, strategy: str, returns: Returns) -> dict[str, str]:
+    """Its figures have the insurance that it advises."""
+    whole = returns.with_insurance
+    extra_bets = "paid doubles and splits" if rules.free_bets else "doubles and splits"
+    if returns.insurance_gain:
+        extra_bets = f"insurance, {extra_bets}"
+    summary = {
+        "Rules": str(rules),
+        "Strategy": strategy,
+        "EV per round": f"{whole.ev:+z.12f} (exact), off the top of the shoe",
+        "House edge": f"{-whole.ev:z.4%}",
+        "Total bet": f"{whole.total_bet:.6f} initial bets, with {extra_bets}",
+        "RTP": f"{whole.rtp:.4%} of the initial bet, {whole.rtp_of_total:.4%} of the total",
+    }
+    if returns.insurance_gain:
+        included = f"These figures include it. Without it, the EV is {percent(returns.ev, 4)}."
+        summary["Insurance"] = " ".join([*when_to_insure(rules), included])
+    return summary
 
 
 def _show_exceptions(found: list[CompositionException], top: int, whole_gain: float) -> None:

@@ -83,6 +83,7 @@ def _fields(par: xr.Dataset) -> dict[str, Any]:
     dealer = zip([*par.upcard.values, "all"], [*par.dealer.values, par.dealer_overall], strict=True)
     return {
         "house_edge": -par.ev,
+        "insured_ev": par.ev + par.insurance_gain[0],
         "payoffs": dict(zip(payoffs, par.payoff_share.values, strict=True)),
         "payoffs_stderr": dict(zip(payoffs, par.payoff_stderr.values, strict=True)),
         "hit_frequency_stderr": par.result_stderr.sel(result="win"),

@@ -26,7 +26,7 @@ from ..options import (
     Spots,
     StrategyName,
 )
-from ..terminal.results import between_spots, dealing, fields_of, heading
+from ..terminal.results import between_spots, dealing, fields_of, heading, play_of
 from ..terminal.screen import columns, facts, print_json, show
 
 _SHOWN = 1e-3  # The share of rounds from which a net result is on the screen
@@ -92,7 +92,7 @@ def command(
 def _summary(result: Dataset, strategy: str) -> dict[str, str]:
     seconds = result.encoding["seconds"]
     return heading(result) | {
-        "Strategy": strategy,
+        "Strategy": play_of(result, strategy),
         "Table": seats(result),
         "Dealt": f"{result.rounds.item():,} rounds, {dealing(result)}, in {seconds:.2f} s",
         **_evs(result, result.confidence),

@@ -20,6 +20,7 @@ from ...tables import InputError, Rules
 from ...tables.game.fields import DECLARED
 from ...tables.game.shorthand import WORDS, parse_shorthand, word_for
 from ...tables.lazy import xr
+from ...tables.results.insured import has_insurance
 from ...tables.results.kinds.table import SWEEP
 from ...tables.unused import note_unused
 from ...tables.write.charts.page import ensure_fits_a_page
@@ -143,8 +144,9 @@ def _fields(games: xr.Dataset, varied: list[str]) -> dict[str, Any]:
             "ev": ev,
             "stderr": stderr,
             "house_edge": -ev,
+            "insured_ev": insured,
         }
-        for rules, ev, stderr in games_in(games)
+        for rules, ev, stderr, insured in games_in(games)
     ]
     effects = [
         asdict(effect)
@@ -161,13 +163,15 @@ def _show_edges(games: xr.Dataset, varied: list[str]) -> None:
     def label(rules: Rules) -> str:
         return " ".join(dict.fromkeys(_shorthand(rules, name) for name in varied))
 
-    edges = [(rules, -ev, stderr) for rules, ev, stderr in games_in(games)]
+    edges = [(game.rules, -game.insured_ev, game.stderr) for game in games_in(games)]
     too_many = len(edges) > _MOST_PRINTED
     if too_many:
         edges.sort(key=lambda row: row[1])
         del edges[10:-10]
     rows = ([label(rules), f"{edge:z.4%}{_reach(games, stderr)}"] for rules, edge, stderr in edges)
     show(columns(["Game", "House edge"], rows))
+    if has_insurance(games):
+        show("The player insures wherever the cards seen favour it.")
     if too_many:
         show("These are the ten lowest and the ten highest. -o and --json give every game.")
 

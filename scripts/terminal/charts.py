@@ -11,6 +11,7 @@ from rich.text import Text
 from ...sim.runtime.moments import z_score
 from ...tables import rules_of
 from ...tables.lazy import xr
+from ...tables.results.insured import has_insurance, insured_ev
 from ...tables.strategy.cells import HANDS, UPCARDS
 from ...tables.write.charts.captions import is_exact
 from ...tables.write.charts.layout import table_layout
@@ -21,9 +22,10 @@ from .grid import MARK, chart_view
 from .screen import console, facts, seed_of, show
 
 
-def table_ev(table: xr.Dataset) -> str:
+def table_ev(table: xr.Dataset, *, insured: bool = False) -> str:
     """The EV of a round, which is called exact only if the method is."""
-    ev, confidence = table.round_ev.item(), table.attrs["confidence"]
+    ev = insured_ev(table).item() if insured else table.round_ev.item()
+    confidence = table.attrs["confidence"]
     reach = z_score(1 - confidence) * table.round_stderr.item()
     if is_exact(table) and reach == 0:
         return f"{percent(ev, 4)} (exact)"
@@ -32,7 +34,9 @@ def table_ev(table: xr.Dataset) -> str:
 
 def show_table(table: xr.Dataset) -> None:
     simulated = not is_exact(table)
-    summary = {"Rules": str(rules_of(table)), "EV per round": table_ev(table)}
+    summary = {"Rules": str(rules_of(table)), "EV per round": table_ev(table, insured=True)}
+    if has_insurance(table):
+        summary["Insurance"] = f"included. Without it, the EV is {table_ev(table)}"
     if simulated:
         trials = table.trials.max("action").sum().item()
         summary["Method"] = f"{trials:,} targeted trials, seed {table.attrs.get('seed')}"
@@ -74,6 +78,7 @@ def table_fields(table: xr.Dataset, *, values: bool = False) -> dict[str, Any]:
         "confidence": table.attrs["confidence"],
         "ev": table.round_ev,
         "stderr": table.round_stderr,
+        "insured_ev": insured_ev(table).item(),
         "chart": by_cell(table.play.values, hands, columns),
         "ties": cells_where(table.tie.values, hands, columns),
     }

@@ -11,6 +11,7 @@ from ...tables.results.by_count import signed
 from ...tables.results.counter import FOR_BJLAB, count_in_words, system_in
 from ...tables.results.schema import LUCK_KEPT
 from ...tables.strategy.counting.systems import in_shoe
+from ...tables.strategy.insurance import insurance_pays
 from ...tables.write.labels import short_percent
 from .screen import print_json, seed_of, single_figures
 
@@ -62,9 +63,10 @@ def dealing(result: xr.Dataset) -> str:
 
 
 def play_of(result: xr.Dataset, strategy: str) -> str:
-    """The strategy, and how a counter departs from it."""
+    """The strategy, with any insurance, and how a counter departs from it."""
     if "indices" not in result.attrs:
-        return strategy
+        insures = insurance_pays(rules_of(result))
+        return f"{strategy}, insuring when the cards seen favour it" if insures else strategy
     insurance, number = result.attrs.get("insurance"), result.attrs["indices"]
     insured = "no insurance" if insurance is None else f"insurance from {signed(insurance)}"
     indices = "1 index" if number == 1 else f"{number or 'no'} indices"

@@ -13,18 +13,17 @@ import numpy as np
 
 from ...tables import InputError, Rules
 from ...tables.game.cards import RANKS, TEN
-from ...tables.game.dealer import DEALER_ENDINGS
-from ...tables.game.definition import INSURANCE_STAKE, insurance_ev, insurance_payoff, may_insure
-from ...tables.game.states import states_of
+from ...tables.game.definition import INSURANCE_STAKE, insurance_ev
 from ...tables.strategy.counting import Counted, CountingSystem
 from ...tables.strategy.counting.indices import insurable_upcards
 from ...tables.strategy.counting.systems import in_shoe, refuse_infinite
 from ..engine.dealing import Shoes, is_spent, reshuffle, was_shuffled
 from ..engine.guesses import Guesses, guesses_for
 from ..engine.luck import Luck, left_before
-from ..engine.machine import Machine, build_machine, showdown, strided
+from ..engine.machine import Machine, build_machine, showdown
 from ..engine.round import Played, Trail, View, last_hand, play_round
 from ..engine.shuffling import card_at, pack_of
+from ..engine.table import insurance_payoffs
 from ..runtime.jit import inline
 
 MAX_CARDS = 16 * 52  # The table grows with the square of the cards.
@@ -114,7 +113,7 @@ def build_counter(rules: Rules, strategy: Counted) -> Counter:
         pages=pages,
         hole_steps=scale.steps * machines[0].hole_card,
         insures_from=insures_from,
-        insurance=np.array([_insurance_payoffs(rules, upcard) for upcard in RANKS]),
+        insurance=np.array([insurance_payoffs(rules, upcard) for upcard in RANKS]),
     )
 
 
@@ -122,12 +121,6 @@ def build_counter(rules: Rules, strategy: Counted) -> Counter:
 def counters_guesses(rules: Rules, strategy: Counted) -> Guesses:
     """Those of the plain chart serve at every count, since all the pages have the same nodes."""
     return guesses_for(rules, strategy.plain_policy(rules), RANKS)
-
-
-def _insurance_payoffs(rules: Rules, upcard: int) -> np.ndarray:
-    offered = [may_insure(rules, ending, upcard) for ending in states_of(rules).endings]
-    payoffs = [float(insurance_payoff(ending)) for ending in DEALER_ENDINGS]
-    return strided(np.outer(offered, payoffs), len(DEALER_ENDINGS))
 
 
 def new_places(counter: Counter | None, shoes: Shoes) -> np.ndarray:

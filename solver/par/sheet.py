@@ -154,11 +154,14 @@ def _spread(distribution: Distribution) -> dict[str, Any]:
 def _returns(odds: Odds, strategy: Strategy, analysis: Analysis) -> dict[str, Any]:
     others = [name for name in (BASIC, COMPOSITION) if name != name_of(strategy)]
     analyses = analysis, *(analysis_of(odds, name) for name in others)
-    returns = (returns_from(odds, each) for each in analyses)
+    returns = [returns_from(odds, each) for each in analyses]
     names = [_typed(strategy) or "the given strategy", *others]
-    figures = zip(*returns, strict=True)
-    by_name = dict(zip(("play_ev", "total_bet", "insurance_gain"), figures, strict=True))
-    return {"play_name": names, **by_name}
+    return {
+        "play_name": names,
+        "play_ev": [each.ev for each in returns],
+        "total_bet": [each.total_bet for each in returns],
+        "insurance_gain": [each.insurance_gain for each in returns],
+    }
 
 
 def _verdict(ev: float, sheet: Distribution, largest: float, deal: CheckDeal) -> dict[str, Any]:

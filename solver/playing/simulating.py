@@ -31,6 +31,8 @@ def simulate(
 ) -> xr.Dataset:
     """The EV of a round through whole shoes, its spread, and how often each event happens.
 
+    The player insures where that pays: on what is seen of a hole card, or in a shoe rich in tens.
+
     Args:
         rules: The game, or its shorthand. None takes a table's own, or else the defaults.
         strategy: `"basic"`, `"composition"`, `"stand-at-N"`, a file, a table, a `Chart`, or a

@@ -21,6 +21,7 @@ from ...tables.game.dealer import always_peeks
 from ...tables.game.fields import DECLARED
 from ...tables.game.rules import checked_rules, rules_to_json
 from ...tables.lazy import xr
+from ...tables.results.insured import insured_ev
 from ...tables.results.kinds.table import SWEEP
 from ...tables.strategy.cells import columns_of, hands_of, in_row_order
 from ..exact.odds import Odds
@@ -121,7 +122,8 @@ def rule_effects(games: xr.Dataset) -> list[RuleEffect]:
         games: A sweep.
 
     Returns:
-        A record for each value but a rule's first, which it is compared with.
+        A record for each value but a rule's first, which it is compared with. The player insures
+        wherever the cards seen favour it.
 
     Raises:
         InputError: If the dataset is no whole sweep.
@@ -132,6 +134,7 @@ def rule_effects(games: xr.Dataset) -> list[RuleEffect]:
         '0.2%'
     """
     games = SWEEP.checked(games)
+    games = games.assign(round_ev=games.round_ev.copy(data=insured_ev(games)))
     effects = []
     for rule in map(str, games.round_ev.dims):
         first = games.isel({rule: 0})

@@ -9,7 +9,7 @@ from ...tables import Rules
 from ...tables.game.actions import ACTION_NAMES, EQUAL
 from ...tables.game.cards import RANK_NAMES, show_cards
 from ...tables.game.dealer import DEALER_ENDINGS
-from ...tables.game.definition import INSURANCE_STAKE, insurance_ev, may_insure
+from ...tables.strategy.insurance import insurance_of
 from ..exact.odds import Odds
 from ..exact.strategies import Analysis, analyse, best_basic, best_composition, reach
 from ..strategy import BASIC, COMPOSITION, Strategy, name_of, policy_of, rules_for
@@ -34,6 +34,12 @@ class Returns(NamedTuple):
     ev: float
     total_bet: float  # The player's own stakes, with doubles and splits
     insurance_gain: float  # From insuring whenever the cards seen favour it. `ev` has none of it.
+    insurance_stake: float  # Nor has `total_bet` any of this.
+
+    @property
+    def with_insurance(self) -> "Returns":
+        """The same figures, for a player who takes that insurance."""
+        return Returns(self.ev + self.insurance_gain, self.total_bet + self.insurance_stake, 0, 0)
 
     @property
     def rtp(self) -> float:
@@ -53,7 +59,7 @@ def exact_ev(rules: Rules | str | None = None, strategy: Strategy = BASIC) -> fl
             function `f(cards, upcard, legal)` that names an action.
 
     Returns:
-        The EV, per initial bet.
+        The EV of the hands, per initial bet, without any insurance.
 
     Raises:
         InputError: If the strategy is unknown, its file cannot be read, or its function names an
@@ -79,19 +85,8 @@ def returns_from(odds: Odds, analysis: Analysis) -> Returns:
     """The total bet is the EV of a game in which every hand is paid what it risks."""
     risks = np.array([[ending.risks] * len(DEALER_ENDINGS) for ending in odds.game.endings], float)
     total_bet = analyse(odds, analysis.policy, payoffs=risks).ev
-    return Returns(analysis.ev, total_bet, _insurance_gain(odds, analysis))
-
-
-def _insurance_gain(odds: Odds, analysis: Analysis) -> float:
-    game, gain = odds.game, 0.0
-    sets = game.sets[game.two_cards]
-    joint = odds.deals * odds.fits[:, sets] * insurance_ev(odds.chance_of_natural(sets))  # type: ignore
-    for sight, first, second in np.argwhere(joint > EQUAL).tolist():
-        state = game.two_cards[first, second]
-        at_peek = game.endings[game.stopped[state, analysis.actions[sight, state]]]
-        if may_insure(odds.rules, at_peek, odds.sights.upcards[sight]):
-            gain += INSURANCE_STAKE * joint[sight, first, second]
-    return float(gain)
+    insurance = insurance_of(odds.rules, analysis.policy)
+    return Returns(analysis.ev, total_bet, insurance.gain, insurance.stake)
 
 
 def analysis_of(odds: Odds, strategy: Strategy) -> Analysis:

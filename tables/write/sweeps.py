@@ -3,29 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..game.rules import Rules, rules_from_json
 from ..lazy import pd, xr
+from ..results.insured import insured_ev
 from .charts.page import sweep_page
 from .formats import Formats, csv_bytes
 
 
-def games_in(sweep: xr.Dataset) -> Iterator[tuple[Rules, float, float]]:
-    """The rules, EV and standard error of each game, the last rule varying fastest."""
-    games = map(rules_from_json, sweep.rules.values.flat)
-    return zip(games, sweep.round_ev.values.flat, sweep.round_stderr.values.flat, strict=True)
+class Game(NamedTuple):
+    """One game of a sweep, and what a round of it is worth."""
+
+    rules: Rules
+    ev: float
+    stderr: float
+    insured_ev: float
+
+
+def games_in(sweep: xr.Dataset) -> Iterator[Game]:
+    """The sweep's games, the last rule varying fastest."""
+    rules = map(rules_from_json, sweep.rules.values.flat)
+    figures = sweep.round_ev.values.flat, sweep.round_stderr.values.flat, insured_ev(sweep).flat
+    return map(Game, rules, *figures)
 
 
 def _csv(sweep: xr.Dataset) -> bytes:
     varied = list(map(str, sweep.round_ev.dims))
     rows = (
-        [*(_field(rules, name) for name in varied), ev, stderr, -ev, str(rules)]
-        for rules, ev, stderr in games_in(sweep)
+        [*(_field(rules, name) for name in varied), ev, stderr, -ev, str(rules), insured]
+        for rules, ev, stderr, insured in games_in(sweep)
     )
-    return csv_bytes(
-        pd.DataFrame(rows, columns=[*varied, "ev", "stderr", "house_edge", "rules"], dtype=object)
-    )
+    header = [*varied, "ev", "stderr", "house_edge", "rules", "insured_ev"]
+    return csv_bytes(pd.DataFrame(rows, columns=header, dtype=object))
 
 
 def _field(rules: Rules, name: str) -> Any:

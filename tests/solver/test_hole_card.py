@@ -21,6 +21,7 @@ from bjlab.solver import (
 )
 from bjlab.solver.exact.odds import Odds
 from bjlab.solver.exact.strategies import Cells, analyse
+from bjlab.solver.valuing.edge import returns_of
 from bjlab.tables import Chart, InputError, Rules, load, save
 from bjlab.tables.strategy.policy import chart_policy
 from support import reference
@@ -113,13 +114,15 @@ def test_any_mix_passes_its_check(seed):
 def test_shoes_agree_with_the_exact_engine(strategy, spots):
     rules = "6D HOLE A-3,4-9,T ENHC"
     run = simulate(rules, strategy, rounds=2e5, rounds_per_shoe=5, spots=spots, seed=1)
-    assert abs(run.adjusted_ev - spots * exact_ev(rules, strategy)) < Z * run.adjusted_stderr
+    exact = returns_of(Rules.parse(rules), strategy).with_insurance.ev
+    assert abs(run.adjusted_ev - spots * exact) < Z * run.adjusted_stderr
     assert run.adjusted_stderr < run.stderr / 5
 
 
 def test_a_trip_wins_what_its_rounds_do():
     result = trip("INF SHOWN", rounds=100, trips=2000, seed=1)
-    assert abs(result["mean"] - 100 * exact_ev("INF SHOWN")) < Z * result.mean_stderr
+    insurance = 1 / 13 * 4 / 13  # It wins one bet whenever a ten lies under an ace.
+    assert abs(result["mean"] - 100 * (exact_ev("INF SHOWN") + insurance)) < Z * result.mean_stderr
 
 
 @pytest.mark.parametrize("seen", [slow("shown"), "A-9,T"])
@@ -170,7 +173,7 @@ def test_an_ace_with_a_likely_ten_is_insured(bjlab):
     assert advise("10,6", "A", "INF", hole="9-T").insurance == pytest.approx(2 * 0.8 - 0.2)
     assert "take it" in bjlab("hand 10,6 A --hole T").out
     assert "decline it" in bjlab("hand 10,6 A --hole A-9").out
-    assert "take it" in bjlab("edge --hole-card A-9,T").out
+    assert "always take insurance" in bjlab("edge --hole-card A-9,T").out
     assert "Insurance" not in bjlab("edge --rules double-exposure").out + bjlab("edge").out
     assert bjlab("hand 10,6 10 --rules double-exposure").refused("--hole")
 
