@@ -3,6 +3,9 @@
 A module takes `xr` from here, under `from __future__ import annotations`. Unlike an import under
 `TYPE_CHECKING`, that leaves a name for `typing.get_type_hints` to find. A type alias is evaluated
 at once, so it takes `Dataset`, `DataArray` or `DataFrame` instead.
+
+`lazy_loader.load` would not do. Its stand-in lies in `sys.modules`, where `inspect` sets it off, it
+imports matplotlib to find a submodule, and on Python 3.11.7 it fails if two threads first use it.
 """
 
 from importlib import import_module
@@ -33,6 +36,7 @@ else:
     joblib = _LazyModule("joblib")
     pd = _LazyModule("pandas")
     xr = _LazyModule("xarray")
-    DataFrame = ForwardRef("pd.DataFrame", module=__name__)
-    DataArray = ForwardRef("xr.DataArray", module=__name__)
-    Dataset = ForwardRef("xr.Dataset", module=__name__)
+    # Since Python 3.14 these are evaluated in the module that uses them, so they need no global.
+    DataFrame = ForwardRef("__import__('pandas').DataFrame")
+    DataArray = ForwardRef("__import__('xarray').DataArray")
+    Dataset = ForwardRef("__import__('xarray').Dataset")

@@ -46,12 +46,18 @@ WITH_EVERY_KERNEL = (
     "evolve --population 4 --rounds 100 --generations 1",
     "count indices --rounds 1000",
 )
+# As in an installation without the extras: xarray imports Dask if it can find it.
+HIDE_DASK = """
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+hidden = {"dask", "distributed"}
+PathFinder.find_spec = lambda name, *at: None if name in hidden else find(name, *at)
+"""
 
 
 def in_fresh_process(lines, then):
-    """As in an installation without the extras: xarray imports Dask if it can find it."""
     program = (
-        "import json, sys; sys.modules.update(dask=None, distributed=None);"
+        f"{HIDE_DASK}import json, sys;"
         "from bjlab.scripts.app import run;"
         f"assert [run(line.split()) for line in {list(lines)}] == [0] * {len(lines)};"
         f"jit = sys.modules.get('bjlab.sim.runtime.jit'); print(json.dumps({then}))"

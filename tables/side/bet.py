@@ -74,7 +74,8 @@ def seen_by(bet: SideBet) -> list[str]:
 
 def terms_in_words(bet: SideBet) -> str:
     """A `partial` or another callable object has only its class's docstring."""
-    words = inspect.getdoc(bet.outcome) if inspect.isroutine(bet.outcome) else None
+    is_function = inspect.isfunction(bet.outcome) or inspect.ismethod(bet.outcome)
+    words = inspect.getdoc(bet.outcome) if is_function else None
     return " ".join((words or "").partition("\n\n")[0].split())
 
 
