@@ -33,6 +33,13 @@ _COMPILERS_FILES = ("arguments.py", "compiler.py", "instructions.py", "vectors.p
 # 0 unless there was an error.
 _FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_char_p)
 
+# If any symbol is missing, LLVM links none, and llvmlite does not pass on the error. So a pointer
+# to a function that every system has is linked with each kernel, and stays null after a failure.
+_LINK_PROBE = """
+declare void @free(i8*)
+@linked = global void (i8*)* @free
+"""
+
 
 class Code(NamedTuple):
     symbol: str
@@ -46,9 +53,11 @@ class Native:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(_LINK_PROBE), machine)
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.object_file))
         self._engine.finalize_object()
+        if not ctypes.c_void_p.from_address(self._engine.get_global_value_address("linked")):
+            raise RuntimeError(f"a kernel calls a function that this system lacks: {code.symbol}")
         self._function = _FUNCTION(self._engine.get_function_address(code.symbol))
 
     def __call__(self, words: bytes) -> None:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from types import ModuleType
 from unittest import mock
 
+import llvmlite.binding as llvm
 import numpy as np
 import pytest
 
@@ -130,6 +131,20 @@ def test_with_nowhere_to_keep_it_a_kernel_is_compiled_each_time(
     with caplog.at_level("INFO", "bjlab"):
         assert result_of(build()) == result_of(build()) == (1037, True)
     assert str(cache.folder()) in caplog.messages[0]
+
+
+def test_code_that_calls_a_missing_function_is_refused_before_it_can_crash():
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+
+    def calling(name):
+        source = f"declare i32 @{name}() define i32 @entry() {{ call i32 @{name}() ret i32 0 }}"
+        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
+        return cache.Code("entry", machine.emit_object(llvm.parse_assembly(source)))
+
+    cache.Native(calling("rand"))(b"")
+    with pytest.raises(RuntimeError, match="this system lacks: entry"):
+        cache.Native(calling("in_no_library"))
 
 
 Parcel = namedtuple("Parcel", "records grid flag nothing pair")
