@@ -11,9 +11,11 @@ since it cannot later edit a file that it built in memory.
 from __future__ import annotations
 
 import hashlib
+import os
+import sys
 import threading
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import numpy as np
@@ -89,7 +91,7 @@ def load_as(kind: Kind, path: PathLike) -> xr.Dataset:
 
 def _encode(dataset: xr.Dataset) -> bytes:
     encoding = {name: _encoding(variable) for name, variable in dataset.variables.items()}
-    with _NETCDF_C, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with _NETCDF_C, TemporaryDirectory(dir=drafts_folder(), ignore_cleanup_errors=True) as folder:
         draft = Path(folder, "draft.nc")
         try:
             dataset.drop_encoding().to_netcdf(draft, engine="netcdf4", encoding=encoding)
@@ -98,6 +100,17 @@ def _encode(dataset: xr.Dataset) -> bytes:
         except (OSError, RuntimeError) as error:  # netCDF-C does not pass on the system's reason.
             raise OSError(f"{error}, in {draft.parent.parent}: is that disk full?") from error
         return draft.read_bytes()
+
+
+def drafts_folder() -> Path:
+    """The user's temporary folder, or else Windows' own, in which any user can make a folder.
+
+    On Windows, netCDF4 cannot write in a folder whose path is not ASCII, as José's is not
+    (Unidata/netcdf4-python, issue 1482).
+    """
+    if sys.platform == "win32" and not gettempdir().isascii():
+        return Path(os.environ["SYSTEMROOT"], "Temp")
+    return Path(gettempdir())
 
 
 def _encoding(variable: xr.Variable) -> dict[str, Any]:

@@ -1,10 +1,15 @@
 """Real processes, for what a call within the test's own process cannot show."""
 
+import os
 import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+
+import pytest
+
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or limits")
 
 BJLAB = (sys.executable, "-c", "from bjlab.scripts.app import main; main()")
 
@@ -13,7 +18,9 @@ BJLAB = (sys.executable, "-c", "from bjlab.scripts.app import main; main()")
 def started(*command, **options):
     """A process that is killed, if it still runs, on leaving the block."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-    with subprocess.Popen(list(map(str, command)), preexec_fn=_take_ctrl_c, **options) as process:
+    if os.name == "posix":
+        options["preexec_fn"] = _take_ctrl_c
+    with subprocess.Popen(list(map(str, command)), **options) as process:
         try:
             yield process
         finally:

@@ -2,8 +2,10 @@ import errno
 import os
 import random
 import sys
+import tempfile
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import netCDF4
 import pytest
@@ -13,13 +15,16 @@ from bjlab.solver import bust_odds, check, exact_ev, grade, simulate
 from bjlab.tables import InputError, Rules, load, rules_of, save
 from bjlab.tables.results.kinds.every import KINDS
 from bjlab.tables.results.schema import FORMAT_VERSION
+from bjlab.tables.results.store import drafts_folder
 from support import reference
 
 
 @pytest.fixture
-def path(tmp_path, rough_table):
-    save(rough_table, tmp_path / "table.nc")
-    return tmp_path / "table.nc"
+def path(rough_table):
+    """A stored table, where netCDF4 itself can open it, whatever the user's name."""
+    with tempfile.TemporaryDirectory(dir=drafts_folder()) as folder:
+        save(rough_table, Path(folder, "table.nc"))
+        yield Path(folder, "table.nc")
 
 
 def test_every_result_comes_back_exactly(path, rough_table, exact_table):
@@ -31,6 +36,15 @@ def test_every_result_comes_back_exactly(path, rough_table, exact_table):
         assert {name: v.dtype.kind for name, v in load(path).variables.items()} == {
             name: v.dtype.kind for name, v in result.variables.items()
         }
+
+
+def test_a_user_whose_name_is_not_ascii_stores_a_table(tmp_path, monkeypatch, rough_table):
+    home = tmp_path / "José 李"
+    home.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(home))
+    monkeypatch.chdir(home)
+    save(rough_table, "table.nc")
+    xr.testing.assert_identical(load("table.nc"), rough_table)
 
 
 def test_plain_xarray_reads_it(path, rough_table):
