@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..files import PathLike, blaming, read_bytes, write_bytes, writing_to
+from ..files import PathLike, blaming, checked_path, read_bytes, write_bytes, writing_to
 from ..lazy import xr
 from .kinds.every import KINDS
 from .migration import migrate
@@ -32,6 +32,8 @@ MAX_BYTES = 8 * 10**9
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 _SEAL = b"bjlab-sha256:"
 _DIGEST_BYTES = hashlib.sha256().digest_size
+_OTHER_FORMATS = {".csv", ".md", ".xlsx", ".html", ".png", ".svg", ".pdf"}  # `export` writes these.
+_OTHER_FORMATS |= {".tsv", ".txt", ".xls", ".json", ".jsonl", ".gz"}
 _NETCDF_C = threading.Lock()  # It is not safe in threads, even under xarray's own locks.
 
 
@@ -40,10 +42,11 @@ def save(dataset: xr.Dataset, path: PathLike) -> None:
 
     Args:
         dataset: A table, or any other result. It is stored with its labels in their usual order.
-        path: The file to write.
+        path: The NetCDF file to write, such as `table.nc`. For any other format, use `export`.
 
     Raises:
-        InputError: If the dataset is no whole result, or the file cannot be written.
+        InputError: If the dataset is no whole result, the extension is another format's, or the
+            file cannot be written.
 
     Example:
         >>> from tempfile import TemporaryDirectory
@@ -51,6 +54,10 @@ def save(dataset: xr.Dataset, path: PathLike) -> None:
         >>> with TemporaryDirectory() as folder:
         ...     save(bust_odds(), f"{folder}/odds.nc")
     """
+    if checked_path(path).suffix.lower() in _OTHER_FORMATS:
+        raise InputError(
+            f"cannot save {path}: save writes only NetCDF. Name the file .nc, or use export"
+        )
     with writing_to(path):
         content = _encode(checked(dataset))
     write_bytes(path, content + _SEAL + hashlib.sha256(content).digest())

@@ -16,6 +16,7 @@ from bjlab.tables import InputError, Rules, load, rules_of, save
 from bjlab.tables.results.kinds.every import KINDS
 from bjlab.tables.results.schema import FORMAT_VERSION
 from bjlab.tables.results.store import drafts_folder
+from bjlab.tables.write import exporting
 from support import reference
 
 
@@ -256,3 +257,12 @@ def test_a_part_of_a_table_is_not_stored_as_one(path, rough_table):
     ):
         with pytest.raises(InputError, match="not a whole table"):
             save(part, path)
+
+
+@pytest.mark.parametrize("suffix", sorted({".CSV", ".json"}.union(*exporting._FORMATS.values())))
+def test_save_refuses_the_name_of_another_format(exact_table, tmp_path, suffix):
+    mine = tmp_path / f"mine{suffix}"
+    mine.write_bytes(b"mine")
+    with pytest.raises(InputError, match="use export"):
+        save(exact_table, mine)
+    assert mine.read_bytes() == b"mine"
