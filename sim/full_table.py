@@ -21,13 +21,16 @@ from .engine.dealing import (
     rounds_to_come,
 )
 from .engine.guesses import Guesses, guesses_for
+from .engine.insuring import insuring_luck
 from .engine.luck import Luck, new_luck
 from .engine.outcomes import Outcomes, blank_outcomes, bonuses_of, record_outcome
 from .engine.table import (
     Seating,
     Table,
+    deal_to,
+    face_up,
 )
-from .engine.table_luck import seen_insurance_luck, table_luck
+from .engine.table_luck import table_luck
 from .engine.tally import (
     across_keys,
     blank_sums,
@@ -153,5 +156,7 @@ def _insurance_luck(
             payoff = insurance_payoff_of(counter, cards, places, start, seats, hands, dealer)
             of_all += insurance_luck(luck, counter, cards, start, seats, lane, payoff)
     elif table.insuring.ever:
-        of_all = table.spots * seen_insurance_luck(luck, table, cards, start, lane)
+        dealt = deal_to(table, cards, start, 0)
+        hole_at = start + face_up(table)
+        of_all = table.spots * insuring_luck(luck, table.insuring, dealt, start, hole_at, lane)
     return of_all

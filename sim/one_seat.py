@@ -24,9 +24,10 @@ from .count.counter import (
 )
 from .engine.dealing import Dealing, Shoes, advance, new_shoes, rounds_to_come
 from .engine.guesses import guesses_for
+from .engine.insuring import Insuring, insuring_luck, insuring_of, settle_insurance
 from .engine.luck import Luck, new_luck, round_luck
 from .engine.machine import DEALT, PER_SIGHT, Machine, build_machine, strided
-from .engine.outcomes import Outcomes, blank_outcomes, record_showdown
+from .engine.outcomes import Outcomes, blank_outcomes, bonuses_of, record_outcome, record_showdown
 from .engine.round import deal, first_node
 from .engine.tally import (
     Tally,
@@ -58,13 +59,16 @@ class ShoeBatch:
     adjust: bool
     rounds: int
     key: Key
+    insures: bool = False  # On the deals that favour it
 
     def __call__(self) -> Tally:
         shoes = new_shoes(self.rules, self.dealing, self.rounds, self.key)
         luck = None
         if self.adjust:
             luck = new_luck(guesses_for(self.rules, self.policy), shoes.pack, len(shoes.lanes))
-        return play(build_machine(self.rules, self.policy), shoes, self.keys, self.rounds, luck)
+        machine = build_machine(self.rules, self.policy)
+        insuring = insuring_of(self.rules) if self.insures else None
+        return play(machine, shoes, self.keys, self.rounds, luck, insuring)
 
 
 @dataclass(frozen=True)
@@ -91,12 +95,19 @@ class CountedBatch:
 
 
 def play(
-    machine: Machine, shoes: Shoes, keys: np.ndarray, rounds: int, luck: Luck | None = None
+    machine: Machine,
+    shoes: Shoes,
+    keys: np.ndarray,
+    rounds: int,
+    luck: Luck | None = None,
+    insuring: Insuring | None = None,
 ) -> Tally:
     sums, outcomes = blank_sums(int(keys.max()) + 1), blank_outcomes(machine, rounds)
     places, trail = new_places(None, shoes), None if luck is None else luck.trail
     keys = _laid_out(keys, machine)
-    _play_shoes(machine, None, shoes, places, rounds, keys, sums, outcomes, luck, trail, None)
+    _play_shoes(
+        machine, None, shoes, places, rounds, keys, sums, outcomes, luck, trail, None, insuring
+    )
     return filled_tally(shoes, machine, sums, outcomes)
 
 
@@ -111,7 +122,9 @@ def play_by_count(
     machine, keys = counter.machine, _laid_out(ONE_KEY, counter.machine)
     sums, outcomes = blank_sums(len(counter.scale.counts)), blank_outcomes(machine, rounds)
     places, trail = new_places(counter, shoes), None if luck is None else luck.trail
-    _play_shoes(machine, counter, shoes, places, rounds, keys, sums, outcomes, luck, trail, wonger)
+    _play_shoes(
+        machine, counter, shoes, places, rounds, keys, sums, outcomes, luck, trail, wonger, None
+    )
     away = time_away(wonger)
     tally = filled_tally(shoes, machine, sums, outcomes, away)
     return *tally, across_keys(sums[: tally.groups], away)
@@ -139,6 +152,7 @@ def _play_shoes(
     luck: Luck | None,
     trail: np.ndarray | None,
     wonger: Wonger | None,
+    insuring: Insuring | None,
 ) -> None:
     """Deal `rounds` rounds, and add those played to `sums` and `outcomes`. Overwrites `places`."""
     for left in range(rounds, 0, -len(shoes.lanes)):
@@ -150,7 +164,15 @@ def _play_shoes(
             start, payoff, side_luck = lane.dealt, played.payoff, 0.0
             if counter is None:
                 key = _key_of_deal(machine, keys, cards, start)
-                record_showdown(outcomes, lane, played)
+                if insuring is None:
+                    record_showdown(outcomes, lane, played)
+                else:
+                    dealt = deal(cards, start)
+                    payoff += settle_insurance(insuring, dealt, played.hands, played.dealer)
+                    bonuses = bonuses_of(outcomes, played.hands, played.dealer)
+                    record_outcome(outcomes, played.events, payoff, bonuses)
+                    if luck is not None:
+                        side_luck = insuring_luck(luck, insuring, dealt, start, start + 3, turn)
             else:
                 key, hands, dealer = level_of(counter, counted, start), played.hands, played.dealer
                 insurance = insurance_payoff_of(counter, cards, counted, start, 1, hands, dealer)

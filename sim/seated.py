@@ -23,16 +23,17 @@ from .engine.dealing import (
     reshuffle,
     was_shuffled,
 )
+from .engine.insuring import settle_insurance
 from .engine.machine import build_machine
 from .engine.round import Trail
 from .engine.table import (
     Seating,
     Table,
     TableRound,
+    deal_to,
     face_up,
     new_table,
     play_table,
-    settle_insurance,
     settle_spot,
 )
 from .runtime.jit import inline
@@ -121,7 +122,8 @@ def _settle(
             seats = table.others + table.spots
             own += insurance_payoff_of(counter, cards, places, start, seats, hands, played.dealer)
         elif table.insuring.ever:
-            own += settle_insurance(table, cards, start, spot, played.dealer)
+            dealt = deal_to(table, cards, start, table.others + spot)
+            own += settle_insurance(table.insuring, dealt, hands, played.dealer)
         payoff, squares, events = payoff + own, squares + own * own, events | happened
     if counter is not None:
         level = level_of(counter, places, start)

@@ -115,8 +115,9 @@ def play_seated(
     rounds, confidence = checked_rounds(rounds), checked_confidence(confidence)
     adjust = switch("adjust", adjust)
     work = partial(TableBatch, rules, policy, seating, dealing, adjust)
-    if seating == ALONE and not insurance_pays(rules):  # The faster loop takes no insurance.
-        work = partial(ShoeBatch, rules, policy, dealing, ONE_KEY, adjust)
+    if seating == ALONE:
+        insures = insurance_pays(rules)
+        work = partial(ShoeBatch, rules, policy, dealing, ONE_KEY, adjust, insures=insures)
     tally, more, seconds = timed_tally(runner, work, rounds)
     data = _figures(tally, confidence, adjust) | {"shoes": 1 if is_infinite(rules) else tally.shoes}
     if seating.spots > 1:

@@ -19,11 +19,11 @@ from ...tables.strategy.counting.indices import insurable_upcards
 from ...tables.strategy.counting.systems import in_shoe, refuse_infinite
 from ..engine.dealing import Shoes, is_spent, reshuffle, was_shuffled
 from ..engine.guesses import Guesses, guesses_for
+from ..engine.insuring import insurance_payoffs
 from ..engine.luck import Luck, left_before
 from ..engine.machine import Machine, build_machine, showdown
 from ..engine.round import Played, Trail, View, last_hand, play_round
 from ..engine.shuffling import card_at, pack_of
-from ..engine.table import insurance_payoffs
 from ..runtime.jit import inline
 
 MAX_CARDS = 16 * 52  # The table grows with the square of the cards.

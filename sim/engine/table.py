@@ -11,23 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...tables.game.cards import ACE, RANKS, TEN
-from ...tables.game.dealer import DEALER_ENDINGS
 from ...tables.game.definition import (
-    INSURANCE_STAKE,
-    insurance_ev,
-    insurance_payoff,
-    may_insure,
     surrenders_before_peek,
 )
-from ...tables.game.hole_groups import HIDDEN
 from ...tables.game.rules import Rules
-from ...tables.game.sights import sights_of
-from ...tables.game.states import states_of
-from ...tables.strategy.insurance import offers_of
 from ...tables.strategy.policy import Policy
 from ..runtime.cache_lines import apart
 from ..runtime.jit import inline
-from .machine import SPLIT, Machine, build_machine, showdown, strided
+from .insuring import Insuring, insuring_of
+from .machine import SPLIT, Machine, build_machine, showdown
 from .round import (
     NO_HANDS,
     Trail,
@@ -63,15 +55,6 @@ ALONE = Seating()
 TIE = 1e-9  # Sums of payoffs such as 1.2 are not exact, so amounts this close are taken as equal.
 
 
-class Insuring(NamedTuple):
-    """How a player who keeps no count insures against an ace: on the deals that favour it."""
-
-    ever: bool
-    deals: np.ndarray  # [hole card, first card, second card]: whether it is insured
-    payoffs: np.ndarray  # [showdown]
-    worth: np.ndarray  # [hole card]: a guess at the payoff, by which its luck is taken out
-
-
 class Table(NamedTuple):
     machine: Machine  # The player's
     others_machine: Machine
@@ -101,23 +84,8 @@ def new_table(rules: Rules, machine: Machine, seating: Seating) -> Table:
         others=seating.others,
         chooses_early=np.array(early),
         hands=apart(np.zeros(seating.spots, np.int64)),
-        insuring=_insuring(rules),
+        insuring=insuring_of(rules),
     )
-
-
-def _insuring(rules: Rules) -> Insuring:
-    deals = offers_of(rules).pays[sights_of(rules).of_start[ACE]]
-    # A hidden hole card may not have been dealt yet, so its luck is left in.
-    insured = deals.mean(axis=(1, 2)) * (rules.hole_card != HIDDEN)
-    worth = insured * [float(INSURANCE_STAKE) * insurance_ev(hole == TEN) for hole in RANKS]
-    return Insuring(bool(deals.any()), deals, insurance_payoffs(rules, ACE), worth)
-
-
-def insurance_payoffs(rules: Rules, upcard: int) -> np.ndarray:
-    """[showdown]: what insurance pays, or zero if it was not offered."""
-    offered = [may_insure(rules, ending, upcard) for ending in states_of(rules).endings]
-    payoffs = [float(insurance_payoff(ending)) for ending in DEALER_ENDINGS]
-    return strided(np.outer(offered, payoffs), len(DEALER_ENDINGS))
 
 
 @inline
@@ -174,15 +142,6 @@ def settle_spot(machine: Machine, hands: int, dealer: int) -> tuple[float, int]:
         return settle_split(machine, hands, dealer)
     result = showdown(last_hand(hands), dealer)
     return machine.payoffs[result], np.int64(machine.events[result])  # type: ignore
-
-
-@inline
-def settle_insurance(table: Table, cards: np.ndarray, start: int, spot: int, dealer: int) -> float:
-    """What one spot of a player who keeps no count wins by insurance. It is 0 if none was taken."""
-    first, upcard, second, hole = deal_to(table, cards, start, table.others + spot)
-    if upcard == ACE and table.insuring.deals[hole, first, second]:
-        return table.insuring.payoffs[showdown(last_hand(table.hands[spot]), dealer)]
-    return 0.0
 
 
 @inline

@@ -6,7 +6,6 @@ four, and other seats' cards only change which are left for the draws.
 
 import numpy as np
 
-from ...tables.game.cards import ACE
 from ..runtime.jit import inline
 from ..runtime.vectors import Vector, filled, load, minus, plus, store
 from .luck import Luck, RoundLuck, deal_luck, draws_luck, later_luck, left_before
@@ -38,23 +37,6 @@ def table_luck(
     store(luck.left, left_before(lane, played.end), left)
     later = later_luck(luck, before, start, left, played.end, rounds_to_come * table.spots)
     return RoundLuck(of_deal, of_draws, later)
-
-
-@inline
-def seen_insurance_luck(
-    luck: Luck, table: Table, cards: np.ndarray, start: int, lane: int
-) -> float:
-    """One spot's luck in being dealt an ace and a hole card to insure. Call it before the above."""
-    if start + face_up(table) + 1 >= len(luck.inverse):
-        return 0.0
-    worth = table.insuring.worth
-    left = left_before(lane, start)
-    under_ace = 0.0
-    for rank in range(len(worth)):
-        under_ace += worth[rank] * (luck.left[left + rank] - luck.taken[ACE * STRIDE + rank])
-    mean = under_ace * luck.left[left + ACE] * luck.inverse[start] * luck.inverse[start + 1]
-    _, upcard, _, hole = deal_to(table, cards, start, 0)
-    return (worth[hole] if upcard == ACE else 0.0) - mean
 
 
 @inline

@@ -22,6 +22,7 @@ from ...tables.game.states import states_of
 from ...tables.lazy import figures
 from ...tables.strategy.cells import HANDS, NO_ROW, Cell, columns_of, hands_of
 from ...tables.strategy.chart import chart_with_rows, spelled_out
+from ...tables.strategy.insurance import insurance_of
 from ...tables.strategy.policy import Policy, chart_policy, rows_acting_otherwise, rows_of_states
 from ...tables.write.charts.captions import SIXTEEN_V_TEN, else_notes
 from ...tables.write.charts.layout import Layout, chart_layout
@@ -57,6 +58,7 @@ class Grade:
     ev: float
     basic_ev: float
     mistakes: tuple[Mistake, ...]  # The costliest first
+    insurance_gain: float = 0.0  # From insuring whenever the cards seen favour it. No EV has it.
 
     @property
     def cost(self) -> float:
@@ -127,15 +129,21 @@ def grade(strategy: Strategy, rules: Rules | str | None = None) -> Grade:
         else:  # It ignores something that the game shows, so a cell may have several of its plays.
             departures = _departures_of_policy(policy, best, rules)
     mistakes = sorted(_mistakes(odds, departures, basic, best), key=lambda m: -m.cost)
-    return Grade(rules, chart, ev_of(odds, policy), best.ev, tuple(mistakes))
+    gain = insurance_of(rules, policy).gain
+    return Grade(rules, chart, ev_of(odds, policy), best.ev, tuple(mistakes), gain)
 
 
 def summary_of(result: Grade) -> dict[str, str]:
     """What a screen or a notebook says of it."""
+    ev = f"{percent(result.ev + result.insurance_gain, 4)} (exact)"
+    basic_ev = percent(result.basic_ev, 4)
+    if result.insurance_gain:
+        ev += f" with insurance, and {percent(result.ev, 4)} without"
+        basic_ev += " without insurance"
     return {
         "Rules": str(result.rules),
-        "EV per round": f"{percent(result.ev, 4)} (exact)",
-        "Basic's EV": percent(result.basic_ev, 4),
+        "EV per round": ev,
+        "Basic's EV": basic_ev,
         "Cost": f"{result.cost:z.4%} of a bet per round",
         "Mistakes": str(len(result.mistakes) or "none"),
     }

@@ -4,7 +4,7 @@ import pytest
 
 from bjlab.solver import exact_ev, rule_effects, simulate, solve, sweep, trip
 from bjlab.solver.valuing.edge import returns_of
-from bjlab.tables import Rules
+from bjlab.tables import Rules, export
 from bjlab.tables.results.insured import insured_ev
 from bjlab.tables.strategy.insurance import insurance_pays, when_to_insure
 from support.slow import slow
@@ -89,3 +89,17 @@ def test_a_solved_table_shows_the_insured_ev(bjlab):
     assert "+7.0410%" in bjlab("solve --method exact -o t.nc --rules", READ_TENS).out
     figures = bjlab("show t.nc --json").json
     assert (figures["ev"], figures["insured_ev"]) == pytest.approx((0.046665, 0.070410), abs=1e-6)
+
+
+@pytest.mark.parametrize("suffix", [".svg", ".html"])
+def test_a_card_that_says_to_insure_gives_the_edge_with_it(suffix, tmp_path):
+    export(solve(READ_TENS, method="exact"), tmp_path / f"card{suffix}")
+    text = (tmp_path / f"card{suffix}").read_text(encoding="utf-8")
+    assert "edge 7.041%" in text and "exact, with insurance" in text
+
+
+def test_a_par_sheet_and_a_grade_lead_with_the_insured_figures(bjlab):
+    sheet = bjlab("par --rounds 1e4 --seed 1 --rules", READ_TENS).out
+    assert sheet.index("107.0410%") < sheet.index("104.6665%")
+    export(solve(READ_TENS, method="exact"), "chart.csv")
+    assert "+7.0410% (exact) with insurance" in bjlab("grade chart.csv --rules", READ_TENS).out

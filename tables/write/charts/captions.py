@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ...errors import number
 from ...game.actions import Action, actions_of
 from ...game.cards import ACE, parse_cards
-from ...game.definition import Hand, actions, longest_told_apart, offers_insurance
+from ...game.definition import Hand, actions, longest_told_apart
 from ...game.fields import DECLARED
 from ...game.rules import Rules, is_infinite
 from ...game.shorthand import NAMED_GAMES
-from ...game.sights import WITH
 from ...lazy import xr
 from ...results.exceptions import exceptions_of
+from ...results.insured import has_insurance, insured_ev
 from ...results.schema import rules_of
 from ...strategy.cells import HANDS, three_card_rows
 from ...strategy.columns import unplayed_columns
@@ -69,12 +69,16 @@ def _is_called(name: str, rules: Rules) -> bool:
 
 
 def edge_of(table: xr.Dataset) -> Edge:
-    ev, stderr = table.round_ev.item(), table.round_stderr.item()
+    ev = insured_ev(table).item()
+    stderr = table.round_stderr.item()
     reach = NormalDist().inv_cdf((1 + _confidence(table)) / 2) * stderr
     whose = "Player's edge" if ev > 0 else "House edge"
     digits = digits_for(reach)
     interval = f"± {reach:.{digits}%} ({confidence_of(table)} confidence)"
-    return Edge(whose, f"{abs(ev):.{digits}%}", "exact" if is_exact(table) else interval)
+    certainty = "exact" if is_exact(table) else interval
+    if has_insurance(table):
+        certainty += ", with insurance"
+    return Edge(whose, f"{abs(ev):.{digits}%}", certainty)
 
 
 def confidence_of(table: xr.Dataset) -> str:
@@ -171,9 +175,7 @@ def column_notes(own: Rules, game: Rules) -> list[str]:
             f"This is a chart for --hole-card {own.hole_card}: it ignores what more the game shows."
         )
     for column in unplayed_columns(own):
-        insure = column.startswith(f"A{WITH}") and offers_insurance(own, ACE)
-        advice = ": always take insurance" if insure else ""
-        sentences.append(f"{column} is a blackjack, so it has no column{advice}.")
+        sentences.append(f"{column} is a blackjack, so it has no column.")
     return sentences
 
 

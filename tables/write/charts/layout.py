@@ -27,6 +27,7 @@ from ...strategy.cell_hands import cell_hands, choice_chances
 from ...strategy.cells import BLOCKS, HANDS, NO_ROW, UPCARDS, Cell, Row
 from ...strategy.chart import Chart, chart_with_rows
 from ...strategy.columns import rules_with_columns
+from ...strategy.insurance import when_to_insure
 from ..labels import row_label
 from .captions import SIXTEEN_V_TEN, UNDEALT, column_notes, else_notes, legend, notes, tie_meaning
 from .compact import NO_PLAY, Block, Code, Line, blocks_of, codes_in
@@ -73,7 +74,7 @@ def chart_layout(
         keys[Code("", marked=True, text="")] = mark_means
     if any(code.undealt for code in codes_in(shown)):
         keys[Code("", undealt=True, text="")] = UNDEALT
-    sentences = column_notes(rules, game) + notes(shown, rules)
+    sentences = column_notes(rules, game) + when_to_insure(game) + notes(shown, rules)
     if chart.upcards == UPCARDS:
         sentences += else_notes(chart[SIXTEEN_V_TEN], rules)
     return Layout(blocks, keys, sentences, panels, chart.upcards)

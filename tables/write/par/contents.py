@@ -15,6 +15,7 @@ from ...results.by_count import records, signed
 from ...results.schema import rules_of
 from ...side.par_table import HEADER, ParTable
 from ...strategy.cells import UPCARDS
+from ...strategy.insurance import when_to_insure
 from ..bust_odds import dealers_peek
 from ..charts.captions import rules_in_words, title_of
 from ..labels import short_percent
@@ -58,10 +59,9 @@ def _summary(par: xr.Dataset) -> Section:
     sd, bound = math.sqrt(variance), "upper bound" if par.split_chance else _EXACT
     results = zip(par.result_share.values, par.result_stderr.values, strict=True)
     names = "Hit frequency (a net win)", "Pushes", "Losses"
+    gain = par.insurance_gain[0].item()
     rows = [
-        ("Return to player (RTP), on the initial bet", figure(1 + ev, ".4%"), _EXACT),
-        ("RTP on the total bet", figure(1 + ev / par.total_bet.values[0], ".4%"), _EXACT),
-        ("House edge", figure(-ev, "z.4%"), _EXACT),
+        *_edges(ev, gain, par.total_bet.values[0]),
         ("Variance", figure(variance, ".5f"), _error(stderr, ".6f")),
         ("Standard deviation", figure(sd, ".5f"), _error(sd and stderr / (2 * sd), ".6f")),
         *(
@@ -75,15 +75,32 @@ def _summary(par: xr.Dataset) -> Section:
             for table in side_tables(par)
         ),
     ]
+    unless = " unless they say so" if gain else ""
     scope = (
         f"Figures are for the first round from a full shoe, under {_play(par, 0)}, without "
-        f"insurance. Amounts are in initial bets. The check by dealing {_outcome(par)}."
+        f"insurance{unless}. Amounts are in initial bets. The check by dealing {_outcome(par)}."
     )
     blocks: list[Block] = [scope, Table(("Figure", "Value", "Standard error"), rows)]
-    beaten = ["the main game"] * (ev > 0) + [t.bet for t in side_tables(par) if t.favours_player]
+    beaten = ["the main game"] * (ev + gain > 0) + [
+        t.bet for t in side_tables(par) if t.favours_player
+    ]
     if beaten:
         blocks.append(f"The player has the edge in {' and in '.join(beaten)}.")
     return Section("Summary", blocks)
+
+
+def _edges(ev: float, insurance_gain: float, total_bet: float) -> list[tuple[str, Figure, str]]:
+    """The summary's first rows. Where insuring pays, they begin with a player who does so."""
+    figures = {}
+    if insurance_gain:
+        insured = ev + insurance_gain
+        figures["Return to player (RTP), insuring when it pays"] = figure(1 + insured, ".4%")
+        figures["House edge, insuring when it pays"] = figure(-insured, "z.4%")
+    never = ", never insuring" if insurance_gain else ""
+    figures[f"Return to player (RTP), on the initial bet{never}"] = figure(1 + ev, ".4%")
+    figures[f"RTP on the total bet{never}"] = figure(1 + ev / total_bet, ".4%")
+    figures[f"House edge{never}"] = figure(-ev, "z.4%")
+    return [(name, value, _EXACT) for name, value in figures.items()]
 
 
 def _insurance(par: xr.Dataset) -> Iterator[str]:
@@ -92,6 +109,7 @@ def _insurance(par: xr.Dataset) -> Iterator[str]:
             f"Insurance is offered under an ace, and pays {INSURANCE_ODDS} to 1. Taken at every "
             f"offer, its house edge is {-ev:z.4%} of its own stake (exact)."
         )
+        yield from when_to_insure(rules_of(par))
 
 
 def _returns(par: xr.Dataset) -> Section:

@@ -21,7 +21,9 @@ EVERY_GAME = GAMES | CASINO_GAMES
 @pytest.mark.parametrize("game", slow_but(EVERY_GAME, "6d-s17-ls", "free-bet", "double-exposure"))
 def test_the_adjusted_mean_is_the_exact_one_and_far_surer(game):
     result = simulate(EVERY_GAME[game], "composition", rounds=3e5, rounds_per_shoe=2, seed=1)
-    truth = reference.game_ev(game, "composition")
+    by_game = {row["game"]: row for row in reference.rows("hole-card-games")}
+    insurance_gain = float(by_game[game]["insurance_gain"]) if game in by_game else 0
+    truth = reference.game_ev(game, "composition") + insurance_gain
     assert abs(result.adjusted_ev - truth) < 4 * result.adjusted_stderr
     assert result.adjusted_stderr < result.stderr / 5
 

@@ -94,11 +94,11 @@ def test_a_column_that_is_never_played_gives_way_to_a_word_on_insurance(written)
     assert re.search("A with T .* take insurance", text)
 
 
-@pytest.mark.parametrize(("more", "columns"), [("ES", 20), ("NO-INS", 19)])
-def test_that_goes_by_the_rules(more, columns, tmp_path):
+@pytest.mark.parametrize(("more", "columns", "insures"), [("ES", 20, True), ("NO-INS", 19, False)])
+def test_that_goes_by_the_rules(more, columns, insures, tmp_path):
     export(chart_of(GROUPS), tmp_path / "chart.md", rules=f"{GROUPS} {more}")
     text = (tmp_path / "chart.md").read_text("utf-8")
-    assert (text.count(":-:"), "take insurance" in text) == (columns, False)
+    assert (text.count(":-:"), "take insurance" in text) == (columns, insures)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,73 @@
+"""Insurance for a player who keeps no count, and takes it on the deals that favour it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...tables.game.cards import ACE, RANKS, TEN
+from ...tables.game.dealer import DEALER_ENDINGS
+from ...tables.game.definition import INSURANCE_STAKE, insurance_ev, insurance_payoff, may_insure
+from ...tables.game.hole_groups import HIDDEN
+from ...tables.game.rules import Rules
+from ...tables.game.sights import sights_of
+from ...tables.game.states import states_of
+from ...tables.strategy.insurance import offers_of
+from ..runtime.jit import inline
+from .luck import Luck, left_before
+from .machine import STRIDE, showdown, strided
+from .round import last_hand
+
+Deal = tuple[int, int, int, int]  # The first card, the upcard, the second, and any hole card
+
+
+class Insuring(NamedTuple):
+    """When to insure against an ace, as look-up tables."""
+
+    ever: bool
+    deals: np.ndarray  # [hole card, first card, second card]: whether it is insured
+    payoffs: np.ndarray  # [showdown]
+    worth: np.ndarray  # [hole card]: a guess at the payoff, by which its luck is taken out
+
+
+def insuring_of(rules: Rules) -> Insuring:
+    deals = offers_of(rules).pays[sights_of(rules).of_start[ACE]]
+    # A hidden hole card may not have been dealt yet, so its luck is left in.
+    insured = deals.mean(axis=(1, 2)) * (rules.hole_card != HIDDEN)
+    worth = insured * [float(INSURANCE_STAKE) * insurance_ev(hole == TEN) for hole in RANKS]
+    return Insuring(bool(deals.any()), deals, insurance_payoffs(rules, ACE), worth)
+
+
+def insurance_payoffs(rules: Rules, upcard: int) -> np.ndarray:
+    """[showdown]: what insurance pays, or zero if it was not offered."""
+    offered = [may_insure(rules, ending, upcard) for ending in states_of(rules).endings]
+    payoffs = [float(insurance_payoff(ending)) for ending in DEALER_ENDINGS]
+    return strided(np.outer(offered, payoffs), len(DEALER_ENDINGS))
+
+
+@inline
+def settle_insurance(insuring: Insuring, dealt: Deal, hands: int, dealer: int) -> float:
+    """What one spot wins by insurance. It is 0 if none was taken."""
+    first, upcard, second, hole = dealt
+    if upcard == ACE and insuring.deals[hole, first, second]:
+        return insuring.payoffs[showdown(last_hand(hands), dealer)]
+    return 0.0
+
+
+@inline
+def insuring_luck(
+    luck: Luck, insuring: Insuring, dealt: Deal, start: int, hole_at: int, lane: int
+) -> float:
+    """One spot's luck in being dealt an ace and a hole card that are worth insuring.
+
+    Call it before the round's own luck is reckoned, which takes its cards out of `luck.left`.
+    """
+    if hole_at + 1 >= len(luck.inverse):  # The deal may run into the discards.
+        return 0.0
+    left = left_before(lane, start)
+    under_ace = 0.0
+    for rank in range(len(insuring.worth)):
+        cards = luck.left[left + rank] - luck.taken[ACE * STRIDE + rank]
+        under_ace += insuring.worth[rank] * cards
+    mean = under_ace * luck.left[left + ACE] * luck.inverse[start] * luck.inverse[start + 1]
+    _, upcard, _, hole = dealt
+    return (insuring.worth[hole] if upcard == ACE else 0.0) - mean
