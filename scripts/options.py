@@ -139,15 +139,17 @@ class RuleOptions(_EachRule):
 
     def resolve(self, strategy: str | Path | None = None) -> Rules:
         """The defaults, then a stored table's own rules, then the shorthand, then the rest."""
-        given = {
+        return self.applied_to(_stored_with(strategy))
+
+    def applied_to(self, rules: Rules, /) -> Rules:
+        """The rules, as the shorthand and then the other options change them."""
+        changes = {
             name: parse_rule(name, typed) if isinstance(typed, str) else typed
             for name in DECLARED
             if (typed := getattr(self, name)) is not None
         }
-        rules = _stored_with(strategy).replace(
-            **parse_shorthand(self.rules or "") | overriding(given)
-        )
-        if "natural_takes" in given and always_peeks(rules):
+        rules = rules.replace(**parse_shorthand(self.rules or "") | overriding(changes))
+        if "natural_takes" in changes and always_peeks(rules):
             note("The dealer peeks, so --natural-takes changes nothing: add --no-peek.")
         return rules
 

@@ -4,7 +4,6 @@ from ..sim.engine.shuffling import MAX_SEATS
 from ..sim.engine.table import Seating
 from ..tables import InputError, Rules
 from ..tables.errors import whole_number
-from ..tables.lazy import Dataset
 from .strategy import BASIC, policy_of
 
 
@@ -31,16 +30,6 @@ def usual_pace(spots: int, others: int) -> float:
     """
     seats = checked_seats(spots, others)
     return min(200 / (spots + 1), 420 / (seats + 1))
-
-
-def usual_pace_of(result: Dataset) -> float:
-    """The usual pace of the table at which a result was dealt."""
-    return usual_pace(spots_of(result), result.attrs.get("others", 0))
-
-
-def spots_of(result: Dataset) -> int:
-    """A run that 1.0.0 stored had one, and does not say so."""
-    return int(result.attrs.get("spots", 1))
 
 
 def on_each(spots: int) -> str:

@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
+from ...sim.runtime.batches import Runner
 from ...sim.runtime.moments import CONFIDENCE
-from ...solver import trip
-from ...solver.count.player import recorded_bets, recorded_indices
-from ...solver.playing.trips import rounds_in_trip, seats_and_pace, trips_to_play
-from ...solver.seating import checked_seats, on_each
+from ...solver.count.sources import Settings, resolve_game
+from ...solver.playing.trips import play_trips, size_trips
+from ...solver.seating import on_each
 from ...solver.strategy import BASIC
 from ...tables.lazy import Dataset
 from ...tables.results.kinds.trip import TRIP
@@ -80,40 +80,28 @@ def command(
         confidence: Of the intervals.
         output: .png, .svg or .pdf for the fan of bankrolls, or .csv or .nc. May be repeated.
     """
-    priced = recorded_bets(ramp)
-    found, source = (recorded_indices(indices), indices) if priced is None else (priced, ramp)
-    rules = game.resolve(strategy if found is None else found["rules"])  # pyright: ignore[reportArgumentType]
-    system = None if counting == NO_SYSTEM else counting.resolve(found, source)
-    outputs.prepare(TRIP, output, inputs=[indices, strategy, source])
-    own = seats_and_pace(priced, spots, others, rounds_per_hour)
-    hands = rounds_in_trip(rounds, hours, own["rounds_per_hour"])
-    hands *= checked_seats(own["spots"], own["others"])
-    run.expect(rounds=2 * hands * trips_to_play(trips, hands))
-    with run.working("Playing trips") as how:
-        result = trip(
-            rules,
-            strategy,
-            rounds=rounds,
-            hours=hours,
-            rounds_per_hour=rounds_per_hour,
-            unit=unit,
-            bankroll=bankroll,
-            ramp=ramp,
-            indices=indices,
-            system=system,
-            spots=spots,
-            others=others,
-            penetration=penetration,
-            trips=trips,
-            confidence=confidence,
-            **vars(wonging),
-            **how,
-        )
+    asked = Settings(
+        rules=game,
+        system=None if counting == NO_SYSTEM else counting,
+        penetration=penetration,
+        spots=spots,
+        others=others,
+        unit=unit,
+        bankroll=bankroll,
+        rounds_per_hour=rounds_per_hour,
+        **vars(wonging),
+    )
+    resolved = resolve_game(asked, strategy, indices, ramp)
+    outputs.prepare(TRIP, output, inputs=[indices, strategy, ramp])
+    size = size_trips(resolved, rounds, hours, trips)
+    run.expect(rounds=2 * size.hands * size.trips)
+    with run.working("Playing trips") as run_options:
+        result = play_trips(resolved, size, confidence, Runner(**run_options))
     with outputs.writing(result, output):
         if json:
             fields = fields_of(result, or_null=_OR_NULL, without=_OF_THE_SYSTEM)
             quantiles = {name: result[name].to_series().to_dict() for name in _BY_SHARE}
-            return print_json(rules, strategy=strategy, **fields, **quantiles)
+            return print_json(resolved.rules, strategy=strategy, **fields, **quantiles)
         return show(facts(_setting(result, strategy)), "", _estimates(result))
 
 

@@ -17,7 +17,6 @@ from ...tables import InputError
 from ...tables.errors import whole_number
 from ...tables.strategy.counting.ramps import MAX_BET, Chips, Ramp
 from ...tables.write.labels import short_percent
-from ..seating import spots_of
 from .betting import NoRampError, Sums, checked_bankroll, checked_ruin, least_lucky
 from .stored import Stored
 
@@ -64,7 +63,7 @@ def best_ramp(
     ruin = None if ruin is None else checked_ruin(ruin)
     units = None
     if bankroll is not None:
-        units = checked_bankroll(bankroll, chips.unit * high, spots_of(run)) / chips.unit
+        units = checked_bankroll(bankroll, chips.unit * high, run.attrs["spots"]) / chips.unit
     is_given = units is not None and ruin is None
     bankrolls = np.array([units]) if is_given else np.geomspace(1, 10**4 * high, 4000)
     ramps = kelly_ramps(sums, chips, bankrolls).clip(low, high)

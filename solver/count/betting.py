@@ -26,7 +26,7 @@ from ...tables.results.counter import OF_THE_PLAYER, system_in, system_settings
 from ...tables.results.kinds.counting import BETS, COUNTS
 from ...tables.strategy.counting import Ramp
 from ...tables.strategy.counting.ramps import FLAT, Chips
-from ..seating import on_each, spots_of, usual_pace_of
+from ..seating import on_each, usual_pace
 from .stored import Stored, stored_as
 
 _KEPT = ("seed", "penetration", "spots", "others", *OF_THE_PLAYER)  # Of the run's attributes
@@ -108,8 +108,8 @@ def price_ramp(
         raise NoRampError(
             f"the ramp bets on none of the run's counts, {sums.counts[0]:+} to {sums.counts[-1]:+}"
         )
-    largest_bet, spots = chips.unit * bets.max(), spots_of(run)
-    pace = usual_pace_of(run) if rounds_per_hour is None else rounds_per_hour
+    largest_bet, spots = chips.unit * bets.max(), run.attrs["spots"]
+    pace = usual_pace(spots, run.attrs["others"]) if rounds_per_hour is None else rounds_per_hour
     player = _Player(
         bankroll=None if bankroll is None else checked_bankroll(bankroll, largest_bet, spots),
         ruin=None if ruin is None else checked_ruin(ruin),

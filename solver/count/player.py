@@ -1,25 +1,23 @@
-"""A counter's game and play, from what is given and from what earlier results record."""
+"""Seating a counter at a game: the play by count, the seats, and when the counter sits in."""
 
 from __future__ import annotations
 
 import math
 import os
 import warnings
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...sim.count.counter import scale_of
-from ...sim.engine.dealing import PENETRATION
 from ...sim.engine.table import Seating
 from ...sim.wonging import Visits
-from ...tables import AssumptionWarning, Chart, InputError, Rules, rules_of
+from ...tables import AssumptionWarning, Chart, InputError, Rules
 from ...tables.game.sights import refuse_seen_hole_card
 from ...tables.lazy import xr
 from ...tables.read.index_sheet import read_indices
 from ...tables.results.by_count import rows_along
-from ...tables.results.counter import counter_settings, indices_in, system_in
-from ...tables.results.kinds.counting import BETS, INDICES
+from ...tables.results.counter import counter_settings, indices_in
 from ...tables.strategy.cells import hands_of
 from ...tables.strategy.counting import (
     Counted,
@@ -31,109 +29,76 @@ from ...tables.strategy.counting import (
 )
 from ...tables.strategy.counting.indices import insurable_upcards
 from ...tables.strategy.counting.published import doubts_about, published_indices, sets_named
-from ...tables.strategy.counting.systems import in_shoe, note_unused_reckoning, system_of
+from ...tables.strategy.counting.systems import note_unused_reckoning, system_of
 from ...tables.unused import note_unused
-from ...tables.write.exporting import NETCDF
-from ..strategy import BASIC, Strategy, chart_of, policy_of, rules_for
-from .stored import Stored, stored_as
+from ..seating import seating_of
+from ..strategy import BASIC, Strategy, chart_of, policy_of
+from .sources import Game, warn_of_other_count
 from .trend import Trend
 
 
-def counters_game(
-    rules: Rules | str | None,
-    system: CountingSystem | str | None,
-    indices: Stored | None,
-    strategy: Strategy,
-    penetration: float | None,
-    priced: xr.Dataset | None = None,
-) -> tuple[Rules, Counted, float]:
-    """The rules, the play and the penetration. A `priced` ramp, or else indices, give defaults."""
-    found = recorded_indices(indices)
-    if (source := found if priced is None else priced) is not None:
-        rules = rules_of(source) if rules is None else rules
-        penetration = source.attrs["penetration"] if penetration is None else penetration
-    rules = rules_for(strategy, rules)
+@dataclass(frozen=True)
+class SeatedCounter:
+    """A counter who is ready to be dealt in."""
+
+    game: Game
+    play: Counted
+    seating: Seating
+    visits: Visits | None  # None for a player who plays every round
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The attributes by which a result records this counter."""
+        wonging = None if self.visits is None else self.visits.wonging
+        plays_basic = is_basic(self.game.strategy)
+        return counter_settings(self.play, self.game.rules, wonging, is_basic=plays_basic)
+
+
+def seat_counter(game: Game) -> SeatedCounter:
+    """Work out how the counter of this game plays, and who else is dealt in."""
+    rules = game.rules
     refuse_seen_hole_card(rules, "counting")
-    for name, result in {"the ramp": priced, "the set of indices": found}.items():
-        system = system if result is None else _as_recorded(system, result, name, rules)
-    system = system_of(system)
+    system = system_of(game.system)
     note_unused_reckoning(system, rules)
-    if callable(strategy):
-        if indices is not None or (priced is not None and indices_in(priced)):
-            raise InputError(
-                "indices change the cells of a chart, and a function has none: "
-                "give a chart, or leave the indices out"
-            )
-        counted = CountedPolicy(system, policy_of(strategy, rules))
-    elif found is not None:
-        counted = _by_result(chart_of(strategy, rules), system, found)
-    elif priced is not None and indices is None:
-        counted = _as_priced(chart_of(strategy, rules), system, priced)
-    elif names := sets_named(indices):
-        counted = _by_name(chart_of(strategy, rules), system, names, rules)
-    else:
-        counted = _by_sheet(chart_of(strategy, rules), system, indices, rules)
-    _note_idle_indices(counted, rules)
-    return rules, counted, PENETRATION if penetration is None else penetration
+    play = _play_by_count(game, system)
+    _note_idle_indices(play, rules)
+    seating = seating_of(rules, game.spots, game.others)
+    wonging = Wonging.of(game.enter, game.leave, game.walk, scale_of(rules, system).fresh)
+    if wonging is None:
+        return SeatedCounter(game, play, seating, visits=None)
+    # A player who sits alone watches one other seat.
+    watched = Seating(0, max(seating.others, 1), policy_of(BASIC, rules))
+    return SeatedCounter(game, play, seating, Visits(wonging, watched))
 
 
-def visits_of(
-    rules: Rules,
-    counted: Counted,
-    seating: Seating,
-    enter: int | None,
-    leave: int | None,
-    walk: int | None,
-) -> Visits | None:
-    """None for a player who plays every round. One who sits alone watches one other seat."""
-    wonging = Wonging.of(enter, leave, walk, scale_of(rules, counted.system).fresh)
-    return wonging and Visits(wonging, Seating(0, max(seating.others, 1), policy_of(BASIC, rules)))
-
-
-def settings_of(
-    counted: Counted, rules: Rules, strategy: Strategy, visits: Visits | None
-) -> dict[str, Any]:
-    return counter_settings(counted, rules, visits and visits.wonging, is_basic=is_basic(strategy))
+def with_indices(counter: SeatedCounter, indices: xr.Dataset) -> SeatedCounter:
+    """The same counter, playing by indices that were found for this game."""
+    game = replace(counter.game, indices=indices)
+    return replace(counter, game=game, play=_play_by_count(game, counter.play.system))
 
 
 def is_basic(strategy: Strategy) -> bool:
     return isinstance(strategy, str) and strategy == BASIC
 
 
-def recorded_indices(indices: Stored | None) -> xr.Dataset | None:
-    """The indices as a result that records how it was made. A sheet or a name does not."""
-    is_sheet = isinstance(indices, str | os.PathLike) and Path(indices).suffix.lower() != NETCDF
-    return None if indices is None or is_sheet else stored_as(INDICES, indices)
-
-
-def recorded_bets(ramp: Any) -> xr.Dataset | None:
-    """The ramp as a result that records how it was priced. Typed bets do not."""
-    is_file = isinstance(ramp, str) and ramp.lower().endswith(NETCDF)
-    is_result = is_file or isinstance(ramp, os.PathLike) or hasattr(ramp, "data_vars")
-    return stored_as(BETS, ramp) if is_result else None
-
-
-def _as_recorded(
-    system: CountingSystem | str | None, result: xr.Dataset, name: str, rules: Rules
-) -> CountingSystem:
-    """The result's system, but for what a `CountingSystem` itself says."""
-    recorded = system_in(result)
-    recorded.confirm(recorded if system is None else system_of(system), name)
-    if not isinstance(system, CountingSystem):
-        return recorded
-    given = {field: value for field, value in vars(system).items() if value is not None}
-    system = replace(recorded, **given)
-    _doubt_other_count(system, recorded, name, rules)
-    return system
-
-
-def _doubt_other_count(
-    system: CountingSystem, made_with: CountingSystem, name: str, rules: Rules
-) -> None:
-    ours, theirs = in_shoe(system, rules), in_shoe(made_with, rules)
-    if (ours.start, ours.true_count) != (theirs.start, theirs.true_count):
-        doubt = f"Counts mean something else here: {name} is for {made_with.describe(rules)}."
-        warnings.warn(doubt, AssumptionWarning, stacklevel=5)
+def _play_by_count(game: Game, system: CountingSystem) -> Counted:
+    """The strategy, as the indices change it: those that were given, or else a priced ramp's."""
+    rules, indices, priced = game.rules, game.indices, game.priced
+    if callable(game.strategy):
+        if indices is not None or (priced is not None and indices_in(priced)):
+            raise InputError(
+                "indices change the cells of a chart, and a function has none: "
+                "give a chart, or leave the indices out"
+            )
+        return CountedPolicy(system, policy_of(game.strategy, rules))
+    chart = chart_of(game.strategy, rules)
+    if indices is None:
+        return CountedChart(system, chart) if priced is None else _as_priced(chart, system, priced)
+    if not isinstance(indices, str | os.PathLike):
+        return _by_result(chart, system, indices)
+    if names := sets_named(indices):
+        return _by_name(chart, system, names, rules)
+    return _by_sheet(chart, system, indices, rules)
 
 
 def _note_idle_indices(counted: Counted, rules: Rules) -> None:
@@ -145,9 +110,9 @@ def _note_idle_indices(counted: Counted, rules: Rules) -> None:
         note_unused("this game's chart has no such row", **{subject: True})
 
 
-def _by_result(chart: Chart, system: CountingSystem, found: xr.Dataset) -> CountedChart:
-    rows = rows_along(found, "entry")[list(Index._fields)].values.tolist()
-    insurance = found["insurance"].item()
+def _by_result(chart: Chart, system: CountingSystem, indices: xr.Dataset) -> CountedChart:
+    rows = rows_along(indices, "entry")[list(Index._fields)].values.tolist()
+    insurance = indices["insurance"].item()
     taken_from = math.ceil(insurance) if math.isfinite(insurance) else None
     return CountedChart(system, chart, tuple(map(Index._make, rows)), taken_from)
 
@@ -155,8 +120,8 @@ def _by_result(chart: Chart, system: CountingSystem, found: xr.Dataset) -> Count
 def _as_priced(chart: Chart, system: CountingSystem, priced: xr.Dataset) -> CountedChart:
     indices = indices_in(priced)
     if priced.attrs.get("indices") != len(indices):
-        doubt = "The ramp does not record its run's indices, so none are played: give them."
-        warnings.warn(doubt, AssumptionWarning, stacklevel=4)
+        warning = "The ramp does not record its run's indices, so none are played: give them."
+        warnings.warn(warning, AssumptionWarning, stacklevel=5)
     return CountedChart(system, chart, indices, priced.attrs.get("insurance"))
 
 
@@ -166,15 +131,13 @@ def _by_name(chart: Chart, system: CountingSystem, names: set[str], rules: Rules
             f"published indices are for Hi-Lo, not {system.name}: "
             "leave the system out, or find its own with `bjlab count indices`"
         )
-    _doubt_other_count(system, CountingSystem(), "the set of indices", rules)
-    for doubt in doubts_about(names, rules):
-        warnings.warn(doubt, AssumptionWarning, stacklevel=4)
+    warn_of_other_count(system, CountingSystem(), "the set of indices", rules)
+    for warning in doubts_about(names, rules):
+        warnings.warn(warning, AssumptionWarning, stacklevel=5)
     return CountedChart(system, chart, *published_indices(names))
 
 
 def _by_sheet(chart: Chart, system: CountingSystem, sheet: Any, rules: Rules) -> CountedChart:
-    if sheet is None:
-        return CountedChart(system, chart)
     if not Path(sheet).suffix and not os.path.lexists(sheet):
         raise InputError(
             f"there is no set of indices or file {str(sheet)!r}: "
@@ -185,5 +148,5 @@ def _by_sheet(chart: Chart, system: CountingSystem, sheet: Any, rules: Rules) ->
     taken = (
         f"{sheet} records no system or rules; it is played as {system.describe(rules)}, in {rules}"
     )
-    warnings.warn(taken, AssumptionWarning, stacklevel=4)
+    warnings.warn(taken, AssumptionWarning, stacklevel=5)
     return counted

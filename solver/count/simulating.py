@@ -22,15 +22,15 @@ from ...tables.files import PathLike
 from ...tables.lazy import xr
 from ...tables.results.kinds.counting import COUNTS
 from ...tables.strategy.counting import CountingSystem
-from ..seating import seating_of
 from ..strategy import BASIC, Strategy
-from .player import counters_game, settings_of, visits_of
+from .player import SeatedCounter, seat_counter
+from .sources import Amendment, Settings, resolve_game
 from .stored import Stored
 
 
 def simulate_counting(
-    rules: Rules | str | None = None,
-    system: CountingSystem | str | None = None,
+    rules: Rules | str | Amendment[Rules] | None = None,
+    system: CountingSystem | str | Amendment[CountingSystem] | None = None,
     *,
     indices: Stored | None = None,
     strategy: Strategy = BASIC,
@@ -85,17 +85,34 @@ def simulate_counting(
         >>> simulate_counting(rounds=1000, seed=1).rounds.sum().item()
         1000
     """
-    rules, counted, penetration = counters_game(rules, system, indices, strategy, penetration)
-    runner, seating = Runner(seed, jobs, checkpoint, progress), seating_of(rules, spots, others)
-    rounds, adjust = checked_rounds(rounds), switch("adjust", adjust)
-    dealing = to_cut_card(rules, penetration, seating.seats)
-    visits = visits_of(rules, counted, seating, enter, leave, walk)
+    asked = Settings(
+        rules=rules,
+        system=system,
+        penetration=penetration,
+        spots=spots,
+        others=others,
+        enter=enter,
+        leave=leave,
+        walk=walk,
+    )
+    counter = seat_counter(resolve_game(asked, strategy, indices))
+    runner = Runner(seed, jobs, checkpoint, progress)
+    return deal_by_count(counter, runner, checked_rounds(rounds), adjust=switch("adjust", adjust))
+
+
+def deal_by_count(
+    counter: SeatedCounter, runner: Runner, rounds: int, *, adjust: bool = True
+) -> xr.Dataset:
+    """Deal so many rounds to a counter, and label what they come to at each count."""
+    game, counted, seating, visits = counter.game, counter.play, counter.seating, counter.visits
+    rules = game.rules
+    dealing = to_cut_card(rules, game.penetration, seating.seats)
     work = partial(TableBatch, rules, counted, seating, dealing, adjust, visits=visits)
     if seating == ALONE:
         work = partial(CountedBatch, rules, counted, dealing, adjust, visits=visits)
     tally, (across, *pairs), seconds = timed_tally(runner, work, rounds)
     if not tally.rounds[-1]:
-        raise InputError(f"the count never reached {enter}: enter lower, or deal more rounds")
+        raise InputError(f"the count never reached {game.enter}: enter lower, or deal more rounds")
     first, last = np.flatnonzero(tally.rounds[:-1])[[0, -1]]
     dealt = slice(first, last + 1)
     counts = scale_of(rules, counted.system).counts[dealt]
@@ -110,10 +127,10 @@ def simulate_counting(
         data,
         coords={"count": counts, "other_count": counts},
         seed=runner.seed,
-        penetration=penetration,
+        penetration=game.penetration,
         spots=seating.spots,
         others=seating.others,
-        **settings_of(counted, rules, strategy, visits),
+        **counter.settings,
     )
     result.encoding["seconds"] = seconds
     return result

@@ -19,6 +19,7 @@ from ...tables.strategy.counting.ramps import MAX_BET, Chips, Ramp
 from .best_ramps import best_within_risk, checked_spread, kelly_ramps, topped_up
 from .betting import Sums, checked_bankroll, checked_ruin, least_lucky
 
+_CHIP = 5  # The smallest chip that is bet at most tables
 _MOST_UNITS = 100  # That are tried. The win hardly changes between neighbours.
 
 
@@ -40,8 +41,11 @@ class Limits:
         bankroll: float,
         ruin: float,
         table: tuple[float, float] | None,
-        chip: float,
+        chip: float | None,
     ) -> Self:
+        if chip is None:
+            is_small_table = table is not None and _checked_table(table)[0] < _CHIP
+            chip = 1 if is_small_table else _CHIP
         chips, spread = Chips.of(1, chip), checked_spread(spread)
         least, most = chips.within(
             *_checked_table((chips.chip, MAX_BET) if table is None else table)
@@ -65,6 +69,11 @@ class Limits:
         chips = np.unique(np.geomspace(fewest, max(fewest, most), _MOST_UNITS).round())
         units = (self.chip * chips).round(9)
         return units[low * units <= self.most]
+
+    def spread_at_table(self) -> tuple[int, int]:
+        """The spread, cut to what the table's limits allow at the least unit."""
+        low, high = self.spread
+        return low, min(high, math.floor(round(self.most / self.units()[0], 9)))
 
     def placed(self, bets: np.ndarray, unit: float) -> np.ndarray:
         """The nearest that the spread and the table allow. To sit out is to bet nothing at all."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...sim.engine.dealing import PENETRATION, to_cut_card
+from ...sim.engine.dealing import to_cut_card
 from ...sim.engine.table import TIE
 from ...sim.runtime.batches import Arrays, Progress, Runner
 from ...sim.runtime.moments import CONFIDENCE, checked_confidence
@@ -23,13 +24,14 @@ from ...tables.files import PathLike
 from ...tables.lazy import xr
 from ...tables.results.counter import OWN_STRATEGY
 from ...tables.results.kinds.trip import TRIP
-from ...tables.strategy.counting import Counted, CountingSystem, Ramp, Wonging
+from ...tables.strategy.counting import CountingSystem, Ramp, Wonging
 from ...tables.strategy.counting.ramps import FLAT
 from ...tables.unused import note_unused
-from ..count.player import counters_game, is_basic, recorded_bets, settings_of, visits_of
+from ..count.player import SeatedCounter, is_basic, seat_counter
+from ..count.sources import Game, Settings, resolve_game
 from ..count.stored import Stored
-from ..seating import seating_of, usual_pace, usual_pace_of
-from ..strategy import BASIC, Strategy, policy_of, rules_for
+from ..seating import checked_seats, seating_of
+from ..strategy import BASIC, Strategy, policy_of
 
 HOURS = 4
 SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
@@ -42,7 +44,6 @@ _USUAL_HANDS = 10**8  # Longer trips, or fuller tables, get fewer trips.
 _BATCH_HANDS = 2**21
 _BATCH_TRIPS = 2**13
 _STOPS = 50
-_USUAL = {"unit": 1, "spots": 1, "others": 0}
 
 
 def trip(
@@ -117,70 +118,91 @@ def trip(
         >>> 0.3 < result.ruin.item() < 0.5
         True
     """
-    priced = recorded_bets(ramp)
-    ramp = ramp if priced is None else priced.attrs["ramp"]
-    own = seats_and_pace(priced, spots, others, rounds_per_hour)
-    own |= settings_from(priced, unit=unit, bankroll=bankroll, enter=enter, leave=leave, walk=walk)
-    rounds = rounds_in_trip(rounds, hours, own["rounds_per_hour"])
-    unit, units = _checked_money(own["unit"], own["bankroll"])
-    bets, confidence = Ramp.of(FLAT if ramp is None else ramp), checked_confidence(confidence)  # type: ignore
-    uses_count = any(each is not None for each in (ramp, indices, enter, leave))
+    asked = Settings(
+        rules=rules,
+        system=system,
+        penetration=penetration,
+        spots=spots,
+        others=others,
+        enter=enter,
+        leave=leave,
+        walk=walk,
+        unit=unit,
+        bankroll=bankroll,
+        rounds_per_hour=rounds_per_hour,
+    )
+    game = resolve_game(asked, strategy, indices, ramp)
+    size = size_trips(game, rounds, hours, trips)
+    return play_trips(game, size, confidence, Runner(seed, jobs, checkpoint, progress))
+
+
+@dataclass(frozen=True)
+class Size:
+    """How much is to be played."""
+
+    trips: int
+    rounds: int  # In each trip
+    hands: int  # In each trip, at all the seats
+
+
+def size_trips(game: Game, rounds: float | None, hours: float | None, trips: float | None) -> Size:
+    """Settle how long each trip is, and how many there are."""
+    rounds = _rounds_in_trip(rounds, hours, game.rounds_per_hour)
+    hands = rounds * checked_seats(game.spots, game.others)
+    return Size(_trips_to_play(trips, hands), rounds, hands)
+
+
+def play_trips(game: Game, size: Size, confidence: float, runner: Runner) -> xr.Dataset:
+    """Play the trips, and label their figures."""
+    rules = game.rules
+    unit, units = _checked_money(game.unit, game.bankroll)
+    bets = Ramp.of(FLAT if game.ramp is None else game.ramp)
+    confidence = checked_confidence(confidence)
     player: Player
-    if uses_count or system is not None:
-        game = rules, system, indices, strategy, penetration
-        rules, player, penetration = counters_game(*game, priced)
-        note_unused("no ramp or indices use the count", system=not uses_count)
-        _doubt_other_strategy(priced, strategy)
+    if counter := _seat_any_counter(game):
+        player, seating, visits = counter.play, counter.seating, counter.visits
+        counting = {"ramp": str(bets), **counter.settings}
     else:
-        rules = rules_for(strategy, rules)
-        player = policy_of(strategy, rules)
-        penetration = PENETRATION if penetration is None else penetration
-        Wonging.of(None, None, walk, fresh=0)  # It says that a walk has no effect.
-    seating, visits, counting = seating_of(rules, own["spots"], own["others"]), None, {}
-    if isinstance(player, Counted):
-        visits = visits_of(rules, player, seating, own["enter"], own["leave"], own["walk"])
-        counting = {"ramp": str(bets), **settings_of(player, rules, strategy, visits)}
-    trips, stops = trips_to_play(trips, rounds * seating.seats), _stops(rounds)
-    runner = Runner(seed, jobs, checkpoint, progress)
-    dealing = to_cut_card(rules, penetration, seating.seats)
+        player = policy_of(game.strategy, rules)
+        seating = seating_of(rules, game.spots, game.others)
+        visits = None
+        counting = {}
+    stops = _stops(size.rounds)
+    dealing = to_cut_card(rules, game.penetration, seating.seats)
     work = partial(TripBatch, rules, player, seating, dealing, bets, units, stops, visits=visits)
-    ends, paths, has_bet = _gathered(_run_trips(runner, work, trips, rounds * seating.seats))
+    ends, paths, has_bet = _gathered(_run_trips(runner, work, size.trips, size.hands))
     if not has_bet:
-        raise InputError(_why_no_hand(bets, own["enter"]))
+        raise InputError(_why_no_hand(bets, game.enter))
     return TRIP.build(
         rules,
         _of_ends(ends, unit, units, confidence) | _of_paths(paths, unit, units),
         coords={"share": list(SHARES), "round": list(stops)},
         seed=runner.seed,
         confidence=confidence,
-        trips=trips,
-        rounds=rounds,
-        rounds_per_hour=own["rounds_per_hour"],
+        trips=size.trips,
+        rounds=size.rounds,
+        rounds_per_hour=game.rounds_per_hour,
         unit=unit,
-        bankroll=own["bankroll"],
+        bankroll=game.bankroll,
         spots=seating.spots,
         others=seating.others,
-        penetration=penetration,
+        penetration=game.penetration,
         **counting,
     )
 
 
-def settings_from(priced: xr.Dataset | None, **given: Any) -> dict[str, Any]:
-    """What is given, or else what a priced ramp records, or else what is usual."""
-    defaults = _USUAL | ({} if priced is None else priced.attrs)
-    return {name: defaults.get(name) if value is None else value for name, value in given.items()}
-
-
-def seats_and_pace(
-    priced: xr.Dataset | None, spots: int | None, others: int | None, rounds_per_hour: float | None
-) -> dict[str, Any]:
-    """The seats and the pace. A ramp that was priced at the usual pace leaves it to the seats."""
-    seats = settings_from(priced, spots=spots, others=others)
-    if rounds_per_hour is None and priced is not None:
-        recorded = priced.attrs.get("rounds_per_hour")
-        rounds_per_hour = None if recorded == usual_pace_of(priced) else recorded
-    pace = usual_pace(**seats) if rounds_per_hour is None else rounds_per_hour
-    return seats | {"rounds_per_hour": pace}
+def _seat_any_counter(game: Game) -> SeatedCounter | None:
+    """The counter, or None for a player who keeps no count."""
+    uses_count = any(each is not None for each in (game.ramp, game.indices, game.enter, game.leave))
+    if not uses_count and game.system is None:
+        Wonging.of(None, None, game.walk, fresh=0)  # It says that a walk has no effect.
+        return None
+    counter = seat_counter(game)
+    note_unused("no ramp or indices use the count", system=not uses_count)
+    if game.priced is not None and OWN_STRATEGY in game.priced.attrs and is_basic(game.strategy):
+        warning = "The ramp was priced for another strategy than basic: give that one too."
+        warnings.warn(warning, AssumptionWarning, stacklevel=4)
+    return counter
 
 
 def _why_no_hand(ramp: Ramp, enter: int | None) -> str:
@@ -198,13 +220,7 @@ def _checked_money(unit: float, bankroll: float | None) -> tuple[float, float]:
     return unit, number("a bankroll that covers one unit", bankroll, unit, _MAX_MONEY) / unit
 
 
-def _doubt_other_strategy(priced: xr.Dataset | None, strategy: Strategy) -> None:
-    if priced is not None and OWN_STRATEGY in priced.attrs and is_basic(strategy):
-        doubt = "The ramp was priced for another strategy than basic: give that one too."
-        warnings.warn(doubt, AssumptionWarning, stacklevel=3)
-
-
-def rounds_in_trip(rounds: float | None, hours: float | None, rounds_per_hour: float) -> int:
+def _rounds_in_trip(rounds: float | None, hours: float | None, rounds_per_hour: float) -> int:
     pace = number("rounds per hour", rounds_per_hour, 1, 10**4)
     if rounds is None:
         rounds = round(pace * number("hours", HOURS if hours is None else hours, 0, _MAX_ROUNDS))
@@ -213,7 +229,7 @@ def rounds_in_trip(rounds: float | None, hours: float | None, rounds_per_hour: f
     return whole_number("the rounds in a trip", rounds, 1, _MAX_ROUNDS)
 
 
-def trips_to_play(trips: float | None, hands_in_trip: int) -> int:
+def _trips_to_play(trips: float | None, hands_in_trip: int) -> int:
     if trips is None:
         return min(max(1000, round(_USUAL_HANDS // hands_in_trip, -3)), _USUAL_TRIPS)
     return whole_number("trips", trips, _FEWEST_TRIPS, _MAX_TRIPS)

@@ -33,12 +33,20 @@ def common_counts(result: xr.Dataset) -> xr.Dataset:
 
 
 def rivals_of(comparison: xr.Dataset) -> list[list[int]]:
-    """For each game, the ranks of those whose win differs from its own by less than the error."""
-    win = comparison["win_per_hour"].values
-    reach = comparison["win_per_hour_high"].values - win
-    is_apart = abs(win - win[:, None]) > np.hypot(reach, reach[:, None])
-    is_close = ~is_apart & np.isfinite(win + win[:, None]) & ~np.identity(len(win), bool)
-    return [(1 + np.flatnonzero(own)).tolist() for own in is_close]
+    """For each game, the ranks of those that differ from it by less than the error.
+
+    Games with a ramp are told apart by their win, and the rest by their SCORE.
+    """
+    has_ramp = comparison["win_per_hour"].notnull().values
+    figure, high = (
+        np.where(has_ramp, comparison[f"win_per_hour{end}"], comparison[f"score{end}"])
+        for end in ("", "_high")
+    )
+    half_width = high - figure
+    is_apart = abs(figure - figure[:, None]) > np.hypot(half_width, half_width[:, None])
+    is_comparable = np.isfinite(figure + figure[:, None]) & (has_ramp == has_ramp[:, None])
+    is_close = is_comparable & ~is_apart & ~np.identity(len(figure), bool)
+    return [(1 + np.flatnonzero(row)).tolist() for row in is_close]
 
 
 def signed(count: float) -> str:

@@ -15,7 +15,7 @@ from ..results.schema import rules_of
 from ..strategy.counting import Index, Ramp
 from .charts.index_card import draw_index_card
 from .formats import Formats, csv_along, csv_bytes, pictures
-from .labels import dollars, seats, short_percent, stakes_in_words
+from .labels import dollars, seats, short_percent, stakes_in_words, wonging_phrases
 from .palette import NAVY, RUST, SKY
 
 if TYPE_CHECKING:
@@ -76,7 +76,8 @@ def _draw_comparison(figure: Figure, ranked: xr.Dataset) -> None:
     rows, wins = records(ranked, "game"), ranked["win_per_hour"].fillna(0).values
     reach = (ranked["win_per_hour_high"] - ranked["win_per_hour"]).fillna(0).values
     figure.set_size_inches(7, min(1.5 + 0.45 * len(rows), 100))
-    title = f"{ranked.attrs['system']}: {stakes_in_words(ranked)}"
+    player = ", ".join([ranked.attrs["system"], *wonging_phrases(ranked)])
+    title = f"{player}: {stakes_in_words(ranked)}"
     figure.suptitle(textwrap.fill(title, 88), size=10)  # Its own wrapping takes $ for mathematics.
     axes, places = figure.add_subplot(), range(len(rows))
     bars = axes.barh(places, wins, 0.6, xerr=reach, color=SKY, error_kw={"lw": 1})
@@ -95,7 +96,8 @@ def _game_and_deal(row: dict[str, Any]) -> str:
 
 def _win_and_bets(row: dict[str, Any]) -> str:
     if row["reason"]:
-        return "No ramp meets the risk"
+        score = f"; SCORE {row['score']:.1f}" if math.isfinite(row["score"]) else ""
+        return f"No ramp meets the risk{score}"
     bets = [dollars(row["unit"] * bet) for bet in Ramp.of(row["ramp"]).bets]
     return f"{dollars(row['win_per_hour'], cents=True)}, betting {bets[0]} to {bets[-1]}"
 

@@ -46,16 +46,22 @@ def ramp_in_dollars(ramp: "Ramp", unit: float) -> str:
 
 def seats(result: Dataset) -> str:
     """Who was dealt in, and when, as in `2 spots behind 3 others, entering at +2`."""
-    made = result.attrs
-    spots, others = made.get("spots", 1), made.get("others", 0)
-    own = "1 spot" if spots == 1 else f"{spots} spots"
+    spots, others = result.attrs["spots"], result.attrs["others"]
+    player = "1 spot" if spots == 1 else f"{spots} spots"
     behind = " behind 1 other" if others == 1 else f" behind {others} others"
-    parts = [own + (behind if others else ", heads up")]
-    if "enter" in made:
-        parts.append(f"entering at {signed(made['enter'])}")
-    if "leave" in made:
-        parts.append(f"leaving at {signed(made['leave'])} for a {made['walk']}-round walk")
-    return ", ".join(parts)
+    return ", ".join([player + (behind if others else ", heads up"), *wonging_phrases(result)])
+
+
+def wonging_phrases(result: Dataset) -> list[str]:
+    """When the player sits in and leaves. There are none for a player who plays every round."""
+    settings = result.attrs
+    phrases = []
+    if "enter" in settings:
+        phrases.append(f"entering at {signed(settings['enter'])}")
+    if "leave" in settings:
+        walk = f"a {settings['walk']}-round walk"
+        phrases.append(f"leaving at {signed(settings['leave'])} for {walk}")
+    return phrases
 
 
 def stakes_in_words(comparison: Dataset) -> str:

@@ -1,14 +1,15 @@
 """`count compare`, the unit that it finds, and what other commands make of its files."""
 
 import math
+import re
 from pathlib import Path
 
 import pytest
 
 from bjlab.scripts.commands.count.ranked import show_ranked
-from bjlab.solver import best_ramp, price_ramp, simulate_counting
+from bjlab.solver import best_ramp, compare_games, price_ramp, simulate_counting
 from bjlab.solver.count.stakes import Limits, best_stakes
-from bjlab.tables import load, save
+from bjlab.tables import AssumptionWarning, load, save
 from bjlab.tables.results.by_count import rivals_of
 from support import reference
 
@@ -31,6 +32,8 @@ def test_games_are_ranked_and_their_files_serve_other_commands(bjlab):
     best, losing = outcome.json["games"]
     assert (best["game"], best["rounds_per_hour"], "reason" in best) == ("1D", 100, False)
     assert (losing["win_per_hour"], losing["reason"][:7]) == (None, "no ramp")
+    assert best["indices"] == load("out/compare-1-indices.nc").sizes["entry"] > 40
+    assert load("out/compare-1-indices.nc").rounds == 3e6  # As at the default --rounds
     assert load("out/compare.nc").win_per_hour[0] == best["win_per_hour"]
     own = f"--ramp {best['ramp']} --unit {best['unit']} --bankroll 15000 --ruin 5%"
     again = bjlab(f"count bet out/compare-1-run.nc {own} --json").json
@@ -50,10 +53,54 @@ def test_games_are_ranked_and_their_files_serve_other_commands(bjlab):
     assert "no ramp" in bjlab(runs).out
 
 
+def test_a_real_player_wins_what_the_separate_steps_give(bjlab):
+    player = {"indices": "illustrious-18+fab-4", "enter": 1, "leave": -1, "others": 6, "seed": 1}
+    line = "count compare LS --rounds 3e5 " + " ".join(f"--{k} {v}" for k, v in player.items())
+    (row,) = bjlab(f"{line} --json").json["games"]
+    run = simulate_counting("LS", rounds=3e5, **player)
+    assert (row["indices"], row["rounds_per_hour"]) == (run.indices, 52.5)
+    assert row["win_per_hour"] == price_ramp(run, row["ramp"], unit=row["unit"]).win_per_hour
+    bets = [round(row["unit"] * count["bet"], 4) for count in row["counts"]]
+    assert not any(bet % 5 for bet in bets)
+    screen = " ".join(bjlab(line).out.split())
+    assert f"LS 75% {run.indices} 52 $" in screen
+    assert "entering at +1, leaving at -1" in screen
+    assert "assumes a player who makes no errors" in screen
+
+
+def test_top_keeps_the_indices_that_gain_most_at_the_big_bets():
+    results = {}
+    ranked = compare_games(
+        ["6D"], top=6, rounds=1e5, seed=1, keep=lambda _, each: results.update({each.kind: each})
+    )
+    assert ranked["indices"].item() == results["counts"].indices == 6
+    assert (results["indices"]["index"] >= 0).all()
+
+
+def test_games_with_no_ramp_are_ranked_by_their_score():
+    runs = {}
+    games = ["6D 1:1", "6D 6:5", "6D", "2D"]
+    settings = {"indices": "fab-4", "bankroll": 100, "rounds": 1e6, "seed": 1}
+    with pytest.warns(AssumptionWarning):
+        ranked = compare_games(games, keep=runs.__setitem__, **settings)
+    assert ranked.game.values.tolist() == games[::-1]
+    assert ranked.win_per_hour.isnull().all()
+    assert ranked.score[0] == price_ramp(runs[4], best_ramp(runs[4], (1, 12))).score
+    assert ranked.score[-1].isnull()
+
+
+@pytest.mark.parametrize(
+    ("table", "chip", "spread"), [(None, 5, (1, 12)), ((10, 50), 5, (1, 5)), ((2, 100), 1, (1, 12))]
+)
+def test_the_table_sets_the_default_chip_and_cuts_the_spread(table, chip, spread):
+    limits = Limits.of((1, 12), 10_000, 0.05, table, chip=None)
+    assert (limits.chip, limits.spread_at_table()) == (chip, spread)
+
+
 @pytest.mark.slow
 def test_the_screen_scales_the_pace_and_names_a_tie(bjlab):
     out = bjlab(f"count compare 1D 1D {STAKES} --spots 1,2 --rounds 2e5 --seed 1 -o all.csv").out
-    assert "1D, 2 spots 75% 0 67 $" in " ".join(out.split())
+    assert re.search(r"1D, 2 spots 75% \d+ 67 \$", " ".join(out.split()))
     assert "cannot be told apart" in out
     assert max(map(len, out.splitlines())) <= 80
 
@@ -63,6 +110,7 @@ def test_large_sums_leave_room_for_the_game_and_a_doubtful_win_is_named(monkeypa
     ranked = load(RANKED).isel(game=[0, 0]).assign_coords(game=["spanish-21"] * 2)
     for name in ("win_per_hour", "win_per_hour_high", "sd_per_hour"):
         ranked[name] *= 1e6
+    ranked["indices"] = "game", [100, 100]
     ranked["ci_low"].values[:] = [0.1, -0.1]
     show_ranked(ranked, {1: {"counts": load(reference.DATA / "format-2" / "counts.nc")}})
     out = capsys.readouterr().out
@@ -90,6 +138,10 @@ def test_two_games_are_told_apart_by_the_error_of_their_difference():
     ranked["win_per_hour"].values[:] = [30, 25.1, 20.2, math.nan]
     ranked["win_per_hour_high"].values[:] = [33, 29.1, 22.2, math.nan]
     assert rivals_of(ranked) == [[2], [1], [], []]
+    ranked["win_per_hour"].values[1:] = math.nan
+    ranked["score"].values[:] = [30, 30, 29, 9]
+    ranked["score_high"].values[:] = [31, 31, 30, 10]
+    assert rivals_of(ranked) == [[], [3], [2], []]
 
 
 @pytest.mark.parametrize("spread", [(1, 6), (0, 6)])
@@ -126,6 +178,10 @@ def test_a_trip_says_what_a_stored_ramp_does_not_record(bjlab):
         ("6D --table 11-14 --chip 5", "make no bet"),
         ("6D --table 25-500 --bankroll 20", "cannot cover"),
         ("6D 2D --rounds-per-hour 100,90,80", "one for each game"),
+        ("6D --indices fab-4 --top 3", "give it or the indices"),
+        ("6D --indices fab-4 --system Zen", "for Hi-Lo"),
+        ("6D --top -1", "top must be"),
+        ("6D --enter 1 --leave 2", "leave at once"),
         ("6D --spots 1,8", "spots must be"),
         ("6D -o games.html", "extension"),
     ],

@@ -11,6 +11,7 @@ from ....solver.count.betting import NoRampError, paces_for
 from ....tables import InputError, rules_of
 from ....tables.files import blaming
 from ....tables.lazy import Dataset
+from ....tables.results.counter import system_in
 from ....tables.results.kinds.counting import BETS, COUNTS
 from ....tables.results.store import load_as
 from ....tables.strategy.counting.ramps import FLAT
@@ -74,7 +75,8 @@ def command(
     priced, notes = [], []
     for path, pace in zip(files, paces, strict=True):
         run = load_as(COUNTS, path)
-        counting.resolve(run, path)
+        recorded = system_in(run)
+        recorded.confirm(counting.applied_to(recorded), path)
         with blaming(path):
             try:
                 steps = best_ramp(run, ends, **stakes) if ends else FLAT if ramp is None else ramp

@@ -10,11 +10,10 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from ....sim.engine.dealing import PENETRATION
 from ....sim.rounds import checked_rounds
 from ....sim.runtime.moments import CONFIDENCE
 from ....solver import compare_games
-from ....solver.count.comparing import BANKROLL, ROUNDS, RUIN
+from ....solver.count.comparing import BANKROLL, ROUNDS, RUIN, survey_rounds
 from ....tables import InputError, Rules
 from ....tables.files import DefaultPath, writing_to
 from ....tables.game.shorthand import NAMED_GAMES
@@ -36,23 +35,34 @@ from ...options import (
 )
 from ...terminal.screen import note
 from .ranked import Results, print_ranked, show_ranked
-from .system_options import NO_SYSTEM, Several, Spread, SystemOptions, parse_spread
+from .system_options import (
+    NO_SYSTEM,
+    NO_WONGING,
+    Several,
+    Spread,
+    SystemOptions,
+    WongingOptions,
+    parse_spread,
+)
 
 _IN_A_FOLDER = ("compare.nc", "compare.png")
 _ENDINGS = {INDICES.name: "indices", COUNTS.name: "run", BETS.name: "bet"}
-_COST = 5  # A round here, with its share of the indices, takes as long as so many of `simulate`.
+_PLAY_COST = 2  # A round that is played takes as long as so many of `simulate`,
+_SURVEY_COST = 40  # and one that finds indices as long as so many.
 
 
 def command(
     game: str,
     /,
     *more: str,
-    penetration: Several = str(PENETRATION),
+    indices: Annotated[str | None, Parameter(metavar="NAME|FILE")] = None,
+    top: Count | None = None,
+    penetration: Several | None = None,
     spread: Spread = "1-12",
     bankroll: Number = BANKROLL,
     ruin: Number = RUIN,
     table: Annotated[str | None, Parameter(metavar="LOW-HIGH")] = None,
-    chip: Number = 1,
+    chip: Number | None = None,
     spots: Several = "1",
     others: Others = 0,
     rounds_per_hour: Several | None = None,
@@ -61,6 +71,7 @@ def command(
     output: Outputs = (),
     json: Json = False,
     counting: SystemOptions = NO_SYSTEM,
+    wonging: WongingOptions = NO_WONGING,
     run: LongRunOptions = LONG_RUN,
 ) -> None:
     """Rank games by what a counter wins an hour, within a risk of ruin.
@@ -70,36 +81,45 @@ def command(
     Args:
         game: Shorthand such as "6D H17 LS", or a name such as spanish-21.
         more: More games.
-        penetration: Each game is played at each, as in 0.65,0.75.
+        indices: Play these in every game: illustrious-18, fab-4, both joined by +, a sheet or
+            a .nc file. [default: each game's own]
+        top: Play only the best N of each game's own indices, and insurance. [default: all]
+        penetration: Each game is played at each, as in 0.65,0.75. [default: 0.75, or the file's]
         spread: The least and greatest bets, in units. 0-12 allows sitting out.
         bankroll: In dollars.
         ruin: The greatest risk of ever losing it, as in 5%.
         table: Its least and greatest bets in dollars, as in 10-500. [default: no limits]
-        chip: Make every bet a multiple of so many dollars.
+        chip: Make every bet a multiple of so many dollars. [default: 5, or 1 if --table is lower]
         spots: Your own hands in a round. Each game is played with each, as in 1,2.
-        rounds_per_hour: One for all, or one for each game or row. [default: 200 / (seats + 1)]
+        rounds_per_hour: One for all, or one for each game or row.
+            [default: 100, or fewer with more seats]
         rounds: How many to play in each. Four times as many halve the errors.
         confidence: Of the intervals.
         output: A folder, for the picture and each game's files. Or .png, .svg, .pdf, .csv or .nc.
     """
-    games, system = [game, *more], counting.resolve()
+    games = [game, *more]
+    penetrations = None if penetration is None else parse_numbers(penetration)
     settings: dict[str, Any] = {
-        "penetration": parse_numbers(penetration),
+        "penetration": penetrations,
         "spread": parse_spread(spread),
         "table": None if table is None else _parse_table(table),
         "spots": parse_numbers(spots),
         "rounds_per_hour": None if rounds_per_hour is None else parse_numbers(rounds_per_hour),
     }
-    rows = len(games) * len(settings["penetration"]) * len(settings["spots"])
-    run.expect(rounds=_COST * rows * checked_rounds(rounds))
+    rows = len(games) * (len(penetrations) if penetrations else 1) * len(settings["spots"])
+    rounds = checked_rounds(rounds)
+    surveyed = survey_rounds(rounds) if indices is None else 0
+    run.expect(rounds=rows * (_PLAY_COST * rounds + _SURVEY_COST * surveyed))
     paths = [path for given in output for path in _files_for(given)]
-    outputs.prepare(COMPARISON, paths)
+    outputs.prepare(COMPARISON, paths, inputs=[indices])
     _note_missing_quotes(games)
     results: Results = defaultdict(dict)
     with run.working("Comparing") as how:
         ranked = compare_games(
             games,
-            system,
+            counting,
+            indices=indices,
+            top=top,
             bankroll=bankroll,
             ruin=ruin,
             chip=chip,
@@ -107,6 +127,7 @@ def command(
             rounds=rounds,
             confidence=confidence,
             keep=lambda number, result: results[number].update({result.kind: result}),
+            **vars(wonging),
             **settings,
             **how,
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ....solver.seating import on_each, spots_of
+from ....solver.seating import on_each
 from ....tables.lazy import Dataset
 from ....tables.results.by_count import records
 from ....tables.results.kinds.counting import PRICED
@@ -53,8 +53,7 @@ def _lines(priced: Dataset | Unpriced, *, is_one_pace: bool) -> dict[str, str]:
 
 
 def _how_dealt(priced: Dataset) -> dict[str, str]:
-    """A run that 1.0.0 stored does not say that it had one seat."""
-    return {"Run": dealing(priced)} | ({"Table": seats(priced)} if "spots" in priced.attrs else {})
+    return {"Run": dealing(priced), "Table": seats(priced)}
 
 
 def money(amount: float, unit: float, style: str = ",.0f") -> str:
@@ -67,7 +66,7 @@ def money(amount: float, unit: float, style: str = ",.0f") -> str:
 class _Figures:
     def __init__(self, priced: Dataset) -> None:
         self._figure, self._settings = single_figures(priced), priced.attrs
-        self._unit, self._spots = priced.attrs["unit"], spots_of(priced)
+        self._unit, self._spots = priced.attrs["unit"], priced.attrs["spots"]
 
     def lines(self, *, is_one_pace: bool) -> dict[str, str]:
         figure, unit = self._figure, self._unit

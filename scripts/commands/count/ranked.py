@@ -1,5 +1,6 @@
 """Compared games, on the screen and as JSON."""
 
+import math
 from typing import Any
 
 from rich.console import RenderableType
@@ -11,15 +12,25 @@ from ....tables.results.counter import system_in
 from ....tables.results.kinds.counting import BETS, COUNTS
 from ....tables.strategy.counting import Ramp
 from ....tables.strategy.counting.systems import in_shoe, reckoning_of
-from ....tables.write.labels import dollars, ramp_in_dollars, short_percent, stakes_in_words
+from ....tables.write.labels import (
+    dollars,
+    ramp_in_dollars,
+    short_percent,
+    stakes_in_words,
+    wonging_phrases,
+)
 from ...terminal.results import fields_of
 from ...terminal.screen import columns, facts, print_json, show
 from .priced import Unpriced, priced_fields
 
 Results = dict[int, dict[str, Dataset]]  # By a row's number, and then by kind
 
-_HEADER = ["", "Game", "Dealt", "Start", "Pace", "Win per hour", "SD", "SCORE", "Ruin"]
-_OWN_KEYS = ("game", "penetration", "spots", "start", "rounds_per_hour")
+_HEADER = ["", "Game", "Dealt", "Indices", "Pace", "Win per hour", "SD", "SCORE", "Ruin"]
+_OWN_KEYS = ("game", "penetration", "spots", "start", "rounds_per_hour", "indices")
+_NO_ERRORS = (
+    "Every figure assumes a player who makes no errors in counting or in play, "
+    "no cover and no early shuffles."
+)
 
 
 def print_ranked(ranked: Dataset, results: Results) -> None:
@@ -32,6 +43,7 @@ def print_ranked(ranked: Dataset, results: Results) -> None:
         }
         if row["reason"]:
             game |= priced_fields(Unpriced(own[COUNTS.name], row["reason"]))
+            game |= {key: row[key] for key in ("score", "score_low", "score_high")}
         else:
             game |= priced_fields(own[BETS.name])
         games.append(game | {"tied_with": rivals})
@@ -46,28 +58,32 @@ def show_ranked(ranked: Dataset, results: Results) -> None:
     summary = {
         "Count": "; ".join(counts),
         "Stakes": stakes_in_words(ranked),
+        "Player": ", ".join(wonging_phrases(ranked)),
         "Others": str(made["others"] or ""),
-        "Played": f"{made['rounds']:,} rounds of each, by its own indices, seed {made['seed']}",
+        "Played": f"{made['rounds']:,} rounds of each, seed {made['seed']}",
     }
     table = columns(_HEADER, ([str(rank), *_figures(row)] for rank, row in rows), left=2)
     for column in table.columns:  # Large sums must not crowd out the game's name.
         column.no_wrap = column.header not in ("Game", "Win per hour")
-    bets = columns(["", "Bets, and the count from which each is made"], _bets(rows), left=2)
+    bets = columns(
+        ["", "Start", "Bets, and the count from which each is made"], _bets(rows), left=3
+    )
     key = (
-        "Dealt is the penetration, Start the running count of a new shoe, Pace the rounds in an "
-        f"hour, and SD the swing of an hour. Intervals have {short_percent(made['confidence'])} "
-        "confidence, and are the runs' error."
+        "Dealt is the penetration, Pace the rounds in an hour, SD the swing of an hour, and Start "
+        "the running count of a new shoe. Games with no ramp are ranked by SCORE. Intervals have "
+        f"{short_percent(made['confidence'])} confidence, and are the runs' error."
     )
     summary = {label: text for label, text in summary.items() if text}
-    show(facts(summary), "", table, "", bets, "", *_ties(ranked), *_doubts(rows), key)
+    show(facts(summary), "", table, "", bets, "", *_ties(ranked), *_doubts(rows), _NO_ERRORS, key)
 
 
 def _figures(row: dict[str, Any]) -> list[str]:
     game = row["game"] + (f", {row['spots']} spots" if row["spots"] > 1 else "")
     dealt = short_percent(row["penetration"])
-    setting = [game, dealt, signed(row["start"]), f"{row['rounds_per_hour']:.0f}"]
+    setting = [game, dealt, str(row["indices"]), f"{row['rounds_per_hour']:.0f}"]
     if row["reason"]:
-        return [*setting, "no ramp"]
+        score = f"{row['score']:.1f}" if math.isfinite(row["score"]) else "loses"
+        return [*setting, "no ramp", "", score]
     win, reach = row["win_per_hour"], row["win_per_hour_high"] - row["win_per_hour"]
     interval = dollars(reach, cents=True) if reach >= 0 else "unknown"
     figures = [f"${row['sd_per_hour']:,.0f}", f"{row['score']:.1f}", f"{row['risk_of_ruin']:.1%}"]
@@ -75,10 +91,11 @@ def _figures(row: dict[str, Any]) -> list[str]:
 
 
 def _bets(rows: list[tuple[int, dict[str, Any]]]) -> list[list[RenderableType]]:
-    return [
-        [str(rank), row["reason"] or ramp_in_dollars(Ramp.of(row["ramp"]), row["unit"])]
-        for rank, row in rows
-    ]
+    lines = []
+    for rank, row in rows:
+        bets = row["reason"] or ramp_in_dollars(Ramp.of(row["ramp"]), row["unit"])
+        lines.append([str(rank), signed(row["start"]), bets])
+    return lines
 
 
 def _doubts(rows: list[tuple[int, dict[str, Any]]]) -> list[str]:

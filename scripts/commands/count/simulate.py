@@ -6,8 +6,7 @@ from ....sim.rounds import ROUNDS, checked_rounds
 from ....sim.runtime.moments import CONFIDENCE, t_score
 from ....solver import simulate_counting
 from ....solver.count.betting import least_lucky
-from ....solver.count.player import recorded_indices
-from ....solver.seating import checked_seats, spots_of
+from ....solver.seating import checked_seats
 from ....solver.strategy import BASIC
 from ....tables.files import DefaultPath
 from ....tables.lazy import Dataset
@@ -61,15 +60,14 @@ def command(
         output: .nc, which `count bet` takes, or .csv, .png, .svg or .pdf. May be repeated.
             [default: counts.nc]
     """
-    found = recorded_indices(indices)
-    rules = game.resolve(strategy if found is None else found)  # pyright: ignore[reportArgumentType]
-    system = counting.resolve(found, indices)
     outputs.prepare(COUNTS, output, inputs=[indices, strategy])
     run.expect(rounds=2 * checked_rounds(rounds) * checked_seats(spots, others))
     settings: dict[str, Any] = {"strategy": strategy, "rounds": rounds, "penetration": penetration}
     settings |= {"spots": spots, "others": others, **vars(wonging)}
     with run.working("Dealing") as how:
-        result = simulate_counting(rules, system, indices=indices, adjust=adjust, **settings, **how)
+        result = simulate_counting(
+            game, counting, indices=indices, adjust=adjust, **settings, **how
+        )
     with outputs.writing(result, output):
         if json:
             flat = {"ev": result.round_ev, "stderr": result.round_stderr}
@@ -114,6 +112,6 @@ def _show(result: Dataset, strategy: str, rounds: int) -> None:
     )
     header = ["Count", "Frequency", "EV", "Standard error", "Variance"]
     key = "Rarer counts are left off this screen; -o and --json have them all."
-    if (spots := spots_of(result)) > 1:
+    if (spots := result.attrs["spots"]) > 1:
         key = f"EVs and variances are of the {spots} spots together, in bets of one spot. {key}"
     show(facts(summary), "", columns(header, rows, left=0), "", key)

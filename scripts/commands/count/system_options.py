@@ -7,8 +7,6 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from ....tables import InputError
-from ....tables.lazy import Dataset
-from ....tables.results.counter import system_in
 from ....tables.strategy.counting import CountingSystem
 from ....tables.strategy.counting.systems import DeckEstimate, Rounding
 from ...options import Count, Number, parse_numbers
@@ -42,21 +40,20 @@ class TagOptions:
     system: Annotated[str | None, Parameter(metavar="NAME")] = None
     tags: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
 
-    def resolve(self, stored: Dataset | None = None, source: object = None) -> CountingSystem:
-        """The defaults, then what a result records, then the options. Recorded tags are fixed."""
-        given = {name: value for name, value in vars(self).items() if value is not None}
-        if "tags" in given:
-            if "system" in given:
+    def resolve(self) -> CountingSystem:
+        """The system that these options describe, where no stored result has a say."""
+        return self.applied_to(CountingSystem())
+
+    def applied_to(self, system: CountingSystem, /) -> CountingSystem:
+        """The system, with what these options change."""
+        changes = {name: value for name, value in vars(self).items() if value is not None}
+        if "tags" in changes:
+            if "system" in changes:
                 raise InputError("--system and --tags both say what cards count: give one of them")
-            given["tags"] = _parse_tags(given["tags"])
-        elif "system" in given:
-            given["tags"] = given.pop("system")
-        if stored is None:
-            return CountingSystem(**given)
-        recorded = system_in(stored)
-        system = CountingSystem(**vars(recorded) | given)
-        recorded.confirm(system, source)
-        return system
+            changes["tags"] = _parse_tags(changes["tags"])
+        elif "system" in changes:
+            changes["tags"] = changes.pop("system")
+        return CountingSystem(**vars(system) | changes)
 
 
 @Parameter(name="*", group=_COUNTING)

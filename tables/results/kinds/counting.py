@@ -80,7 +80,7 @@ COUNTS = Kind(
         "round_stderr": Variable((), "standard error of round_ev"),
         "samples": Variable((), "groups of shoes behind the standard errors", int),
     },
-    settings=_RUN,
+    settings=(*_RUN, "spots", "others"),
     optional={
         # If the luck was taken out
         "adjusted_ev": Variable(_COUNT, "ev, with the luck of the round's cards taken out"),
@@ -112,7 +112,7 @@ BETS = Kind(
         "kelly_bankroll": Variable((), "bankroll that this ramp grows fastest; NaN if losing"),
         "risk_of_ruin": Variable((), "chance of ever losing the bankroll; NaN without one"),
     },
-    settings=(*_RUN, "ramp", "confidence"),
+    settings=(*_RUN, "spots", "others", "ramp", "confidence"),
     optional={
         "win_per_hour": Variable((), "money won in an hour"),
         "sd_per_hour": Variable((), "standard deviation of an hour's result, in money"),
@@ -142,6 +142,7 @@ COMPARISON = Kind(
     },
     settings=(*SETTINGS, "seed", "rounds", "confidence", "bankroll", "ruin", "chip"),
     stacked=True,
+    optional={"indices": Variable((), "indices played, besides that for insurance", int)},
 )
 
 KINDS = (REMOVAL, INDICES, COUNTS, BETS, COMPARISON)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from bjlab.solver import find_indices, removal_effects, simulate_counting, trip
-from bjlab.solver.count.simulating import counters_game
+from bjlab.solver.count.player import seat_counter
+from bjlab.solver.count.sources import Settings, resolve_game
 from bjlab.tables import AssumptionWarning, InputError, Rules
 
 SHOE = Rules.parse("6D LS")
@@ -12,7 +13,7 @@ FAB_4 = {("hard 14", "10"): 3, ("hard 15", "9"): 2, ("hard 15", "10"): 0, ("hard
 
 
 def counted(indices, rules=SHOE, system=None):
-    return counters_game(rules, system, indices, "basic", None)[1]
+    return seat_counter(resolve_game(Settings(rules=rules, system=system), indices=indices)).play
 
 
 @pytest.mark.parametrize("names", ["fab-4", "illustrious-18+fab-4", "Fab-4, Illustrious-18"])

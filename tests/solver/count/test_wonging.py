@@ -13,8 +13,8 @@ from bjlab.sim.engine.tally import Tally
 from bjlab.sim.one_seat import play_by_count
 from bjlab.sim.wonging import new_wonger
 from bjlab.solver import price_ramp, simulate_counting, trip
-from bjlab.solver.count.player import counters_game, visits_of
-from bjlab.solver.seating import seating_of
+from bjlab.solver.count.player import seat_counter
+from bjlab.solver.count.sources import Settings, resolve_game
 from bjlab.tables import AssumptionWarning, InputError
 from support.counter import PlainCounter
 from support.slow import slow
@@ -25,9 +25,10 @@ GAME = "2D LS"
 
 @pytest.mark.parametrize(("enter", "leave"), [slow(2, None), (None, -2), (1, -3), slow(3, 0)])
 def test_the_kernel_comes_and_goes_as_a_plain_counter_does(enter, leave):
-    rules, counted, _ = counters_game(GAME, None, "illustrious-18+fab-4", "basic", None)
-    _, basic, _ = counters_game(GAME, None, None, "basic", None)
-    visits = visits_of(rules, counted, seating_of(rules, 1, 0), enter, leave, None)
+    asked = Settings(rules=GAME, enter=enter, leave=leave)
+    seated = seat_counter(resolve_game(asked, indices="illustrious-18+fab-4"))
+    rules, counted, visits = seated.game.rules, seated.play, seated.visits
+    basic = seat_counter(resolve_game(asked)).play
     counter, source, charts, walks = build_counter(rules, counted), np.random.default_rng(1), {}, 0
     for _ in range(25):
         cards = source.permutation(pack_of(rules).cards).tolist()
