@@ -6,6 +6,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from ...tables.errors import InputError
 from ...tables.game.dealer import is_natural
 from ...tables.game.fields import DECLARED
@@ -21,6 +23,7 @@ from .tally import Tally
 
 _Change = tuple[dict[str, Any], str]  # New values of fields, and what the log then shows
 _Cause = tuple[Rules, Paying, str]
+_Reader = Callable[[], Iterable[Rounds]]
 
 _DECKS = (2, 4, 6, 8, math.inf)
 _CHIPS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 5)
@@ -28,13 +31,13 @@ _POSTED = (1, 2, 5)  # Tables post odds such as 1:1, 3:2 and 6:5, and never 37:2
 _NO_PEEK = "the dealer never peeked, and a natural took"
 
 
-def explain(tally: Tally, read_again: Callable[[], Iterable[Rounds]]) -> str:
+def explain(tally: Tally, read_again: _Reader) -> str:
     """What the log shows, and the rules that it keeps. Empty if no one change is enough.
 
     A change is tried on a few faulty rounds, and if it mends those, on the whole log.
     """
     examples = _examples(tally.findings.values())
-    for rules, paying, shown in _causes(tally, examples):
+    for rules, paying, shown in _causes(tally, examples, read_again):
         mends = not Referee(rules, states_of(rules), paying).replay(examples).faults
         if mends and _is_faultless(rules, paying, read_again()):
             return shown
@@ -46,7 +49,7 @@ def _examples(findings: Iterable[Finding]) -> Rounds:
     return Rounds(lines, *map(coded, columns))
 
 
-def _causes(tally: Tally, examples: Rounds) -> Iterator[_Cause]:
+def _causes(tally: Tally, examples: Rounds, read_again: _Reader) -> Iterator[_Cause]:
     """The likeliest first."""
     rules = tally.rules
     if Breach.OVERDEALT in tally.findings:  # No rule of play mends that.
@@ -57,19 +60,30 @@ def _causes(tally: Tally, examples: Rounds) -> Iterator[_Cause]:
     paid = list(_payout_seen(rules, examples))
     posted = [change for change in paid if change[0]["blackjack_pays"].denominator in _POSTED]
     yield from _changed(tally, posted)
-    if Breach.PAYOUT in tally.findings:  # With no actions, a mispaid surrender is another fault.
-        yield from ((rules, *way) for way in _ways_to_pay())
-    yield from _changed(tally, [] if posted else paid)
+    chips = _CHIPS if Breach.PAYOUT in tally.findings else ()
+    whole = []
+    if chips:  # With no actions, a mispaid surrender is another fault.
+        yield from _stakes_included(rules)
+        nets = np.array(next(iter(read_again())).net.values)
+        whole = [chip for chip in chips if not np.any(np.round(nets / chip, 6) % 1)]
+    yield from _roundings(rules, whole)
     yield from _changed(tally, _rules_of_play(tally))
+    # An engine that pays parts of a chip is unlikely to be rounding to it.
+    yield from _roundings(rules, [chip for chip in chips if chip not in whole])
+    yield from _changed(tally, [] if posted else paid)
 
 
-def _ways_to_pay() -> Iterator[tuple[Paying, str]]:
+def _stakes_included(rules: Rules) -> Iterator[_Cause]:
     for part in ("the stake", "the initial bet"):
-        yield Paying(includes=part), f"the net includes {part}. Take it off, so that a push is 0"
-    for only_down, how in ((True, "rounded down"), (False, "rounded")):
-        for chip in _CHIPS:
-            shown = f"payouts were {how} to a chip of {chip}, which --round-to {chip} allows"
-            yield Paying(chip, only_down), shown
+        shown = f"the net includes {part}. Take it off, so that a push is 0"
+        yield rules, Paying(includes=part), shown
+
+
+def _roundings(rules: Rules, chips: list[float]) -> Iterator[_Cause]:
+    for only_down, rounded in ((True, "rounded down"), (False, "rounded")):
+        for chip in chips:
+            shown = f"payouts were {rounded} to a chip of {chip}, which --round-to {chip} allows"
+            yield rules, Paying(chip, only_down), shown
 
 
 def _rules_of_play(tally: Tally) -> Iterator[_Change]:

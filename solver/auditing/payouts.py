@@ -104,9 +104,12 @@ def is_same_money(logged: float, right: float, bet: float) -> bool:
     return abs(logged - right) <= min(_SHARE_OFF * bet, _MONEY_OFF) + _FLOAT_OFF * abs(right)
 
 
-def mispaid(nets: Iterable[float], net: float, bet: float) -> Fault:
+def mispaid(nets: Iterable[float], net: float, bet: float, paying: Paying) -> Fault:
     right = " or ".join(f"{bet * due:+z.15g}" for due in nets)
-    return Fault(Breach.PAYOUT, f"the net should be {right}, and the log says {net:+z.15g}")
+    reason = f"the net should be {right}, and the log says {net:+z.15g}"
+    if paying.chip and paying.chip > bet:
+        reason += f" (a chip of {paying.chip:g} is more than the bet, so nothing is rounded)"
+    return Fault(Breach.PAYOUT, reason)
 
 
 def _payoffs(
@@ -131,13 +134,14 @@ def _included(game: Moves, paying: Paying, stakes: Stakes) -> float:
 
 def _rounded_nets(due: Due, bet: float, paying: Paying) -> set[float]:
     """Each hand is paid by itself. Insurance is staked in whole chips, and a lost bet is whole."""
-    if paying.chip is None:
+    if paying.chip is None or paying.chip > bet:  # Such a chip could swallow a whole win.
         return set()
 
     def rounded(money: float, chip: float = paying.chip) -> set[float]:
         chips = round(money / chip, 6)  # So that a whole number of them stays one
         ways = (math.floor, math.trunc if paying.only_down else math.ceil)
-        return {money, *(way(chips) * chip for way in ways)}
+        amounts = {money, *(way(chips) * chip for way in ways)}
+        return amounts - {0} if money > 0 else amounts
 
     hands = [
         [money for pays in own for money in (rounded(bet * pays) if pays > -1 else [bet * pays])]

@@ -26,6 +26,9 @@ def test_a_cent_taken_from_a_win_is_a_fault(bet, chip, unexplained):
         (("K 9", "K 6", "R", 25), 1, (-13, -12), (-14,)),
         (("A K", "K 6", "I", 25), 1, (-1, 0, 1), (2,)),  # Insured for 12, 12.5 or 13
         (("K 9", "K 6", "S", 2.5), 1, (-2.5,), (-3,)),
+        (("K 9", "K K", "S", 1), 5, (1,), (0, 5)),
+        (("K 9", "K 6", "R", 1), 5, (-0.5,), (0, -5)),
+        (("A K", "K 6", "I", 1), 1, (0, 1), (-1,)),  # Insurance cannot win nothing.
     ],
 )
 def test_a_payout_may_be_rounded_to_a_chip(row, chip, right, wrong, unexplained):
@@ -47,6 +50,21 @@ def test_a_payout_may_be_rounded_to_a_chip(row, chip, right, wrong, unexplained)
 def test_a_way_of_paying_is_named(paid, explanation):
     log = log_of(300)
     assert audit(log.assign(net=paid), rules_of_engine()).explanation.item().startswith(explanation)
+
+
+def test_a_chip_that_can_swallow_a_win_explains_nothing_and_allows_nothing():
+    log = deal("2D P22", rounds=300, seed=1)
+    plain, rounded = audit(log), audit(log, round_to=5)
+    assert plain.explanation.item().startswith("a dealer's 22 pushed")
+    assert not rounded and rounded.fault_count.item() == plain.fault_count.item()
+    assert "a chip of 5 is more than the bet" in rounded.fault_reason.item()
+
+
+def test_rounding_is_not_blamed_for_a_rule_while_other_payouts_have_halves():
+    rows = [("K A", "K 6", -1), ("K 9", "K 6", -0.5)]
+    log = [{"dealer": d, "hands": hands, "actions": "R", "net": net} for d, hands, net in rows]
+    assert "chip" not in (explanation := audit(log, "ES").explanation.item())
+    assert explanation.startswith("hands were surrendered after the peek")
 
 
 def test_37_for_25_is_rounding_and_30_is_a_rule():
