@@ -2,13 +2,18 @@
 
 import math
 import re
+from itertools import product
 from pathlib import Path
 from typing import get_args, get_type_hints
 
+import pandas as pd
 import pytest
 
 from bjlab.solver import audit, check, deal, grade, solve
 from bjlab.tables import Chart, Rules, export, load, read_chart, rules_of, save
+from bjlab.tables.game.actions import DRAWS, LETTERS, Action
+from bjlab.tables.game.cards import ACE, TEN, parse_cards, show_cards
+from bjlab.tables.game.definition import Hand, actions, step
 from bjlab.tables.game.fields import DECLARED
 from bjlab.tables.write.charts.captions import rules_in_words
 
@@ -71,6 +76,37 @@ def test_its_option_gives_a_table_that_is_stored_exported_and_checked(name, valu
 def test_what_is_dealt_under_it_passes_its_audit(name, value):
     rules = game(name, value)
     assert audit(deal(rules, rounds=500, seed=1), rules)
+
+
+def every_action(rules, hand, upcard, letters=""):
+    """The cards and letters of each legal play, and of each that ends in one illegal action."""
+    for action in (Action.STAND, *DRAWS, Action.SURRENDER):
+        is_legal, played = action in actions(rules, hand, upcard), letters + LETTERS[action]
+        after = step(rules, hand, action, ACE if action in DRAWS else None)
+        if is_legal and action in DRAWS:
+            yield from every_action(rules, after, upcard, played)
+        else:
+            yield after.cards, played, is_legal
+
+
+@each_value(slow_but_one=True)
+def test_its_audit_finds_just_the_actions_that_it_forbids(name, value, tmp_path, monkeypatch):
+    monkeypatch.setattr("bjlab.solver.auditing.verdict.explain", lambda *_: "")
+    rules, rows = game(name, value), []
+    for upcard, start, hands in product((ACE, TEN), ("6 5", "A 8", "5 4", "K 6"), (1, 2)):
+        hand = Hand(parse_cards(start), hands)
+        second_hand = f"|{start}" if hand.is_split else ""
+        for cards, letters, is_legal in every_action(rules, hand, upcard):
+            is_legal &= hands <= rules.split_hands
+            rows.append(
+                (show_cards((upcard,)) + " 9", show_cards(cards) + second_hand, letters, is_legal)
+            )
+    rows.append(("K 9", "|".join(["8 K"] * (rules.split_hands + 1)), "P", False))
+    log = pd.DataFrame(rows, columns=["dealer", "hands", "actions", "is_legal"]).assign(net=0)
+    audit(log, rules, stacked=True, faults=tmp_path / "faults.csv")
+    found = pd.read_csv(tmp_path / "faults.csv").query("kind == 'illegal action'")
+    planted = log.index[~log.is_legal] + 2
+    assert len(planted) and found.line.tolist() == planted.tolist()
 
 
 @pytest.mark.slow

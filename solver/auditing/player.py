@@ -105,6 +105,7 @@ class _Seat:
         if any(letters[len(self.hands) :]):
             raise _IllegalError(Breach.MISMATCH, "there are actions for more hands than there are")
         if letters[0] == LETTERS[Action.SURRENDER] and len(self.hands) == 1:
+            self._require(self.opening, Action.SURRENDER, self.dealt)
             self.at_peek = self.game.stopped.item(self.opening, Action.SURRENDER)
         if INSURE in "".join(actions):
             self._insure()
@@ -176,6 +177,7 @@ class _Seat:
                 raise _mismatch(cards, letters)
         if held < len(cards):
             raise _mismatch(cards, letters)
+        self._require(state, last, cards, len(self.hands))
         self.steps.append((state, last, NO_CARD))
         self.endings.append(self.game.ends.item(state, last))
 

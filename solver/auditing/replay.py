@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...tables.game.cards import ACE, RANKS, Cards, Rank, total_of
+from ...tables.game.cards import RANKS, Cards, Rank, total_of
 from ...tables.game.dealer import (
     DEALER_ENDINGS,
     dealer_ending,
@@ -19,6 +19,7 @@ from ...tables.game.dealer import (
     may_have_natural,
     peeks,
 )
+from ...tables.game.definition import offers_insurance
 from ...tables.game.rules import Rules
 from ...tables.game.sights import Sights, sights_of
 from ...tables.game.states import Moves
@@ -53,7 +54,7 @@ class Referee:
     def __init__(self, rules: Rules, game: Moves, paying: Paying) -> None:
         remembered = lru_cache(maxsize=_REMEMBERED)
         self._rules, self._game, self._paying = rules, game, paying
-        self._alike = _alike_upcards(game)
+        self._alike = _alike_upcards(rules, game)
         self._player = remembered(partial(replay_player, rules, game))
         self._dealer = remembered(partial(_replay_dealer, rules, sights_of(rules)))
         self._settle = remembered(partial(settle, rules, game, paying))
@@ -88,12 +89,11 @@ class Referee:
         cards = zipped(rounds.hands, rounds.actions, draws, bonuses)
         money = zipped(rounds.net, rounds.bet, rounds.total_bet)
         inferred = zipped(cards, money).map(lambda each: self._infer(*each[0], *each[1]))
-        actions = inferred.map(lambda each: each.actions)
-        foreseen = zipped(rounds.actions, actions).map(
-            lambda both: both[0] or without_hindsight(self._rules, both[1])
-        )
+        readings = inferred.map(lambda each: each.reading)
+        foreseen = zipped(rounds.actions, readings.map(without_hindsight))
+        foreseen = foreseen.map(lambda both: both[0] or both[1])
         return Replayed(
-            self._plays(rounds.hands, actions, draws),
+            readings.map(lambda reading: reading.play),
             draws,
             {place: each.fault for place, each in enumerate(inferred) if each.fault},
             self._plays(rounds.hands, foreseen, draws),
@@ -111,8 +111,8 @@ class Referee:
         total_bet: float | None,
     ) -> Inferred:
         readings = self._readings(hands, logged, dealer, bonuses)
-        found = infer(readings, net, bet, None if logged else total_bet, self._paying)
-        return found._replace(is_sure=True) if logged else found
+        inferred = infer(readings, net, bet, None if logged else total_bet, self._paying)
+        return inferred._replace(is_sure=True) if logged else inferred
 
     def _find_readings(
         self, hands: tuple[Cards, ...], logged: Actions | None, dealer: Draws, bonuses: Bonuses
@@ -131,12 +131,12 @@ def _faults(rounds: Rounds, dues: Coded[Due], paying: Paying) -> Iterator[tuple[
     for place in np.flatnonzero(rounds.net.array() != rounds.bet.array() * usual).tolist():
         due, net, bet = dues[place], rounds.net[place], rounds.bet[place]
         if due.fault or not is_paid(due, net, bet, paying):
-            yield place, due.fault or mispaid(due.nets, net, bet)
+            yield place, due.fault or mispaid(due.nets, net, bet, paying)
 
 
-def _alike_upcards(game: Moves) -> list[Rank]:
-    """[upcard]: the first that allows the player just the same. Only an ace offers insurance."""
-    allowed = [(upcard == ACE, game.legal[upcard].tobytes()) for upcard in RANKS]
+def _alike_upcards(rules: Rules, game: Moves) -> list[Rank]:
+    """[upcard]: the first that allows the player just the same."""
+    allowed = [(offers_insurance(rules, up), game.legal[up].tobytes()) for up in RANKS]
     return list(map(allowed.index, allowed))
 
 

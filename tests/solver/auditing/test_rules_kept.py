@@ -1,11 +1,17 @@
 """Faults planted in an engine, and single rounds written out."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 import xarray as xr
 
 from bjlab.solver import audit
+from bjlab.solver.auditing.player import Breach, replay_player
 from bjlab.tables import Rules
+from bjlab.tables.game.actions import Action
+from bjlab.tables.game.cards import TEN, parse_cards
+from bjlab.tables.game.states import states_of
 from support.engine import log_of, real_deck, rules_of_engine
 from support.slow import slow
 
@@ -107,6 +113,7 @@ def test_a_right_round_passes(row):
     ("row", "reason"),
     [
         (("9 K", "K 6", "R", -0.5), "10,6 (hard 16) may stand, hit or double, but not surrender"),
+        (("K A", "K 6", "R", -1), "but not surrender"),
         (("9 K", "K A 5", "H", -1), "10,A (soft 21) may stand, but not hit"),
         (("9 K", "K 6 Q 2", "HH", -1), "may stand, but not hit"),
         (("9 K", "8 K|9 K", "P", -1), "but not split"),
@@ -132,6 +139,15 @@ def test_a_wrong_round_says_what_was_expected(row, reason, unexplained):
     result = one_round(*row)
     assert not result
     assert reason in result.fault_reason.item()
+
+
+@pytest.mark.parametrize(("cards", "letters"), [("K 2", "S"), ("K 2", ""), ("K 2 2", "H")])
+def test_a_last_stand_must_be_legal(cards, letters):
+    game = states_of(Rules())
+    no_standing = replace(game, legal=game.legal & [action != Action.STAND for action in Action])
+    turn = (parse_cards(cards),), (letters,), TEN, False
+    assert replay_player(Rules(), game, *turn).fault is None
+    assert replay_player(Rules(), no_standing, *turn).fault.kind == Breach.ACTION
 
 
 def test_a_shoe_carries_over_from_one_batch_of_rounds_to_the_next(monkeypatch, unexplained):
