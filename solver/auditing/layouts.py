@@ -1,105 +1,110 @@
-"""Logs whose rows are not whole rounds. They are refused by name, and not blamed for faults."""
+"""Logs whose rows are not whole rounds. They are refused by name, and not blamed for faults.
+
+A row is *linked* if the next has the same shoe, dealer's cards and first card, as the rows of one
+round would. Rounds are linked by chance too, and often so in a shoe of few ranks.
+"""
 
 import math
+from enum import Enum
 
 import numpy as np
 
 from ...tables.errors import InputError
+from ...tables.read.coded import zipped
 from ...tables.read.log import Rounds
 from .player import Breach
 from .tally import Faults
 
-_FAR = 7  # Rows so far apart are seldom of one round, and show how often rows agree by chance.
-_SURE = 5.0  # By Hoeffding's bound, chance gives so many deviations in under 4 logs in a million.
+_SIGNIFICANCE = 1e-6
 
-_BY_DECISION = (
-    "each decision, which repeats the round's result. Write one row for each round, with its "
-    "final cards and all its actions, as in HHS"
-)
-_BY_HAND = (
-    "each split hand. Write one row for each round, with hands such as 8 3 10|8 K and the net "
-    "of them all"
-)
+
+class Layout(Enum):
+    """What a log has in place of whole rounds, as its refusal says it."""
+
+    UPCARD_ONLY = (
+        "line {0}: the log gives only the dealer's upcard. Even with a total that is not enough: "
+        "write all the dealer's cards, as in K 6 A"
+    )
+    EMPTY_ACTIONS = (
+        "line {0}: the actions are empty, here and in every round. Fill that column, or leave it "
+        "out to have them inferred"
+    )
+    BY_DECISION = (
+        "lines {0} and {1} are of one round: the log has a row for each decision. Write one row "
+        "for each round, with its final cards and all its actions, as in HHS"
+    )
+    BY_HAND = (
+        "lines {0} and {1} are of one round: the log has a row for each split hand. Write one row "
+        "for each round, with hands such as 8 3 10|8 K and the net of them all"
+    )
 
 
 def refuse_other_layouts(rounds: Rounds, faults: Faults, *, stacked: bool) -> None:
-    """Judge by the first batch of a log, and the faults that it seems to have."""
-    stopped = [place for place, fault in faults if fault.kind == Breach.DEALER_STOPPED]
-    if len(stopped) > 1 and max(map(len, rounds.dealer.values)) == 1:
-        raise InputError(
-            f"line {rounds.line[stopped[0]]}: the log gives only the dealer's upcard. Even with a "
-            "total that is not enough: write all the dealer's cards, as in K 6 A"
-        )
-    unfit = [place for place, fault in faults if fault.kind == Breach.MISMATCH]
-    if len(unfit) > 1 and rounds.actions.values == [("",)]:
-        raise InputError(
-            f"line {rounds.line[unfit[0]]}: the actions are empty, here and in every round. "
-            "Fill that column, or leave it out to have them inferred"
-        )
-    is_named = isinstance(rounds.shoe[0], str)
-    same_shoe = np.diff(rounds.shoe.codes) == 0 if is_named else True
-    continued = np.flatnonzero(_agree(rounds, 1) & same_shoe).tolist()
-    if _spoils(rounds, continued, faults, stacked=stacked) or (
-        not stacked
-        and (_is_beyond_chance(rounds, len(continued)) or _copies_long_rounds(rounds, continued))
-    ):
-        by_decision = [place for place in continued if _repeats_the_round(rounds, place)]
-        is_by_decision = 2 * len(by_decision) > len(continued)
-        place = (by_decision if is_by_decision else continued)[0]
-        raise InputError(
-            f"lines {rounds.line[place]} and {rounds.line[place + 1]} are of one round: the log "
-            f"has a row for {_BY_DECISION if is_by_decision else _BY_HAND}"
-        )
+    """Judge a log by its first batch, and by the faults that its rows have if read as rounds."""
+    if classified := _classify(rounds, faults, stacked=stacked):
+        layout, rows = classified
+        first = rows.argmax()
+        raise InputError(layout.value.format(*rounds.line[first : first + 2]))
 
 
-def _agree(rounds: Rounds, apart: int) -> np.ndarray:
-    """[row]: whether a later one has the same dealer's cards, and the same first card."""
-    firsts = np.array([hands[0][0] for hands in rounds.hands.values])[rounds.hands.codes]
-    keys = np.array([rounds.named_dealer.codes, firsts])
-    return (keys[:, apart:] == keys[:, :-apart]).all(axis=0)
+def _classify(rounds: Rounds, faults: Faults, *, stacked: bool) -> tuple[Layout, np.ndarray] | None:
+    """The log's layout and a mask of the rows that show it, or None if its rows are rounds."""
+    kinds = np.full(len(rounds.line), "", object)
+    for row, fault in faults:
+        kinds[row] = fault.kind
+    stopped = kinds == Breach.DEALER_STOPPED
+    mismatched = kinds == Breach.MISMATCH
+    if stopped.sum() > 1 and max(map(len, rounds.dealer.values)) == 1:
+        return Layout.UPCARD_ONLY, stopped
+    if mismatched.sum() > 1 and rounds.actions.values == [("",)]:
+        return Layout.EMPTY_ACTIONS, mismatched
+
+    keys = zipped(rounds.named_dealer, rounds.hands.map(lambda hands: hands[0][0])).codes
+    linked = _equals_next(keys)
+    if isinstance(rounds.shoe[0], str):
+        linked &= _equals_next(rounds.shoe.codes)
+    same_opening = linked & _equals_next(rounds.hands.map(lambda hands: hands[0][:2]).codes)
+    is_split = rounds.hands.map(len).array() > 1
+    if same_opening.sum() > linked.sum() / 2:
+        layout, shown_by = Layout.BY_DECISION, same_opening
+    elif linked.any() and not is_split.any():
+        layout, shown_by = Layout.BY_HAND, linked
+    else:
+        return None
+
+    says_split = rounds.actions.map(lambda actions: "P" in "".join(actions or ())).array()
+    if _links_explain(linked, mismatched | (says_split & ~is_split)):
+        return layout, shown_by
+    if stacked or _repeats_itself(rounds, linked):
+        return None
+    # A few links are lost among all the rows, but stand out among the faulty ones.
+    chance = (np.bincount(keys)[keys] - 1) / len(keys)  # [row]: of a link, in a random order
+    faulty = kinds != ""
+    if _exceeds_chance(linked, chance) or _exceeds_chance(linked[faulty], chance[faulty]):
+        return layout, shown_by
+    return None
 
 
-def _spoils(rounds: Rounds, continued: list[int], faults: Faults, *, stacked: bool) -> bool:
-    """Whether such rows account for many of the rounds that contradict themselves."""
-    rows = {*continued, *(place + 1 for place in continued)}
-    are_rare = 10 * len(rows) < len(rounds.line)
-    kinds = {Breach.MISMATCH}
-    if are_rare and not stacked and not _has_whole_splits(rounds):
-        kinds.add(Breach.PAYOUT)  # Each hand's row may repeat the round's net.
-    spoilt = [
-        place in rows
-        for place, fault in faults
-        if fault.kind in kinds or _splits_one_hand(rounds, place)
-    ]
-    fewest = 4 if are_rare else 1  # Rare ones may meet a fault by chance.
-    return sum(spoilt) >= max(fewest, len(spoilt) / 4)
+def _equals_next(codes: np.ndarray) -> np.ndarray:
+    return np.append(codes[:-1] == codes[1:], False)
 
 
-def _has_whole_splits(rounds: Rounds) -> bool:
-    return max(map(len, rounds.hands.values)) > 1
+def _links_explain(linked: np.ndarray, incomplete: np.ndarray) -> bool:
+    """Whether links go together with rows that cannot be whole rounds."""
+    explained = linked & (incomplete | np.roll(incomplete, -1))
+    return explained.sum() >= max(linked.sum() / 2, incomplete.sum() / 4)
 
 
-def _splits_one_hand(rounds: Rounds, place: int) -> bool:
-    return len(rounds.hands[place]) == 1 and "P" in "".join(rounds.actions[place] or ())
+def _repeats_itself(rounds: Rounds, linked: np.ndarray) -> bool:
+    """Whether many links are copies of two-card rounds, which any layout gives a single row."""
+    has_two_cards = rounds.hands.map(lambda hands: sum(map(len, hands))).array() == 2
+    copies = linked & has_two_cards & _equals_next(rounds.hands.codes)
+    return copies.sum() > linked.sum() / 3
 
 
-def _is_beyond_chance(rounds: Rounds, continued: int) -> bool:
-    """A log with actions and whole splits has neither layout, unless its faults show one."""
-    if None not in rounds.actions.values and _has_whole_splits(rounds):
+def _exceeds_chance(linked: np.ndarray, chance: np.ndarray) -> bool:
+    """Whether there are significantly many links, by Chernoff's bound on a Poisson count."""
+    seen, expected = linked.sum(), chance.sum()
+    if seen <= expected:
         return False
-    by_chance = int(_agree(rounds, _FAR).sum())
-    return continued - by_chance > _SURE * math.sqrt(continued + by_chance)
-
-
-def _copies_long_rounds(rounds: Rounds, continued: list[int]) -> bool:
-    """Whether rounds come whole once for each action. An engine that repeats itself would
-    copy the rounds of one action too."""
-    is_long = np.array([len("".join(each or ())) > 1 for each in rounds.actions.values])
-    is_long = is_long[rounds.actions.codes]
-    copied = is_long[[place for place in continued if _repeats_the_round(rounds, place)]]
-    return copied.sum() >= max(4, is_long.sum() / 3, 0.9 * len(copied))
-
-
-def _repeats_the_round(rounds: Rounds, place: int) -> bool:
-    first, second = (rounds.hands[at][0][:2] for at in (place, place + 1))
-    return first == second and rounds.net[place] == rounds.net[place + 1]
+    return seen - expected - seen * math.log(seen / expected) < math.log(_SIGNIFICANCE)

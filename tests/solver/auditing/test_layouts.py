@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from bjlab.solver import audit, deal
-from bjlab.tables import InputError
+from bjlab.tables import InputError, Rules
 from support.engine import log_of, rules_of_engine
 from support.slow import slow
 
@@ -79,6 +79,7 @@ def by_hand(log):
         (by_decision(LOG[:8]), "a row for each decision"),
         (by_decision(LOG).drop(columns=["actions", "shoe"]), "a row for each decision"),
         (whole_for_each_decision(LOG), "a row for each decision"),
+        (whole_for_each_decision(LOG[:40]), "a row for each decision"),
         (by_hand(LOG), "a row for each split hand"),
         (by_hand(log_of(1000, "splits everything", "omits P and S")), "a row for each split hand"),
         (by_hand(LOG[:1000]).drop(columns="actions"), "a row for each split hand"),
@@ -90,6 +91,16 @@ def by_hand(log):
 def test_another_layout_is_named(log, layout):
     with pytest.raises(InputError, match=rf"lines? \d+.*{layout}"):
         audit(log, rules_of_engine())
+
+
+@pytest.mark.parametrize("dropped", [[], ["actions"], ["actions", "shoe"]], ids=str)
+@pytest.mark.parametrize("split_hands", [1, 2])
+def test_rounds_that_are_alike_by_chance_are_rounds(split_hands, dropped, unexplained):
+    rules = Rules(shoe=(0, 0, 0, 0, 0, 0, 0, 60, 0, 6), split_hands=split_hands)
+    log = deal(rules, rounds=1000, seed=1).drop(columns=dropped)
+    assert audit(log, rules)
+    log.loc[::100, "net"] += 7
+    assert audit(log, rules).fault_count.item() == 10
 
 
 def test_an_engine_that_deals_every_round_twice_is_not_excused_by_a_layout():
