@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -22,7 +21,6 @@ BATCH = 2**16  # Rows
 _MOST_TEXT = 2**23  # Characters in a batch, however wide its rows
 _PIECE = 128  # So few rows stay in the processor's cache, and never wake the garbage collector.
 _DECODER = json.JSONDecoder()
-_WITH_THOUSANDS = re.compile(r"[-+($€£ ]*[1-9]\d{0,2},\d{3}(\.\d*)?\)?")
 
 Row = tuple[int, Sequence[str | None]]  # Its line, and the text of each column that is read
 Keys = Callable[[tuple[str, ...]], list[str | None]]  # From a line's keys, that of each column
@@ -42,16 +40,9 @@ def csv_batches(
         """The rows that start in the block. The last may run on past it."""
         nonlocal above
         last, width, pick = above + len(block), len(header), itemgetter(*places)
-        has_whole_row, parted = False, None
         for line, row in csv_rows(chain(block, lines), delimiter, above):
             if any(row) and row != header:  # Files that were joined repeat their header.
                 yield line, pick(row if len(row) == width else _fitted(line, row, width))
-                if len(row) <= width:
-                    has_whole_row = True
-                elif delimiter == ",":
-                    parted = parted or _parted_number(line, row, places)
-                if parted and has_whole_row:  # If every row is long, they only end in a comma.
-                    raise parted
             if line >= last:
                 above = line
                 return
@@ -143,17 +134,6 @@ def _fitted(line: int, row: list[str], width: int) -> list[str]:
         remedy = "quote any field that holds a separator"
         raise InputError(f"line {line}: column {width + 1} is past the header's last: {remedy}")
     return (row + [""] * width)[:width]
-
-
-def _parted_number(line: int, row: list[str], places: list[int]) -> InputError | None:
-    """The fault of a row that is too long, if it seems to hold an unquoted `-1,500.0`."""
-    for place in places:
-        if _WITH_THOUSANDS.fullmatch(number := ",".join(row[place : place + 2])):
-            remedy = "quote it, or leave out its comma"
-            return InputError(
-                f"line {line}, column {place + 1}: {number} fills two fields: {remedy}"
-            )
-    return None
 
 
 def _json_row(line: int, text: str, keys: Keys, paths: Sequence[str]) -> Row:

@@ -13,7 +13,7 @@ import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sized
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice, product
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,6 +22,7 @@ from ..files import PathLike, blaming, checked_path
 from ..lazy import pd
 from .assumptions import warn_of
 from .headers import Header
+from .log_amounts import refuse_parted_amounts
 from .record_batches import Batch, Keys, csv_batches, dict_batches, frame_batches, json_batches
 from .text import DELIMITERS, as_text, csv_rows, plain_text, quoted
 
@@ -197,8 +198,11 @@ def _csv_records(lines: Iterator[str], header: Header, require: Require) -> Reco
     skipped = (line.rstrip(f"{delimiter}\n").split(delimiter) for line in top[:above])
     if any(len(fields) >= len(places) for fields in skipped):  # A title is shorter than a row.
         warn_of([f"What stands above the header in line {above + 1} is not read."])
-    own = {column: titles[place].strip() for column, place in places.items()}
-    return Records(own, csv_batches(lines, end, delimiter, titles, [*places.values()]), delimiter)
+    named = {column: titles[place].strip() for column, place in places.items()}
+    read = partial(csv_batches, lines, end, delimiter, titles)
+    if delimiter == ",":
+        return Records(named, refuse_parted_amounts(read, places, len(titles)), delimiter)
+    return Records(named, read([*places.values()]), delimiter)
 
 
 def _json_records(lines: Iterator[str], header: Header, require: Require) -> Records:

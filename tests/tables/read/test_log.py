@@ -95,6 +95,47 @@ def test_amounts(amount, between, net, tmp_path):
     assert rounds_of(written(tmp_path, text))[1][3] == net
 
 
+@pytest.mark.parametrize(
+    ("header", "other", "parted"),
+    [
+        ("net,note", "1,", "-1,500.0"),
+        ("net,note", "1,", "-1,500.0,"),
+        ("net,note", "1", "-1,500"),
+        ("net,note", "1,lucky", "($1,500.00)"),
+        ("net,note", "1,,", "-1,500.0,,"),
+        ("net,note", "-1,500.0", "-1,500.0"),
+        ("net,note", "-1,500.0,", "-1,500.0,"),
+        ("net,shoe", "1,7", "-1,500.0"),
+        ("net,shoe", "1,7", "-1,000"),
+        ("net,bet", "5,5", "-1,500.0"),
+        ("net,balance", "5.0,1005.0", "-1,500.0"),
+        ("net,bet,note", "5,5,", "-1,500,1500"),
+        ("bet,net,note", "5,5,", "1,500,0"),
+    ],
+)
+def test_an_amount_that_its_comma_parts_is_refused(header, other, parted, tmp_path):
+    path = written(tmp_path, f"dealer,hands,{header}\nK K,K 9,{parted}\nK 9,K K,{other}\n")
+    with pytest.raises(InputError, match=r"line 2, column 3: \S*1,[50]00\S* fills two fields"):
+        rounds_of(path)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "nets"),
+    [
+        ("bet,net", ["100,150"], [150]),
+        ("net,bet,note", ["-100,100", "200,100,lucky"], [-100, 200]),
+        ("net,balance", ["10,1000", "0,1000", "-10,990"], [10, 0, -10]),
+        ("net,round", ["1,98", "1,99", "-1,100"], [1, 1, -1]),
+        ("net,balance", ["-1.0,500.0"], [-1]),
+    ],
+)
+def test_two_numbers_side_by_side_stay_two(header, rows, nets, tmp_path, monkeypatch):
+    monkeypatch.setattr("bjlab.tables.read.record_batches.BATCH", 2)
+    monkeypatch.setattr("bjlab.tables.read.record_batches._PIECE", 2)
+    text = f"dealer,hands,{header}\n" + "".join(f"K K,K 9,{row}\n" for row in rows)
+    assert [row[3] for row in rounds_of(written(tmp_path, text))] == nets
+
+
 def test_each_line_of_json_has_its_own_keys(tmp_path):
     text = json_lines({}, {"Bet": 25, "shoe": 7}, {"shoe_id": 7}, {"bet": 5})
     (batch,) = read_log(written(tmp_path, text))
@@ -241,10 +282,6 @@ def test_an_untidy_line_anywhere_in_a_batch_leaves_the_rest_in_place(
         (NOTED.format("", "", '"lucky').strip(), "line 4: a quote is not closed"),
         (NOTED.format('"a\nb"', "", '"lucky'), "line 5: a quote is not closed"),
         (PLAIN + "dealer,hands,actions,net,bet\nK K,K K,S,0,5", "line 4: column 5 is past"),
-        (
-            NOTED.format("", "", "").replace("99", "-1,500.0"),
-            "line 3, column 4: -1,500.0 fills two",
-        ),
         (PLAIN + "Total,,,4.5", "line 4, .* a row of totals"),
         (PLAIN + ",,,4.5", "line 4, .* a row of totals"),
         (PLAIN + 'K K,K K,S,"-$1,500"', "line 4, .* either of two numbers"),
