@@ -15,7 +15,6 @@ from ...tables.game.rules import checked_rules
 from ...tables.lazy import pd, xr
 from ...tables.read.log import Log, Rounds, can_be_read_again, is_file_of, read_log
 from ...tables.results.kinds.audit import AUDIT, MEASURES, ROLES
-from ...tables.results.schema import FORMAT_VERSION
 from ...tables.write.log import ensure_log_writable, write_logs
 from .cards import BUSTS, Role, new_ledger
 from .explaining import explain
@@ -106,7 +105,6 @@ def audit(
         rules,
         data | answers | {"passed": all(answers.values()), "explanation": explanation},
         coords={"role": list(ROLES), "measure": list(MEASURES)},
-        format_version=FORMAT_VERSION,  # An earlier release would not know why it failed.
         false_alarms=FALSE_ALARMS,
         max_cost=max_cost,
         min_rounds=min_rounds,
