@@ -1,6 +1,6 @@
 """Logs whose rows are not whole rounds. They are refused by name, and not blamed for faults.
 
-A row is *linked* if the next has the same shoe, dealer's cards and first card, as the rows of one
+A row is *linked* if the next has the same shoe, dealer's cards and first cards, as the rows of one
 round would. Rounds are linked by chance too, and often so in a shoe of few ranks.
 """
 
@@ -16,6 +16,7 @@ from .player import Breach
 from .tally import Faults
 
 _SIGNIFICANCE = 1e-6
+_SIGNIFICANCE_IF_FAULTY = 1e-4  # A log with faults does not pass either way.
 
 
 class Layout(Enum):
@@ -59,30 +60,37 @@ def _classify(rounds: Rounds, faults: Faults, *, stacked: bool) -> tuple[Layout,
     if mismatched.sum() > 1 and rounds.actions.values == [("",)]:
         return Layout.EMPTY_ACTIONS, mismatched
 
-    keys = zipped(rounds.named_dealer, rounds.hands.map(lambda hands: hands[0][0])).codes
+    is_split = rounds.hands.map(len).array() > 1
+    says_split = rounds.actions.map(lambda actions: "P" in "".join(actions or ())).array()
+    lone_split_hand = says_split & ~is_split
+    faulty = kinds != ""
+    # Each layout, with how many cards its rows share, and the rows that it would leave incomplete
+    candidates = [(Layout.BY_DECISION, 2, mismatched & ~lone_split_hand)]
+    if not is_split.any():
+        candidates.append((Layout.BY_HAND, 1, lone_split_hand))
+    for layout, shared_cards, incomplete in candidates:
+        linked, chance = _links(rounds, shared_cards)
+        if _links_explain(linked, incomplete):
+            return layout, linked
+        if stacked or _repeats_itself(rounds, linked):
+            continue
+        # A few links are lost among all the rows, but stand out among the faulty ones.
+        if (
+            _p_value(linked, chance) < _SIGNIFICANCE
+            or _p_value(linked[faulty], chance[faulty]) < _SIGNIFICANCE_IF_FAULTY
+        ):
+            return layout, linked
+    return None
+
+
+def _links(rounds: Rounds, shared_cards: int) -> tuple[np.ndarray, np.ndarray]:
+    """[row]: whether it is linked, and the chance of that if the rows were in a random order."""
+    first_cards = rounds.hands.map(lambda hands: hands[0][:shared_cards])
+    keys = zipped(rounds.named_dealer, first_cards).codes
     linked = _equals_next(keys)
     if isinstance(rounds.shoe[0], str):
         linked &= _equals_next(rounds.shoe.codes)
-    same_opening = linked & _equals_next(rounds.hands.map(lambda hands: hands[0][:2]).codes)
-    is_split = rounds.hands.map(len).array() > 1
-    if same_opening.sum() > linked.sum() / 2:
-        layout, shown_by = Layout.BY_DECISION, same_opening
-    elif linked.any() and not is_split.any():
-        layout, shown_by = Layout.BY_HAND, linked
-    else:
-        return None
-
-    says_split = rounds.actions.map(lambda actions: "P" in "".join(actions or ())).array()
-    if _links_explain(linked, mismatched | (says_split & ~is_split)):
-        return layout, shown_by
-    if stacked or _repeats_itself(rounds, linked):
-        return None
-    # A few links are lost among all the rows, but stand out among the faulty ones.
-    chance = (np.bincount(keys)[keys] - 1) / len(keys)  # [row]: of a link, in a random order
-    faulty = kinds != ""
-    if _exceeds_chance(linked, chance) or _exceeds_chance(linked[faulty], chance[faulty]):
-        return layout, shown_by
-    return None
+    return linked, (np.bincount(keys)[keys] - 1) / len(keys)
 
 
 def _equals_next(codes: np.ndarray) -> np.ndarray:
@@ -92,7 +100,7 @@ def _equals_next(codes: np.ndarray) -> np.ndarray:
 def _links_explain(linked: np.ndarray, incomplete: np.ndarray) -> bool:
     """Whether links go together with rows that cannot be whole rounds."""
     explained = linked & (incomplete | np.roll(incomplete, -1))
-    return explained.sum() >= max(linked.sum() / 2, incomplete.sum() / 4)
+    return explained.sum() >= max(1, linked.sum() / 4, incomplete.sum() / 4)
 
 
 def _repeats_itself(rounds: Rounds, linked: np.ndarray) -> bool:
@@ -102,9 +110,7 @@ def _repeats_itself(rounds: Rounds, linked: np.ndarray) -> bool:
     return copies.sum() > linked.sum() / 3
 
 
-def _exceeds_chance(linked: np.ndarray, chance: np.ndarray) -> bool:
-    """Whether there are significantly many links, by Chernoff's bound on a Poisson count."""
+def _p_value(linked: np.ndarray, chance: np.ndarray) -> float:
+    """Chernoff's bound on the chance of so many links, taken as a Poisson count."""
     seen, expected = linked.sum(), chance.sum()
-    if seen <= expected:
-        return False
-    return seen - expected - seen * math.log(seen / expected) < math.log(_SIGNIFICANCE)
+    return math.exp(seen - expected - seen * math.log(seen / expected)) if seen > expected else 1.0
