@@ -14,7 +14,7 @@ jobs:
     timeout-minutes: 20
     strategy:
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -34,7 +34,7 @@ jobs:
 
   other-systems:
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 30
+    timeout-minutes: 40
     strategy:
       fail-fast: false
       matrix:
@@ -47,4 +47,6 @@ jobs:
       - run: pip install .
       - run: bjlab solve
       - run: pip install -e ".[test]"
-      - run: pytest -n 2 tests/tables tests/sim tests/solver
+      # Under `CI` the page's tests fail without Debian's browsers. The Linux jobs run them.
+      - run: env -u CI pytest -n 2
+        shell: bash

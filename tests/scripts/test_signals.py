@@ -14,16 +14,17 @@ import xarray as xr
 from bjlab.sim.one_seat import ShoeBatch
 from bjlab.solver import simulate
 from bjlab.tables import InputError, load
-from support.processes import BJLAB, started, wait_until
+from support.processes import BJLAB, needs_posix, started, wait_until
 from support.slow import slow
 
 
-@pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), slow(signal.SIGKILL, -9)])
+@needs_posix
+@pytest.mark.parametrize(("sent", "code"), [("SIGINT", 130), slow("SIGKILL", -9)])
 def test_the_same_command_goes_on_after_a_signal(bjlab, tmp_path, sent, code):
     line = "simulate --rounds 8e6 --jobs 1 --checkpoint kept -o run.nc"
     with started(*BJLAB, *line.split()) as process:
         wait_until(lambda: len(list(tmp_path.glob("kept/*.npz"))) >= 3)
-        process.send_signal(sent)
+        process.send_signal(signal.Signals[sent])
         out, err = process.communicate()
     assert (process.returncode, out) == (code, "")
     assert "Traceback" not in err
@@ -59,6 +60,7 @@ def test_a_closed_pipe_gives_no_traceback(word):
         assert process.wait() == 141
 
 
+@needs_posix
 @pytest.mark.parametrize("closing", [slow(">&-"), slow("2>&-"), ">&- 2>&- <&-"])
 def test_closed_streams_change_no_exit_code(closing):
     with started("sh", "-c", f'"$@" {closing}', "sh", *BJLAB, "--version") as process:
@@ -106,6 +108,7 @@ def test_a_refused_option_of_the_check_overwrites_nothing(bjlab, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+@needs_posix
 def test_ctrl_c_works_while_compiling(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     with started(*BJLAB, "edge", env=environment) as process:
