@@ -30,12 +30,13 @@ def installed(tmp_path_factory):
     subprocess.run(
         [*pip, "wheel", "--no-deps", "--no-build-isolation", "."], cwd=source, check=True
     )
-    venv.create(home, symlinks=True)
-    install = ("--python", home / "bin/python", "install", "--no-deps", "--no-compile")
+    venv.create(home, symlinks=os.name == "posix")
+    install = ("--python", home, "install", "--no-deps", "--no-compile")
     subprocess.run([*pip, *install, *source.glob("*.whl")], check=True)
-    packages = Path(sysconfig.get_path("purelib", vars={"base": home}))
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": home}))
+    programs = Path(sysconfig.get_path("scripts", "venv", {"base": home}))
     (packages / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
-    return home / "bin/bjlab", packages / "bjlab"
+    return programs / "bjlab", packages / "bjlab"
 
 
 @pytest.fixture
