@@ -13,7 +13,7 @@ from ...tables import rules_of
 from ...tables.lazy import xr
 from ...tables.results.insured import has_insurance, insured_ev
 from ...tables.strategy.cells import HANDS, UPCARDS
-from ...tables.write.charts.captions import is_exact
+from ...tables.write.charts.captions import count_trials, is_exact
 from ...tables.write.charts.layout import table_layout
 from ...tables.write.charts.panels import Panel, panels_of
 from ...tables.write.charts.sheets import value_rows
@@ -38,7 +38,7 @@ def show_table(table: xr.Dataset) -> None:
     if has_insurance(table):
         summary["Insurance"] = f"included. Without it, the EV is {table_ev(table)}"
     if simulated:
-        trials = table.trials.max("action").sum().item()
+        trials = count_trials(table)
         summary["Method"] = f"{trials:,} targeted trials, seed {table.attrs.get('seed')}"
     show(chart_view(table_layout(table)), "", facts(summary))
 

@@ -89,12 +89,18 @@ def is_exact(table: xr.Dataset) -> bool:
     return str(table.attrs["method"]) == "exact"
 
 
+def count_trials(table: xr.Dataset) -> int:
+    """All the trials behind a table. The actions of a cell share theirs."""
+    names = [name for name in ("trials", "three_card_trials") if name in table]
+    return sum(table[name].max("action").sum().item() for name in names)
+
+
 def provenance(table: xr.Dataset) -> str:
     """How the table was made. It quotes attributes, which may hold any text."""
     maker = f"bjlab {table.attrs.get('bjlab_version', '')}".strip()
     if is_exact(table):
         return f"Solved exactly by {maker}"
-    trials = table.trials.max("action").sum().item()
+    trials = count_trials(table)
     return f"Simulated by {maker}: {trials:,} trials, seed {table.attrs.get('seed', 'unknown')}"
 
 
