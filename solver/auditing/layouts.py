@@ -30,6 +30,10 @@ class Layout(Enum):
         "line {0}: the actions are empty, here and in every round. Fill that column, or leave it "
         "out to have them inferred"
     )
+    PAID_OUT = (
+        "line {0}: the log's money is no net, since it is never below 0 and has no bet to set it "
+        "against. Give the bet, and as net what each round won or lost, so that a push is 0"
+    )
     BY_DECISION = (
         "lines {0} and {1} are of one round: the log has a row for each decision. Write one row "
         "for each round, with its final cards and all its actions, as in HHS"
@@ -59,6 +63,12 @@ def _classify(rounds: Rounds, faults: Faults, *, stacked: bool) -> tuple[Layout,
         return Layout.UPCARD_ONLY, stopped
     if mismatched.sum() > 1 and rounds.actions.values == [("",)]:
         return Layout.EMPTY_ACTIONS, mismatched
+    nets = rounds.net.array()
+    unpaid = (kinds == Breach.PAYOUT) & (nets == 0)
+    # On a bet of 1, what is paid out is soon 2 or less, which an explanation can name.
+    is_other_money = nets.any() and np.all((nets == 0) | (nets > 2)) and rounds.bet.values == [1]
+    if unpaid.any() and is_other_money:
+        return Layout.PAID_OUT, unpaid
 
     is_split = rounds.hands.map(len).array() > 1
     says_split = rounds.actions.map(lambda actions: "P" in "".join(actions or ())).array()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
@@ -17,11 +17,16 @@ from .assumptions import warn_of
 from .coded import Coded, coded
 from .headers import not_read
 from .log_cards import ranks_by_hand, ranks_of
-from .log_fields import REQUIRED, log_header, parsers_for
+from .log_fields import join_cards, joined_columns, log_header, parsers_for
 from .record_batches import Batch
-from .records import Records, is_standard_input, open_dicts, open_frame, open_records, within_limit
+from .records import Records, is_standard_input, open_dicts, open_frame, open_records
+from .text import quoted
 
 Log: TypeAlias = PathLike | DataFrame | Iterable[Mapping[str, Any]]
+_Parsers = Mapping[str, Callable[[Any], Any]]
+
+_LONGEST_FIELD = 1000
+_TOTALS = re.compile(r"\W*(grand |sub)?(totals?|sum|average|mean)\b", re.IGNORECASE)
 
 
 class Rounds(NamedTuple):
@@ -48,11 +53,13 @@ def read_log(
     stacked: bool = False,
 ) -> Iterator[Rounds]:
     """The rounds of a log. `columns` gives the log's own names, as in `{"net": "profit"}`."""
+    of_kind("columns", columns, Mapping | None, "a dict such as {'net': 'profit'}")
+    columns = columns or {}
     batch = None
     with _opener(log)(log, *log_header(columns, stacked=stacked)) as records:
         parsers = parsers_for(records.delimiter, needs_hole_card=needs_hole_card)
         for batch in records.batches:
-            yield _rounds(batch, records, parsers)
+            yield _rounds(batch.lines, *_columns(batch, records, columns), parsers)
             if progress:
                 progress(records.share_read(batch))
         if batch is None:
@@ -83,29 +90,58 @@ def _opener(log: Log) -> Any:
     return open_frame
 
 
-def _rounds(batch: Batch, records: Records, parsers: Mapping[str, Callable[[Any], Any]]) -> Rounds:
-    absent = Coded([None], np.zeros(len(batch.lines), int))
-    texts = dict.fromkeys(parsers, absent) | dict(zip(records.titles, batch.texts, strict=True))
-    has_bet, has_total = (texts[column].values != [None] for column in ("bet", "total_bet"))
-    if has_total and not has_bet:
-        warn_of([not_read(records.titles["total_bet"], "bet")])
-    if not has_bet or None not in texts["actions"].values:
-        texts["total_bet"] = absent
+def _columns(
+    batch: Batch, records: Records, renamed: Mapping[str, str]
+) -> tuple[dict[str, Coded[Any]], dict[str, str]]:
+    """The texts of each column that the batch has, and what the log calls each."""
+    texts = dict(zip(records.titles, batch.texts, strict=True))
+    texts = {column: cells for column, cells in texts.items() if cells.values != [None]}
+    titles = dict(records.titles)
+    for column, parts in joined_columns(renamed).items():
+        if present := [texts.pop(part) for part in parts if part in texts]:
+            texts.setdefault(column, join_cards(present))
+            titles[column] = renamed[column]
+    if "total_bet" in texts and "bet" not in texts:
+        warn_of([not_read(titles["total_bet"], "bet")])
+    if "bet" not in texts or ("actions" in texts and None not in texts["actions"].values):
+        texts.pop("total_bet", None)
+    return texts, titles
+
+
+def _rounds(
+    lines: Sequence[int], texts: dict[str, Coded[Any]], titles: dict[str, str], parsers: _Parsers
+) -> Rounds:
+    absent = Coded([None], np.zeros(len(lines), int))
+    texts = texts | {column: absent for column in parsers if column not in texts}
     try:
-        within_limit(
-            max(filter(None, chain(*(own.values for own in texts.values()))), key=len, default="")
-        )
+        for column in texts.values():
+            _refuse_long(max(filter(None, column.values), key=len, default=""))
         parsed = {column: texts[column].map(parsers[column]) for column in parsers}
     except InputError:  # Row by row, the first fault is found with its place.
-        for row in records.rows(batch):
-            for column in records.titles:
-                if (column in row.texts and texts[column] is not absent) or column in REQUIRED:
-                    row.read(column, parsers[column])
+        for line, *row in zip(lines, *texts.values(), strict=True):
+            _check_row(line, dict(zip(texts, row, strict=True)), titles, parsers)
         raise
-    shoe = _shoes(parsed.pop("shoe"), batch.lines)
-    dealer, hands = parsed.pop("dealer"), parsed.pop("hands")
+    shoe = _shoes(parsed.pop("shoe"), lines)
+    dealer = parsed.pop("dealer")
+    hands = parsed.pop("hands")
     cards = {"dealer": dealer.map(ranks_of), "hands": hands.map(ranks_by_hand)}
-    return Rounds(batch.lines, shoe=shoe, named_dealer=dealer, named_hands=hands, **cards, **parsed)
+    return Rounds(lines, shoe=shoe, named_dealer=dealer, named_hands=hands, **cards, **parsed)
+
+
+def _check_row(line: int, row: dict[str, Any], titles: dict[str, str], parsers: _Parsers) -> None:
+    for column, text in row.items():
+        try:
+            _refuse_long(text or "")
+            parsers[column](text)
+        except InputError as error:
+            is_totals = _TOTALS.match(text) if text else [*row.values()].count("") > 1
+            hint = ". If this is a row of totals or units, delete it" if is_totals else ""
+            raise InputError(f"line {line}, column {titles[column]!r}: {error}{hint}") from error
+
+
+def _refuse_long(text: str) -> None:
+    if len(text) > _LONGEST_FIELD:
+        raise InputError(f"{quoted(text)} is longer than {_LONGEST_FIELD:,} characters")
 
 
 def _shoes(named: Coded[Any], lines: Sequence[int]) -> Coded[Any]:

@@ -184,11 +184,12 @@ def _csv_records(lines: Iterator[str], header: Header, require: Require) -> Reco
 
     def aptness(choice: tuple[int, str]) -> float:
         line, delimiter = choice
-        found = header.find(top[line].replace('"', "").split(delimiter))
+        fields = top[line].replace('"', "").split(delimiter)
+        columns = header.find(fields)
         with suppress(InputError):
-            require(found)
+            require(columns)
             return math.inf
-        return len(found)
+        return 0 if any(map(str.isdigit, fields)) else len(columns)  # A row may hold "Win".
 
     above, delimiter = max(product(range(len(top)), DELIMITERS), key=aptness)
     lines = chain(top[above:], lines)

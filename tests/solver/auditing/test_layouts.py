@@ -83,6 +83,7 @@ def by_hand(log):
         (by_hand(LOG), "a row for each split hand"),
         (by_hand(log_of(1000, "splits everything", "omits P and S")), "a row for each split hand"),
         (by_hand(LOG[:1000]).drop(columns="actions"), "a row for each split hand"),
+        (LOG.assign(net=(LOG.net + LOG.bet).clip(0)).drop(columns="bet"), "money is no net"),
         (LOG[:20].assign(actions=None), "the actions are empty"),
         (LOG.assign(dealer=LOG.dealer.str.split().str[0]), "only the dealer's upcard"),
     ],

@@ -220,6 +220,40 @@ def test_a_column_may_be_renamed(tmp_path):
         rounds_of(path, columns={"net": "net profit", "bet": "stake"})
 
 
+BY_CARD = ",c1,c2,c3,d1,d2,d3,net\n0,10,9,0,10,6,1,1\n1,5,7,11,10,9,,-1\n"
+JOINED = {"hands": "c1+c2+c3", "dealer": "D1 + d2 + d3"}
+
+
+@pytest.mark.parametrize("kind", ["file", "frame", "dicts"])
+def test_columns_of_one_card_each_are_joined(kind, tmp_path):
+    frame = pd.read_csv(path := written(tmp_path, BY_CARD))
+    log = {"file": path, "frame": frame, "dicts": frame.to_dict("records")}[kind]
+    assert rounds_of(log, columns=JOINED) == [
+        (parse_cards("K 6 A"), (parse_cards("K 9"),), None, 1, 1),
+        (parse_cards("K 9"), (parse_cards("5 7 A"),), None, -1, 1),
+    ]
+
+
+def test_a_title_may_hold_a_plus(tmp_path):
+    path = written(tmp_path, PLAIN.replace("hands", "first+drawn").replace("net", "P+L"))
+    assert rounds_of(path, columns={"hands": "first+drawn", "net": "P+L"}) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("text", "hands", "message"),
+    [
+        (BY_CARD, "c1+c2+c4", "line 1: there is no column 'c4'"),
+        (BY_CARD, "c1+c2+d3", "one of the log's columns twice"),
+        (BY_CARD, "c1+c3", "line 2, column 'c1.c3': the player has two cards or more"),
+        (BY_CARD.replace("5,7", "5,X"), "c1+c2+c3", "line 3, column 'c1.c2.c3': 'X' is not a card"),
+        (BY_CARD.replace("net", "paid"), "c1+c2+c3", "an amount paid out is no net"),
+    ],
+)
+def test_columns_that_cannot_be_joined_are_named(text, hands, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        rounds_of(written(tmp_path, text), columns=JOINED | {"hands": hands})
+
+
 def test_a_log_comes_in_batches_with_its_progress(tmp_path, monkeypatch):
     monkeypatch.setattr("bjlab.tables.read.record_batches.BATCH", BATCH)
     path, shares = written(tmp_path, PLAIN + "K K,K K,S,0\n" * 2 * BATCH), []
@@ -265,6 +299,7 @@ def test_an_untidy_line_anywhere_in_a_batch_leaves_the_rest_in_place(
         (PLAIN.replace("net", "net,net"), "line 1: column 5: this is a second net column"),
         (PLAIN + "\nK X,K K,S,0", "line 5, column 'dealer': 'X' is not a card"),
         (PLAIN + "K 20,K K,S,0", "line 4, column 'dealer': .*A total, even with the upcard"),
+        ("card1,card2,result\n10,9,Win", "line 1: there is no column 'dealer'.*card1.card2"),
         ("up,dealer_total,hands,net\nK,20,K K,0", "An upcard and a total are not enough"),
         (PLAIN + "K|K,K K,S,0", "line 4, column 'dealer': the dealer has one hand"),
         (PLAIN + """K K,"['8 K', '8 K']",S|S,0""", "line 4, column 'hands': write several hands"),
