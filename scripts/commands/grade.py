@@ -13,9 +13,9 @@ from ...solver.valuing.grading import (
     summary_of,
 )
 from ...tables.errors import number, whole_number
-from ...tables.read.values import holds_values
 from ...tables.unused import note_unused
 from ..options import NO_RULES, Count, Json, Number, RuleOptions
+from ..table_options import AS_FOUND, TableOptions
 from ..terminal.charts import by_cell
 from ..terminal.grid import chart_view
 from ..terminal.screen import columns, facts, note, print_json, show
@@ -30,6 +30,7 @@ def command(
     max_cost: Number | None = None,
     top: Count = _TOP,
     json: Json = False,
+    table: TableOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
 ) -> int:
     """Give a chart's exact EV, its cost against basic strategy, and its mistakes by cost.
@@ -42,9 +43,7 @@ def command(
     top = whole_number("top", top, 1, 10**6)
     note_unused("JSON has every mistake", top=json and top != _TOP)
     limit = None if max_cost is None else number("max cost", max_cost, 0, 100)
-    if holds_values(file):
-        note(f"Note: grade reads only the plays in {file}. For its EVs, use `bjlab check`.")
-    result = grade(file, game.resolve(file))
+    result = grade(table.apply(file), game.resolve(file))
     assert result.chart is not None  # Only a function has none.
     failed = limit is not None and result.costs_more_than(limit)
     if json:

@@ -10,12 +10,13 @@ from .screen import columns, note, show
 _MOST_LISTED = 20
 
 
-def comparison_fields(comparisons: list[Comparison]) -> dict[str, Any]:
+def comparison_fields(comparisons: list[Comparison], unread: list[str]) -> dict[str, Any]:
     failures, compared = _worst_first(comparisons), sum(each.is_made for each in comparisons)
     return {
         "passed": not failures,
         "values_compared": compared,
         "values_skipped": len(comparisons) - compared,
+        "columns_unread": unread,
         "failures": [each._asdict() for each in failures],
     }
 
@@ -40,6 +41,11 @@ def show_comparisons(comparisons: list[Comparison]) -> None:
     header = ("Hand", "Action", "Line", "EV", "Exact", "Allowed")
     show(Text.assemble(("Check failed.", "bold red"), differ))
     return show(columns(header, map(_row, failures[:_MOST_LISTED]), left=2))
+
+
+def show_unread(titles: list[str]) -> None:
+    if titles:
+        show(Text(f"Columns of numbers that were not read: {', '.join(map(repr, titles))}."))
 
 
 def _worst_first(comparisons: list[Comparison]) -> list[Comparison]:

@@ -5,6 +5,7 @@ Cards have the value that `advise` gives them, under composition play.
 """
 
 import math
+import shlex
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from ...tables.game.card_sets import by_composition
 from ...tables.game.cards import Cards, show_cards
 from ...tables.game.dealer import peeks
 from ...tables.game.definition import Hand, is_too_long, peek_comes_first
-from ...tables.read.values import Value, read_values
+from ...tables.read.values import Unread, Value, read_values
 from ...tables.strategy.cell_hands import sight_chances
 from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart
@@ -56,17 +57,45 @@ class Comparison(NamedTuple):
         return self.miss > self.allowed + _ROUNDING
 
 
-def compare_values(path: PathLike, rules: Rules, within: float = WITHIN) -> list[Comparison]:
-    """Each value of the file, held to its standard error if it has one, and else to `within`."""
-    within, values = number("within", within, 0, 100), read_values(path)
+def compare_values(
+    path: PathLike, rules: Rules, within: float = WITHIN
+) -> tuple[list[Comparison], list[str]]:
+    """Hold each value of the file to its standard error if it has one, and else to `within`.
+
+    Returns:
+        The comparisons, and the titles of the columns of numbers that were not read.
+    """
+    within = number("within", within, 0, 100)
+    values, unread = read_values(path)
     _refuse_other_columns(path, values, rules)
     has_errors = all(value.stderr for value in values)
     note_unused("every value has its own stderr", within=has_errors and within != WITHIN)
-    exact, z = _Exact(rules, values), z_score(FALSE_ALARMS / len(values))
+    exact = _Exact(rules, values)
+    _refuse_unread_actions(path, unread, exact)
+    z = z_score(FALSE_ALARMS / len(values))
     comparisons = [_compared(v, exact.of(v), z * v.stderr or within) for v in values]
     if not any(each.is_made for each in comparisons):
         raise InputError(f"{path}: none of its values is for an action that these rules allow")
-    return [each for each in comparisons if each.is_made or not math.isnan(each.ev)]
+    stated = [each for each in comparisons if each.is_made or not math.isnan(each.ev)]
+    return stated, list(dict.fromkeys(column.title for column in unread))
+
+
+def _refuse_unread_actions(path: PathLike, unread: list[Unread], exact: "_Exact") -> None:
+    """A column that is not read must not be the values of a legal action that has none."""
+    suspects: dict[str, list[Action]] = {}
+    for column in unread:
+        legal = {value.action for value in column.stand_ins if not math.isnan(exact.of(value))}
+        if legal:
+            suspects[column.title] = sorted(legal)
+    if not suspects:
+        return
+    title, actions = suspects.popitem()
+    titles = " or ".join(map(repr, [*suspects, title]))
+    raise InputError(
+        f"{path}: no column is read for {' or '.join(map(str, actions))}, and {titles} could be "
+        f"it. Name it, as in --column {shlex.quote(f'{actions[0]}={title}')}, "
+        f"or give --column {actions[0]}=none"
+    )
 
 
 def _refuse_other_columns(path: PathLike, values: list[Value], rules: Rules) -> None:

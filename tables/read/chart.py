@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..files import PathLike, blaming, checked_path, read_bytes
+from ..files import PathLike, blaming, checked_path
 from ..game.rules import Rules, checked_rules
 from ..results.kinds.table import CELL
 from ..results.schema import rules_of
@@ -13,8 +13,8 @@ from ..results.store import load
 from ..strategy.chart import Chart
 from .assumptions import warn_of
 from .choice import chart_among
-from .layouts import best_reading
-from .sheets import MAX_BYTES, readings
+from .layouts import find_headers, sense_as_chart
+from .sheets import read_sheets
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -30,6 +30,7 @@ def read_chart(path: PathLike, rules: Rules | str | None = None) -> Chart:
 
     Args:
         path: The file. Its format is told from its content, but a stored dataset ends in .nc.
+            A `TableFile` also picks its sheets or names its columns.
         rules: The game or its shorthand, for plays such as `Ph` that depend on doubling after a
             split, and for the added rows that `S4` or `free hard 16` stand for. None is the
             default game.
@@ -38,7 +39,7 @@ def read_chart(path: PathLike, rules: Rules | str | None = None) -> Chart:
         The play of every hand against every upcard.
 
     Raises:
-        InputError: If the file cannot be read or is over 5 MB, or if a hand or a play is unknown,
+        InputError: If the file cannot be read or is over 50 MB, or if a hand or a play is unknown,
             missing or contradicted. The message gives the row and the column.
 
     Example:
@@ -56,9 +57,9 @@ def read_chart(path: PathLike, rules: Rules | str | None = None) -> Chart:
     rules = checked_rules(rules)
     if _is_stored(path):
         return Chart(_load_with_chart(path).play)
-    content = read_bytes(path, MAX_BYTES)
+    sheets = read_sheets(path, sense_as_chart)
     with blaming(path):
-        chart, assumed = chart_among(best_reading(readings(content)), rules)
+        chart, assumed = chart_among(find_headers(sheets), rules)
     warn_of(assumed)
     return chart
 

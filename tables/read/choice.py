@@ -18,35 +18,35 @@ from .spellings import SURRENDER, heading_of
 _EV = re.compile(r"[+-]?\d?\.\d+")
 _MANY_EVS = 7  # So many make a working sheet.
 
-Found = tuple[Chart, list[str]]  # With what was assumed
+Reading = tuple[Chart, list[str]]  # A chart, with what was assumed
 
 
-def chart_among(sheets: list[Sheet], rules: Rules) -> Found:
+def chart_among(sheets: list[Sheet], rules: Rules) -> Reading:
     """The chart of all the sheets together, or failing that, of some of them, which it names."""
     try:
         return _chart_of(sheets, rules)
     except InputError:
         if len(sheets) == 1:
             raise
-        if found := _one_whole_chart(sheets, rules):
-            return found
+        if whole := _one_whole_chart(sheets, rules):
+            return whole
         finished = [sheet for sheet in sheets if not _is_working(sheet)]
         if not any(map(has_header, finished)):
             raise
     return _named_chart_of(finished, rules)
 
 
-def _one_whole_chart(sheets: list[Sheet], rules: Rules) -> Found | None:
+def _one_whole_chart(sheets: list[Sheet], rules: Rules) -> Reading | None:
     """The chart of the sheet that holds a whole one by itself, if there is such a sheet."""
     supplements = list(filter(_is_supplement, sheets))
-    whole: dict[str, Found] = {}
+    whole: dict[str, Reading] = {}
     for sheet in sheets:
         if sheet not in supplements:
             with suppress(InputError):
                 whole[sheet.name] = _named_chart_of([sheet, *supplements], rules)
     if len({chart for chart, _ in whole.values()}) > 1:
         names = " and ".join(map(repr, whole))
-        raise InputError(f"the sheets {names} hold different charts; keep one, or hide the others")
+        raise InputError(f"the sheets {names} hold different charts; pick one with --sheet")
     return next(iter(whole.values()), None)
 
 
@@ -60,12 +60,13 @@ def _is_supplement(sheet: Sheet) -> bool:
     return not _is_working(sheet) and (heading_of(sheet.name) == SURRENDER or not has_header(sheet))
 
 
-def _chart_of(sheets: list[Sheet], rules: Rules) -> Found:
-    interpreter = Interpreter(*find_chart(sheets), rules)
-    return interpreter.chart(), interpreter.assumed
+def _chart_of(sheets: list[Sheet], rules: Rules) -> Reading:
+    entries, prose, notes = find_chart(sheets)
+    interpreter = Interpreter(entries, prose, rules)
+    return interpreter.chart(), notes + interpreter.assumed
 
 
-def _named_chart_of(sheets: list[Sheet], rules: Rules) -> Found:
+def _named_chart_of(sheets: list[Sheet], rules: Rules) -> Reading:
     chart, assumed = _chart_of(sheets, rules)
     names = " and ".join(f"sheet {sheet.name!r}" for sheet in sheets if has_header(sheet))
     return chart, [f"The chart is that of {names}. Other plays are left out.", *assumed]

@@ -1,4 +1,4 @@
-"""What people call their columns, in every kind of file.
+"""What people call their columns, in a log.
 
 A column's spellings are patterns, with spaces between them and the most apt first. They are matched
 in lower case, without spaces, dashes, points, apostrophes and underscores.
@@ -10,7 +10,6 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from ..errors import InputError
-from ..game.actions import ACTION_NAMES
 from .text import quoted
 
 
@@ -72,59 +71,6 @@ def plain(title: str) -> str:
     return re.sub(r"[\s_.'-]", "", title.lower())
 
 
-_HAND = "hand (players?|your)hand players?|your"
-_CARDS = "cards (players?|your)cards"
-_TOTAL = "(players?|your)(total|value|sum) hand(total|value) total"
-_UPCARD = (
-    "upcard dealers?upcard dealers?up dealers?card dealers? dealers?(shows|showing|value|rank) up"
-)
-_KIND = "kind (player)?(hand)?type hand(kind|category|class|group|section)|category group section"
-_PAIR = "(pair|split)(card|rank|of)|pairvalue pair"
-_BEST = "(best|correct|optimal|recommended)"
-_PLAY = f"play {_BEST}play {_BEST}?(move|decision|strategy)"
-_ERROR = "(stderr|se|standarderror)"
-
-CHART = Header(  # With a row for each cell
-    {
-        "kind": _KIND,
-        "hand": f"{_HAND} {_TOTAL} {_CARDS}",
-        "pair": f"{_PAIR} (?!is|can|has|dealer|up).*(pair|rank).* card",
-        "upcard": _UPCARD,
-        "play": _PLAY,
-        "action": f"action {_BEST}action actioncode|recommendation",
-        "ev": "ev",
-    }
-)
-INDICES = Header(
-    {
-        "kind": _KIND,
-        "hand": f"{_HAND} {_TOTAL} {_CARDS} situation|scenario|matchup "
-        "(your|player)?(hand)?vs?(dealer)?(upcard)?",
-        "upcard": _UPCARD,
-        "index": "index (hilo)?index(number|tc)?|(truecount|tc|count)(threshold|index)?|threshold",
-        "play": f"{_PLAY} (at(or|and))?above",
-        "below": "below otherwise|else",
-        "basic": "basic (basic|default|normal)(strategy)?(play|action)?",
-        "deviation": "deviation (deviation|deviateto|departure)(play|action)?|indexplay|action",
-    }
-)
-VALUES = Header(
-    {
-        "kind": _KIND,
-        "hand": f"{_CARDS} {_HAND}",
-        "total": _TOTAL,
-        "pair": _PAIR,
-        "card1": "card1",
-        "card2": "card2",
-        "upcard": _UPCARD,
-        "action": "action",
-        "ev": "ev value expectedvalue mean",
-        "stderr": f"stderr {_ERROR}",
-        "play": "play",
-        **{action: f"{action} ev{action} {action}ev" for action in ACTION_NAMES},
-        **{f"{action} stderr": f"{action}{_ERROR} {_ERROR}{action}" for action in ACTION_NAMES},
-    }
-)
 LOG = Header(
     {
         "dealer": "dealer dealerfinal",
@@ -140,10 +86,4 @@ _NEARLY = {  # Part of a title that suggests a column which a file may do withou
     "actions": "action|move|decision|choice|^plays?$",
     "bet": "bet|wager|stake",
     "shoe": "shoe|shuffle",
-    "stderr": "err|^sd$|^sem$|std|sigma",
-    "stand": "stand(?!ard)|stay",
-    "hit": "hit",
-    "double": "doub|dbl|^dd$",
-    "split": "split",
-    "surrender": "surr|^sur$",
 }

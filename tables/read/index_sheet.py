@@ -10,17 +10,30 @@ from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
-from ..errors import InputError
-from ..files import PathLike, blaming, read_bytes
+from ..files import PathLike, blaming
 from ..game.actions import Action, actions_of, is_play
-from ..strategy.cells import HANDS, PAIR_ROWS, UPCARDS, Row, every_added_row
+from ..game.cards import ACE
+from ..strategy.cells import HANDS, PAIR_ROWS, UPCARDS, every_added_row
 from ..strategy.chart import Chart
 from ..strategy.counting.indices import Index, merged
 from .added import Place
-from .assumptions import notes_on_advice, row_of_total, warn_of, whole_play
-from .index_columns import Record, Side, bound_of, find_records, is_insurance
-from .sheets import MAX_BYTES, Field
-from .spellings import NO, NO_PLAY, YES, hand_of, hits_from, kind_of, label_of, play_of, upcard_of
+from .assumptions import row_of_total, warn_of, whole_play
+from .index_columns import DECLINED, TAKEN, Side, bound_of, read_rows
+from .sheets import Field
+from .spellings import (
+    HARD,
+    NO,
+    NO_PLAY,
+    NO_VALUE,
+    YES,
+    hand_of,
+    hits_from,
+    is_insurance,
+    label_of,
+    play_of,
+    upcard_of,
+)
+from .titled import Row
 
 # In place of a hand and its plays
 INSURANCE = "insurance"
@@ -31,69 +44,68 @@ DECLINE = "decline"
 Trend = Callable[[Place, Action, Action], float]
 _PLAIN_TREND = 0.04  # One that is fainter may turn round at some counts.
 
-_TAKEN = rf"({TAKE}|insure|buy)( insurance| it)?|ins(urance)?|yes|y|i"
-_DECLINED = rf"({DECLINE}|no|never|don't|do not)( take)?( ins(ure|urance)?)?|n"
 _INSURANCE_ROW = {  # What a column may hold, and how to say so
-    "upcard": (r"a|ace|11?", "an ace, the only upcard that is insured"),
-    "play": (_TAKEN, TAKE),
-    "deviation": (_TAKEN, TAKE),
-    "below": (_DECLINED, DECLINE),
-    "basic": (_DECLINED, DECLINE),
+    "play": (TAKEN, TAKE),
+    "below": (DECLINED, DECLINE),
+    "basic": (DECLINED, DECLINE),
+    "else": (DECLINED, DECLINE),
 }
 
 
 def read_indices(
     path: PathLike, chart: Chart, trend: Trend
 ) -> tuple[tuple[Index, ...], int | None]:
-    """The indices in a CSV, Markdown or xlsx file, and the count from which it takes insurance.
+    """The indices in a table, and the count from which it takes insurance.
 
     `chart` gives the basic plays that the sheet leaves out.
     """
-    content, reader = read_bytes(path, MAX_BYTES), _Reader(chart, trend)
+    rows, notes = read_rows(path)
+    reader = _Reader(chart, trend)
     with blaming(path):
-        records, prose = find_records(content)
-        if not records:
-            raise InputError("it has no index under its header; add one, or leave the sheet out")
-        insured = [record for record in records if is_insurance(record["hand"].text)]
-        insurance = _insurance(insured)
-        indices = reader.indices([record for record in records if record not in insured])
-    warn_of(reader.assumed + notes_on_advice(prose))
+        insurance = _insurance([row for row in rows if is_insurance(row["hand"].text)])
+        indices = reader.indices([row for row in rows if not is_insurance(row["hand"].text)])
+    warn_of(reader.assumed + notes)
     return indices, insurance
 
 
 class _Reader:
-    """It makes the `indices()` of some records, and meanwhile collects what is `assumed`."""
+    """It makes the `indices()` of some rows, and meanwhile collects what is `assumed`."""
 
     def __init__(self, chart: Chart, trend: Trend) -> None:
         self.assumed: list[str] = []
-        self._chart, self._trend = chart, cache(trend)
+        self._chart = chart
+        self._trend = cache(trend)
 
-    def indices(self, records: list[Record]) -> tuple[Index, ...]:
-        by_cell: dict[Place, dict[Index, Record]] = defaultdict(dict)
-        for record in records:
-            cell = _cell(record)
-            read = self._from_book if "deviation" in record else self._as_stated
-            by_cell[cell].setdefault(read(cell, record), record)  # A repeated row counts once.
-        return tuple(index for rows in by_cell.values() for index in _chained(rows))
+    def indices(self, rows: list[Row]) -> tuple[Index, ...]:
+        by_cell: dict[Place, dict[Index, Row]] = defaultdict(dict)
+        for row in rows:
+            cell = _cell(row)
+            read = self._as_stated if "below" in row else self._from_book
+            by_cell[cell].setdefault(read(cell, row), row)  # A repeated row counts once.
+        return tuple(index for in_cell in by_cell.values() for index in _chained(in_cell))
 
-    def _as_stated(self, cell: Place, record: Record) -> Index:
-        play, below = self._play(cell, record["play"]), self._play(cell, record["below"])
-        if self._gain(cell, play, below, record["below"]) < -_PLAIN_TREND:
-            raise record["play"].fault(
+    def _as_stated(self, cell: Place, row: Row) -> Index:
+        play = self._play(cell, row["play"])
+        below = self._play(cell, row["below"])
+        if self._gain(cell, play, below, row["below"]) < -_PLAIN_TREND:
+            raise row["play"].fault(
                 f"this is backwards: in {' v '.join(cell)}, a high count favours {below} over "
                 f"{play}; `play` is for the index and above, so swap it with `below`"
             )
-        return Index(*cell, _lowest_count(record), play, below)
+        return Index(*cell, _lowest_count(row), play, below)
 
-    def _from_book(self, cell: Place, record: Record) -> Index:
+    def _from_book(self, cell: Place, row: Row) -> Index:
         """The play that a high count favours is made at the index and above."""
-        deviation, (count, side) = self._play(cell, record["deviation"]), _bound(record)
-        basic = self._basic(cell, record, deviation)
-        gain = self._gain(cell, deviation, basic, record["deviation"])
-        if side == Side.BELOW and gain > _PLAIN_TREND:
-            raise record["index"].fault(
+        deviation = self._play(cell, row["play"])
+        count, side = _bound(row)
+        basic = self._basic(cell, row, deviation)
+        gain = self._gain(cell, deviation, basic, row["play"])
+        is_stated = side == Side.BELOW or (side == Side.ABOVE and "else" in row)
+        if is_stated and _deviates_above(side, gain) != (side == Side.ABOVE):
+            better, worse = (deviation, basic) if gain > 0 else (basic, deviation)
+            raise row["index"].fault(
                 f"this is backwards: in {' v '.join(cell)}, "
-                f"a high count favours {deviation} over {basic}"
+                f"a high count favours {better} over {worse}"
             )
         play, below = (deviation, basic) if _deviates_above(side, gain) else (basic, deviation)
         if below == deviation and side != Side.BELOW:
@@ -112,7 +124,8 @@ class _Reader:
         return next(self._trend(cell, ours, theirs) for ours, theirs in pairs if ours != theirs)
 
     def _play(self, cell: Place, said: Field) -> str:
-        letters, row = play_of(said.text) or "", _usual_row(cell)
+        letters = play_of(said.text) or ""
+        row = _usual_row(cell)
         if row in PAIR_ROWS:
             letters = {YES: "P", NO: self._unsplit(cell)}.get(letters, letters)
         if is_doubled := cell[0].startswith("doubled"):  # It cannot hit, so nothing falls to that.
@@ -129,10 +142,12 @@ class _Reader:
         total = HANDS[row_of_total(_usual_row(cell))]
         return "S" if cell[0].startswith("doubled") else self._chart[total, cell[1]]
 
-    def _basic(self, cell: Place, record: Record, play: str) -> str:
+    def _basic(self, cell: Place, row: Row, play: str) -> str:
         """The row's basic play. If it has none, the chart's, or else the plain opposite."""
-        if "basic" in record and record["basic"].text not in ("", NO_PLAY):
-            return self._play(cell, record["basic"])
+        if "else" in row:
+            return self._play(cell, row["else"])
+        if "basic" in row and row["basic"].text not in ("", NO_PLAY):
+            return self._play(cell, row["basic"])
         self.assumed.append("Where no basic play is given, the other play is the chart's.")
         usual = self._chart[cell] or self._unsplit(cell)
         if play != "H":  # Such an index is for the hands that are not surrendered.
@@ -150,61 +165,64 @@ def _deviates_above(side: Side, gain: float) -> bool:
     return gain >= 0
 
 
-def _cell(record: Record) -> Place:
-    kind = kind_of(record["kind"].text) if "kind" in record else None
-    hand = hand_of(record["hand"].text, kind)
-    if (label := label_of(record["hand"].text)) and label.added and len(label.numbers) == 1:
-        hand = f"{label.added} {label.kind or kind or 'hard'} {label.numbers[0]}"
-    upcard = upcard_of(record["upcard"].text)
+def _cell(row: Row) -> Place:
+    kind = row["kind"].text
+    hand = hand_of(row["hand"].text, kind)
+    if (label := label_of(row["hand"].text)) and label.added and len(label.numbers) == 1:
+        hand = f"{label.added} {label.kind or kind or HARD} {label.numbers[0]}"
+    upcard = upcard_of(row["upcard"].text)
     if hand is None or not (hand in HANDS or hand in every_added_row()):
-        raise record["hand"].unknown("insurance or one hand, such as hard 16, soft 18 or pair 10")
+        raise row["hand"].unknown("insurance or one hand, such as hard 16, soft 18 or pair 10")
     if upcard is None:
-        raise record["upcard"].unknown("an upcard: 2 to 10, or A")
+        raise row["upcard"].unknown("an upcard: 2 to 10, or A")
     return hand, UPCARDS[upcard]
 
 
-def _usual_row(cell: Place) -> Row:
+def _usual_row(cell: Place) -> int:
     """Its row among the 36. For an added row, that of its total."""
     hand = cell[0]
     return HANDS.index(hand if hand in HANDS else str(every_added_row()[hand].total))
 
 
-def _bound(record: Record) -> tuple[int, Side]:
-    bound = bound_of(record["index"].text)
+def _bound(row: Row) -> tuple[int, Side]:
+    bound = bound_of(row["index"].text)
     if bound is None:
-        raise record["index"].unknown("a whole count, such as -1, +3, 3+ or >=3")
+        raise row["index"].unknown("a whole count, such as -1, +3, 3+ or >=3")
     return bound
 
 
-def _lowest_count(record: Record) -> int:
-    count, side = _bound(record)
+def _lowest_count(row: Row) -> int:
+    count, side = _bound(row)
     if side == Side.BELOW:
-        raise record["index"].unknown("the count from which the play is made; give its lowest")
+        raise row["index"].unknown("the count from which the play is made; give its lowest")
     return count
 
 
-def _insurance(records: list[Record]) -> int | None:
+def _insurance(rows: list[Row]) -> int | None:
     """Only its count is needed, but the rest of the row must not say something else."""
-    for record in records:
+    for row in rows:
+        upcard = row["upcard"]
+        if upcard.text.lower() not in NO_VALUE and upcard_of(upcard.text) != ACE:
+            raise upcard.unknown("an ace, the only upcard that is insured")
         for name, (spellings, wanted) in _INSURANCE_ROW.items():
-            text = record[name].text.lower() if name in record else ""
+            text = row[name].text.lower() if name in row else ""
             if not re.fullmatch(f"{spellings}|-?|n/?a", text):
-                raise record[name].unknown(f"{wanted}; insurance needs only a whole index")
-        if _lowest_count(record) != _lowest_count(records[0]):
-            raise record["hand"].fault("insurance has a second index; keep one")
-    return _lowest_count(records[0]) if records else None
+                raise row[name].unknown(f"{wanted}; insurance needs only a whole index")
+        if _lowest_count(row) != _lowest_count(rows[0]):
+            raise row["hand"].fault("insurance has a second index; keep one")
+    return _lowest_count(rows[0]) if rows else None
 
 
-def _chained(records: dict[Index, Record]) -> list[Index]:
+def _chained(rows: dict[Index, Row]) -> list[Index]:
     """The indices of one cell, each of which starts from the play that the one before ends with."""
-    indices = sorted(records)
-    if len(indices) == 2 and all("deviation" in record for record in records.values()):
+    indices = sorted(rows)
+    if len(indices) == 2 and all("below" not in row for row in rows.values()):
         other, surrender = sorted(indices, key=_surrenders)
         if _surrenders(surrender) and not _surrenders(other):
             return merged(surrender, other)
     for lower, upper in pairwise(indices):
         if lower.index == upper.index or lower.play != upper.below:
-            raise records[upper]["index"].fault(
+            raise rows[upper]["index"].fault(
                 f"{upper.hand} v {upper.upcard} already plays {lower.play} from {lower.index}: "
                 "a further index needs a higher count, and that play below it"
             )

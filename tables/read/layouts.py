@@ -4,15 +4,16 @@ Blocks that stand side by side are cut apart, and hands that follow their plays 
 Then `lines` says what each line is. A row for each cell has a header such as `Hand,Upcard,Play`.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..game.cards import RANK_NAMES
-from .headers import CHART
+from ..strategy.cells import BLOCKS
 from .lines import (
     LAYOUT,
     HandRow,
@@ -25,16 +26,33 @@ from .lines import (
     what_is,
 )
 from .seen import COLUMN_WANTED, MOST, column_of, with_seen_heads
-from .sheets import Field, Line, Sheet, field_at, joined, sound, under_headers
-from .spellings import (
-    PAIR,
-    SURRENDER,
-    heading_of,
-    is_in_pair_column,
-    kind_of,
-    label_of,
-    play_of,
+from .sheets import Field, Line, Sheet, field_at, joined
+from .spellings import SURRENDER, heading_of, kind_of, label_of, play_of
+from .text import plain_title
+from .titled import (
+    KIND,
+    NUMBER,
+    PAIR_RANK,
+    UPCARD,
+    Column,
+    Table,
+    find_tables,
+    hand_column,
+    hand_in,
+    notes_on_columns,
+    sense_of,
+    whole_tables,
 )
+
+_LARGEST_GRID = 50_000  # Cells
+_COLUMNS = {  # Of a chart with a row for each cell
+    "kind": KIND,
+    "upcard": UPCARD,
+    "pair": PAIR_RANK,
+    "hand": hand_column(label_of, titles="hand"),
+    "play": Column(play_of, "play", ("best|correct|optimal", "play|action"), ".", required=True),
+    "ev": Column(NUMBER.fullmatch, "ev"),
+}
 
 
 class Entry(NamedTuple):
@@ -46,42 +64,73 @@ class Entry(NamedTuple):
     play: Field
 
 
-def best_reading(readings: Iterable[list[Sheet]]) -> list[Sheet]:
-    """The one with most rows of upcards, or failing any, one with a header of names."""
-    readings = map(with_seen_heads, readings)
-    sheets = max(readings, key=lambda own: (sum(map(_headers_in, own)), any(map(has_header, own))))
+def sense_as_chart(sheet: Sheet) -> float:
+    """How much of a chart a sheet has. Any row of upcards counts for more than a row per cell."""
+    headers = sum(map(is_header, _with_heads([sheet])[0].lines))
+    return headers or 1 - 1 / (1 + sense_of(sheet, _COLUMNS))
+
+
+def find_headers(sheets: list[Sheet]) -> list[Sheet]:
+    """Label the heads of the grids. A file with neither a grid nor a row per cell is refused."""
+    sheets = _with_heads(sheets)
     if not any(map(has_header, sheets)):
-        long = "give each cell a row under Hand,Upcard,Play"
-        raise InputError(f"found no row of upcards; {LAYOUT}, or {long}")
-    return sound(sheets)
+        tables = [table for table in find_tables(sheets, _COLUMNS) if plays_in(table.header) < MOST]
+        if any(len(table.places) > 1 or table.sheet.renamed for table in tables):
+            whole_tables(tables, f"for a grid, {LAYOUT}")
+        per_cell = "give each cell a row under Hand,Upcard,Play"
+        raise InputError(f"found no row of upcards; {LAYOUT}, or {per_cell}")
+    return sheets
 
 
 def has_header(sheet: Sheet) -> bool:
-    return any(is_header(line) or _named_columns(line) for line in sheet.lines)
+    return any(map(is_header, sheet.lines)) or bool(_cell_tables(sheet))
 
 
-def find_chart(sheets: list[Sheet]) -> tuple[list[Entry], list[Field]]:
-    """The entries, and the lines of prose."""
-    with_plays = list(filter(_has_plays, sheets))
-    entries = [entry for sheet in with_plays or sheets for entry in _entries(sheet)]
+def find_chart(sheets: list[Sheet]) -> tuple[list[Entry], list[Field], list[str]]:
+    """Find the entries, the lines of prose, and notes on what is left out."""
+    with_plays = list(filter(_has_plays, sheets)) or sheets
+    entries: list[Entry] = []
+    tables: list[Table] = []
+    for sheet in with_plays:
+        if in_sheet := _cell_tables(sheet):
+            tables += whole_tables(in_sheet, LAYOUT)
+        elif _is_large(sheet):
+            raise InputError(f"it has more than {_LARGEST_GRID:,} cells; save the chart by itself")
+        else:
+            entries += [entry for strip in _strips(sheet) for entry in _blocks(_hands_first(strip))]
+    per_cell = [entry for t in tables for line in t.lines if (entry := _cell_row(line, t))]
     plays = {entry.play for entry in entries}
-    rests = ([f for f in line if f not in plays] for sheet in sheets for line in sheet.lines)
-    return entries, [joined(rest) for rest in rests if rest]
+    taken = {(entry.play.sheet, entry.play.row) for entry in per_cell}
+    lines = (line for sheet in sheets for line in sheet.lines if line)
+    others = (line for line in lines if (line[0].sheet, line[0].row) not in taken)
+    rests = ([field for field in line if field not in plays] for line in others)
+    notes = notes_on_columns(tables)
+    if any("ev" in table.places for table in tables):
+        notes = ["Only the plays are read. For the EVs, use `bjlab check`."]
+    if not tables and any(sheet.renamed for sheet in sheets):
+        notes = ["Naming a column has no effect, as the chart is a grid."]
+    return entries + per_cell, [joined(rest) for rest in rests if rest], notes
 
 
-def _headers_in(sheet: Sheet) -> int:
-    return sum(map(is_header, sheet.lines))
+def _cell_tables(sheet: Sheet) -> list[Table]:
+    """The sheet's tables with a row for each cell. Beside a grid, they are working."""
+    if any(map(is_header, sheet.lines)):
+        return []
+    return [table for table in find_tables([sheet], _COLUMNS) if not table.missing]
+
+
+def _with_heads(sheets: list[Sheet]) -> list[Sheet]:
+    """Seeking heads is slow, and only a table with a row for each cell is long."""
+    short = [sheet for sheet in sheets if not _is_large(sheet)]
+    return with_seen_heads(short) + [sheet for sheet in sheets if _is_large(sheet)]
+
+
+def _is_large(sheet: Sheet) -> bool:
+    return sum(bool(field.text) for line in sheet.lines for field in line) > _LARGEST_GRID
 
 
 def _has_plays(sheet: Sheet) -> bool:
     return heading_of(sheet.name) == SURRENDER or any(map(plays_in, sheet.lines))
-
-
-def _entries(sheet: Sheet) -> Iterator[Entry]:
-    if has_header(sheet) and not _headers_in(sheet):
-        rows, kind = under_headers(sheet, _named_columns), heading_of(sheet.name)
-        return filter(None, (_cell_row(line, columns, kind) for line, columns in rows if columns))
-    return (entry for strip in _strips(sheet) for entry in _blocks(_hands_first(strip)))
 
 
 def _blocks(sheet: Sheet) -> Iterator[Entry]:
@@ -151,39 +200,26 @@ def _late_labels(header: Line, row: Line) -> list[int]:
     """The places of the hand and its kind, if they come after the first play of the row."""
     upcards = upcards_in(header)
     start = min(upcards)
-    before, after = (CHART.find(f.text for f in part) for part in (header[:start], header[start:]))
+    titles = [plain_title(field.text) for field in header]
+    named = [at for at, title in enumerate(titles) if re.search("hand|player|total", title)]
     # A number before the plays is the hand, unless the header gives that name to a later column.
-    named_later = "hand" in after and "hand" not in before
+    named_later = named and min(named) >= start
     if not named_later and any(label_of(field.text) for field in row[: start + 1]):
         return []
     hands = [at for at in range(start, len(row)) if at not in upcards and label_of(row[at].text)]
-    kinds = [start + at for at in after.get("kind", [])]
+    kinds = [at for at in range(start, len(row)) if row[at].text.lower() in BLOCKS]
     return [*kinds, hands[0]] if hands and play_of(field_at(row, start).text) else []
 
 
-def _named_columns(line: Line) -> dict[str, int]:
-    """The place of each column, if the line is the header of a row for each cell."""
-    named = {name: places[-1] for name, places in CHART.find(f.text for f in line).items()}
-    if "action" in named and "ev" not in named:  # With an EV, it is one action of several.
-        named.setdefault("play", named["action"])
-    return named if named.keys() >= {"hand", "upcard", "play"} else {}
-
-
-def _cell_row(line: Line, columns: dict[str, int], kind: str | None) -> Entry | None:
+def _cell_row(line: Line, table: Table) -> Entry | None:
     """The line's entry. It is prose if two of its hand, upcard and play make no sense."""
-    at, play_at = columns["hand"], columns["play"]
-    expected, following = (play_of(field_at(line, play_at + step).text) for step in (0, 1))
-    if at < play_at and following and not expected:
-        line = [*line[:at], joined(line[at : at + 2]), *line[at + 2 :]]  # An unquoted `A,7`
-    fields = {name: field_at(line, at) for name, at in columns.items()}
-    label, upcard, play = fields["hand"], column_of(fields["upcard"].text), fields["play"]
-    named = fields["kind"].text if "kind" in fields else ""
-    if "pair" in fields and is_in_pair_column(named, label.text, fields["pair"].text):
-        label, kind = fields["pair"], PAIR
-    if [label_of(label.text), upcard, play_of(play.text)].count(None) > 1:
+    row = table.row(line)
+    label, kind = hand_in(row, table.sheet)
+    upcard = column_of(row["upcard"].text)
+    if [label_of(label.text), upcard, play_of(row["play"].text)].count(None) > 1:
         return None
     if upcard is None:
-        raise fields["upcard"].unknown(COLUMN_WANTED)
-    if "kind" in fields and (kind := kind_of(named)) is None:
-        raise fields["kind"].unknown("hard, soft or pair")
-    return Entry(label, kind, upcard, play)
+        raise row["upcard"].unknown(COLUMN_WANTED)
+    if "kind" in row and kind is None:
+        raise row["kind"].unknown("hard, soft or pair")
+    return Entry(label, kind, upcard, row["play"])

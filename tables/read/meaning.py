@@ -32,6 +32,7 @@ from .spellings import (
 
 _SOFT_12 = HANDS.index("soft 12")
 _ACES = HANDS.index("pair A")
+_TENS = HANDS.index("pair 10")
 _ALWAYS_GIVEN = {  # The rows that never go without saying
     HARD: range(HANDS.index("hard 12"), HANDS.index("hard 17")),
     SOFT: range(HANDS.index("soft 13"), HANDS.index("soft 19")),
@@ -47,7 +48,8 @@ class Interpreter:
         self.assumed = notes_on_advice(prose)
         self._assume = self.assumed.append
         entries = [e._replace(kind=SURRENDER) if _label(e).surrender else e for e in entries]
-        self._columns, self._rules = columns_named(entries), rules
+        self._rules = rules
+        self._columns = columns_named(entries)
         self._left_out = columns_left_out(entries, self._columns, rules)
         for column, alike in self._left_out.items():
             if alike:
@@ -84,7 +86,8 @@ class Interpreter:
         return with_added_rows(usual, added, self._digits(), self._rules)
 
     def _enter(self, hand: str, entry: Entry) -> None:
-        name, said = f"{hand} v {entry.column}", entry.play
+        name = f"{hand} v {entry.column}"
+        said = entry.play
         play = self._play(hand, name, said)
         earlier, first = self._plays.setdefault((hand, entry.column), (play, said))
         if (play, hits_from(said.text)) != (earlier, hits_from(first.text)):
@@ -214,16 +217,19 @@ class Interpreter:
 
     def _unlisted(self, row: Row) -> str:
         """The play of a row that may be left out because it goes without saying."""
-        given = {HANDS.index(hand) for hand, _ in self._plays if hand in HANDS}
+        rows = {HANDS.index(hand) for hand, _ in self._plays if hand in HANDS}
         kind, block = next((kind, block) for kind, block in BLOCKS.items() if row in block)
-        if kind != HARD and given.isdisjoint(block):
+        if kind != HARD and rows.isdisjoint(block):
             raise InputError(f"found no {kind} rows; add them, labelled as in {HANDS[block[-3]]}")
+        if row == _TENS:
+            self._assume("There is no row for a pair of tens: it follows hard 20.")
+            return ""
         if kind == PAIR:
             raise InputError(
                 f"there are no plays for {HANDS[row]}; "
                 "add its row, with - wherever it follows its total"
             )
-        listed = given.intersection(block).union(_ALWAYS_GIVEN[kind])
+        listed = rows.intersection(block).union(_ALWAYS_GIVEN[kind])
         if row == _SOFT_12:
             self._assume("There are no plays for soft 12 (aces that are not split): it hits.")
             return "H"

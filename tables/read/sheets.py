@@ -1,30 +1,47 @@
-"""A file as rows of text, in which every field knows its place."""
+"""The one way in for a table: any file as rows of text, in which every field knows its place.
 
+A text does not say what separates its fields. So its start is split in each way, and the reader
+says which makes most sense.
+"""
+
+import gzip
 import io
+import json
 import re
 import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..errors import InputError
-from .text import DELIMITERS, PLAIN, as_text, csv_rows, plain_text, quoted
+from ..files import PathLike, blaming, read_bytes
+from .table_file import TableFile
+from .text import (
+    DELIMITERS,
+    MAX_BYTES,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    PLAIN,
+    as_text,
+    csv_rows,
+    plain_text,
+    quoted,
+)
+from .workbook import read_workbook
 
-MAX_BYTES, MAX_UNPACKED_BYTES = 5 * 10**6, 50 * 10**6
-MAX_ROWS, MAX_COLUMNS, MAX_FIELDS = 5000, 120, 50_000
-MAX_ELEMENTS = (
-    10**6
-)  # Of a workbook's XML: one for a cell, even an empty one, and one for its value
-
-_OWN_VALUES = "hand,upcard,action,ev,stderr,ci_low,ci_high,trials,play,"  # How `--values` starts
-_LAST_ROW = 2**20  # Of a worksheet
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
-
-T = TypeVar("T")
+_MAX_FIELDS = 3 * 10**6
+_SAMPLES = (5000, 200_000)  # Characters: the start of a text, and more if that is all prose
+_ZIP = b"PK\x03\x04"
+_GZIP = b"\x1f\x8b"
+_WORD = re.compile(r"[^\s|]+")
+_PHRASE = re.compile(r"[^\s|]+(?: [^\s|]+)*")  # Two spaces end it.
 
 
 class Field(NamedTuple):
+    """The text of a cell, and its place in the file."""
+
     text: str
     row: int
     column: int  # In space-aligned text, that of its first character
@@ -52,10 +69,12 @@ Line = list[Field]
 
 
 class Sheet(NamedTuple):
+    """A sheet of a workbook, or the whole of a text."""
+
     lines: list[Line]
     name: str = ""
     spaced: bool = False  # Whether spaces separate the fields, so that none is empty
-    fault: InputError | None = None  # What is wrong, if this is how the file is meant to be read
+    renamed: Mapping[str, str] = {}  # The title that the user has given for a column
 
 
 def joined(fields: Line, between: str = " ") -> Field:
@@ -71,148 +90,106 @@ def field_at(line: Line, at: int) -> Field:
     return line[-1]._replace(text="", column=line[-1].column + at + 1 - len(line))
 
 
-def under_headers(sheet: Sheet, columns_of: Callable[[Line], T]) -> Iterator[tuple[Line, T | None]]:
-    """Each line that is no header, with the columns of the nearest above it."""
-    columns = None
-    for line in filter(None, sheet.lines):
-        if header := columns_of(line):
-            columns = header
+def read_sheets(path: PathLike, sense: Callable[[Sheet], float]) -> list[Sheet]:
+    """Read CSV, aligned text, Markdown, JSON Lines or a workbook, which may be gzipped.
+
+    Args:
+        path: The file. A `TableFile` also picks sheets and names columns.
+        sense: How much the reader understands of a text that is split in some way. 0 is nothing.
+    """
+    file = path if isinstance(path, TableFile) else TableFile(path)
+    names = [file.sheet] if isinstance(file.sheet, str) else list(map(str, file.sheet))
+    content = read_bytes(path, MAX_BYTES)
+    with blaming(path):
+        content = _gunzip(content) if content.startswith(_GZIP) else content
+        if content.startswith(_ZIP):
+            book = read_workbook(content, names)
+            sheets = [Sheet(_lines(rows.items(), name), name) for name, rows in book.items()]
+        elif names:
+            raise InputError(f"there is no sheet {names[0]!r}, as this is not an xlsx workbook")
         else:
-            yield line, columns
+            sheets = _split_text(content, lambda sheet: sense(sheet._replace(renamed=file.columns)))
+    return [sheet._replace(renamed=file.columns) for sheet in sheets]
 
 
-def readings(content: bytes) -> Iterator[list[Sheet]]:
-    """The sheets of a workbook; or those of a text, once for each way to separate its fields."""
-    if content.startswith(b"PK\x03\x04"):
-        yield _workbook(content)
-        return
+def _gunzip(content: bytes) -> bytes:
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"it cannot be unpacked: {error}") from error
+    if len(content) > MAX_BYTES:
+        raise InputError(f"it unpacks to over the limit of {MAX_BYTES // 10**6} MB")
+    return content
+
+
+def _split_text(content: bytes, sense: Callable[[Sheet], float]) -> list[Sheet]:
     text = as_text(io.BytesIO(content), content).read().translate(PLAIN).rstrip(",; \t\n")
     if "\0" in text:
         raise InputError("this is not text, xlsx or a .nc table; save it as CSV or xlsx")
-    if text.startswith(_OWN_VALUES) and text.count("\n") >= MAX_ROWS:
-        yield [_plays_among_values(text)]
-        return
-    lines = _few(io.StringIO(text))
-    yield from ([_delimited(lines, delimiter)] for delimiter in DELIMITERS)
-    barred = (line.strip().removeprefix("|").split("|") for line in lines)
-    yield [Sheet(_lines(enumerate(barred, 1)))]
-    yield [Sheet([_words(row, line) for row, line in enumerate(lines, 1)], spaced=True)]
+    if not text:
+        raise InputError("the file is empty")
+    if text.count("\n") > MAX_ROWS:
+        raise InputError(f"it has more than {MAX_ROWS:,} rows; save the table by itself")
+    if re.match(r"\s*\[\s*\{", text):
+        raise InputError("this is a JSON array; write one object on each line")
+    if re.match(r'\s*\{\s*"', text):
+        return _split_json(text)
+    splitters = [partial(_split_csv, delimiter) for delimiter in DELIMITERS]
+    splitters += [_split_markdown, partial(_split_spaced, _WORD), partial(_split_spaced, _PHRASE)]
+    for size in _SAMPLES:
+        scores = [sense(_split_sample(split, text[:size])) for split in splitters]
+        if max(scores):
+            return [splitters[scores.index(max(scores))](text)]
+    return []
 
 
-def sound(sheets: list[Sheet]) -> list[Sheet]:
-    """The reading that was chosen, unless it has a fault."""
-    if fault := sheets[0].fault:
-        raise fault
-    return sheets
+def _split_sample(split: Callable[[str], Sheet], sample: str) -> Sheet:
+    """A quote that is not closed is a fault only if the whole text is split in this way."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return split(sample)
+        except InputError:
+            return split(sample.replace('"', ""))
 
 
-def _delimited(lines: list[str], delimiter: str) -> Sheet:
-    try:
-        rows, fault = [row for _, row in csv_rows(lines, delimiter, 0)], None
-    except InputError as error:
-        rows, fault = [line.replace('"', "").split(delimiter) for line in lines], error
-    return Sheet(_lines(enumerate(rows, 1)), fault=fault)
+def _split_csv(delimiter: str, text: str) -> Sheet:
+    return Sheet(_lines(csv_rows(io.StringIO(text), delimiter, 0)))
 
 
-def _plays_among_values(text: str) -> Sheet:
-    """Each cell's play once. With a row for each action, a seen hole card's table is too long."""
-    places = [_OWN_VALUES.split(",").index(title) + 1 for title in ("hand", "upcard", "play")]
-    lines: dict[tuple[str, ...], Line] = {}
-    for row, texts in csv_rows(io.StringIO(text), ",", 0):
-        own = tuple("".join(texts[at - 1 : at]) for at in places)
-        if own not in lines:
-            lines[own] = [Field(plain_text(x), row, at) for x, at in zip(own, places, strict=True)]
-            _refuse_if_many(len(lines))
-    return Sheet(list(lines.values()))
+def _split_markdown(text: str) -> Sheet:
+    rows = (line.strip().removeprefix("|").split("|") for line in text.split("\n"))
+    return Sheet(_lines(enumerate(rows, 1)))
 
 
-def _refuse_if_many(cells: int) -> None:
-    if cells > MAX_FIELDS:
-        raise InputError(f"it has more than {MAX_FIELDS:,} cells; save the chart by itself")
+def _split_spaced(pattern: re.Pattern[str], text: str) -> Sheet:
+    lines = []
+    for row, line in enumerate(text.split("\n"), 1):
+        words = islice(pattern.finditer(line.expandtabs()), MAX_COLUMNS)
+        lines.append([Field(plain_text(w[0].strip('"')), row, w.start() + 1) for w in words])
+    return Sheet(lines, spaced=True)
 
 
-def _words(row: int, line: str) -> Line:
-    words = islice(re.finditer(r"[^\s|]+", line.expandtabs()), MAX_COLUMNS)
-    return [Field(plain_text(word[0].strip('"')), row, word.start() + 1) for word in words]
+def _split_json(text: str) -> list[Sheet]:
+    """Make a sheet of the objects that have the same keys, with those as its header."""
+    by_keys: dict[tuple[str, ...], list[tuple[int, list[str]]]] = {}
+    for row, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            entries = json.loads(line).items()
+        except (ValueError, AttributeError, RecursionError) as error:
+            raise InputError(f"line {row}: this is not one whole JSON object") from error
+        keys = [key for key, _ in entries]
+        rows = by_keys.setdefault(tuple(keys), [(row, keys)])
+        rows.append((row, [str(value) for _, value in entries]))
+    return [Sheet(_lines(rows)) for rows in by_keys.values()]
 
 
 def _lines(rows: Iterable[tuple[int, list[str]]], sheet: str = "") -> list[Line]:
-    rows = list(rows)
-    _refuse_if_many(sum(bool(text) for _, texts in rows for text in texts))
+    rows = [(row, texts[:MAX_COLUMNS]) for row, texts in rows]
+    if sum(len(texts) for _, texts in rows) > _MAX_FIELDS:
+        raise InputError(f"it has more than {_MAX_FIELDS:,} cells; save the table by itself")
     return [
-        [Field(plain_text(text), row, at, sheet) for at, text in enumerate(texts[:MAX_COLUMNS], 1)]
+        [Field(plain_text(text), row, column, sheet) for column, text in enumerate(texts, 1)]
         for row, texts in rows
     ]
-
-
-def _few(rows: Iterable[T]) -> list[T]:
-    first = list(islice(rows, MAX_ROWS + 1))
-    if len(first) > MAX_ROWS:
-        raise InputError(f"it has more than {MAX_ROWS:,} rows; save the chart by itself")
-    return first
-
-
-def _workbook(content: bytes) -> list[Sheet]:
-    from openpyxl import load_workbook
-
-    try:
-        _refuse_if_large(zipfile.ZipFile(io.BytesIO(content)))
-        with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
-            values, formulas = (
-                load_workbook(io.BytesIO(content), read_only=True, data_only=data_only).worksheets
-                for data_only in (True, False)
-            )
-            both = zip(values, formulas, strict=True)
-            return [_worksheet(*sheet) for sheet in both if sheet[0].sheet_state == "visible"]
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets out whatever a damaged part happens to raise.
-        raise InputError("this is not a whole xlsx workbook; save it as xlsx or CSV") from error
-
-
-def _refuse_if_large(book: zipfile.ZipFile) -> None:
-    """openpyxl would build every empty cell of a row before the row could be passed over."""
-    if sum(part.file_size for part in book.infolist()) > MAX_UNPACKED_BYTES:
-        raise InputError(f"it unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
-    parts = map(book.read, book.infolist())
-    if sum(xml.count(b"<") - xml.count(b"</") for xml in parts) > MAX_ELEMENTS:
-        raise InputError("it has too many cells, counting empty ones; save the chart by itself")
-
-
-def _worksheet(values: Any, formulas: Any) -> Sheet:
-    """A formula that no spreadsheet program has worked out yet stands for itself."""
-    typed = _rows(formulas, values_only=True)
-    filled = _few((row, cells) for row, cells in typed if cells.count(None) < len(cells))
-    rows = {row: _shown(cells) for row, cells in filled}
-    for row, cells in _rows(values, values_only=False):
-        for at, cell in enumerate(cells[: len(rows.get(row, ()))]):
-            if cell.value is not None or cell.data_type == "str":  # A formula may come to "".
-                rows[row][at] = "" if cell.value is None else str(cell.value)
-    _spread_merged(values, rows)
-    return Sheet(_lines(rows.items(), values.title), values.title)
-
-
-def _rows(sheet: Any, *, values_only: bool) -> Iterator[tuple[int, tuple[Any, ...]]]:
-    sheet.reset_dimensions()  # Some programs state them wrongly.
-    return enumerate(sheet.iter_rows(1, _LAST_ROW, 1, MAX_COLUMNS, values_only), 1)
-
-
-def _shown(cells: tuple[Any, ...]) -> list[str]:
-    width = max(at for at, cell in enumerate(cells, 1) if cell is not None)
-    return ["" if cell is None else str(cell) for cell in cells[:width]]
-
-
-def _spread_merged(sheet: Any, rows: dict[int, list[str]]) -> None:
-    """Give each cell of a merged range the text that the range shows."""
-    from openpyxl.worksheet.cell_range import CellRange
-
-    with sheet._get_source() as source:  # A read-only sheet does not list its merged ranges.
-        ranges = _MERGED.findall(source.read())
-    for merged in ranges:
-        left, top, right, bottom = CellRange(merged.decode()).bounds
-        shown, right = rows.get(top, [])[left - 1 : left], min(right, MAX_COLUMNS)
-        if not shown:
-            continue
-        for row in rows.keys() & range(top, min(bottom, MAX_ROWS) + 1):
-            rows[row] += [""] * (right - len(rows[row]))
-            rows[row][left - 1 : right] = shown * (right - left + 1)

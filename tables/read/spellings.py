@@ -82,8 +82,8 @@ _TWO_PLAYS = r"(?:[dpruh]|su?r|su|sp|dd|dbl?)(?: ?[/-] ?|,| or )(?:sp|[hsp])"  #
 _CODE = rf"(?<![\w'/])(?:{_TWO_PLAYS}|f?[dprsuh]{{1,3}}|sur|dbl?|y)(?![\w'/])"
 _CODE_FIRST = rf"({_CODE})(?:[ =:>→-]|means|for)+(?=(?:{_WORD})\b)"
 _WORD_FIRST = rf"\b(?P<word>(?:{_WORD})(?:,? (?:else|otherwise) (?:{_WORD}))?)[ =:(-]+(?=({_CODE}))"
-VERSUS = r"(?:versus|against|vs?\.?)"
-_ADVICE = rf"(?:\d|\b[at]{{2}}\b).{{0,16}}(?<![a-z]){VERSUS} ?(?:\w+ )?(?:{_CARD})\b"
+_VERSUS = r"(?:versus|against|vs?\.?)"
+_ADVICE = rf"(?:\d|\b[at]{{2}}\b).{{0,16}}(?<![a-z]){_VERSUS} ?(?:\w+ )?(?:{_CARD})\b"
 # As on a casino's card: `FD` is a free double, and `S4` hits with four cards or more.
 _FREE_MARK = "^f(?=[dp])"
 _UNDEALT = r"^([fdhprs3-9-]+)\?$"  # The code of a cell that is never dealt. `Hit?` is a heading.
@@ -112,7 +112,7 @@ def upcard_of(text: str) -> Rank | None:
     """`7`, `Ace`, `vs 10` or `10/J/Q/K`."""
     if re.search(r"\.\d\d", text):  # A file of values has many thousands of these.
         return None
-    text = re.sub(r"^(?:dealer|upcard|vs?\.?)[ _]?|\.0$", "", text.lower())
+    text = re.sub(r"^(?:(?:dealer(?:'s)?|shows|upcard|vs?\.?)[ _]?)+|\.0$", "", text.lower())
     points = {_meaning(_CARDS, card) for card in re.split(r" ?[/,-] ?| ", text)}
     point = points.pop()
     return None if point is None or points else point - 2
@@ -172,6 +172,17 @@ def hand_of(text: str, kind: str | None = None) -> str | None:
     return f"{kind} {label.numbers[0]}".replace("pair 11", "pair A")
 
 
+@lru_cache(maxsize=4096)
+def matchup_of(text: str) -> tuple[str, str] | None:
+    """The hand and the upcard, as they are spelled in `A,7 vs 2` or `Insurance (vs A)`."""
+    match = re.fullmatch(rf"(.+?)[ (]*{_VERSUS} ?(.+?)[ )*]*", text, re.IGNORECASE)
+    return (match[1], match[2]) if match else None
+
+
+def is_insurance(text: str) -> bool:
+    return bool(re.fullmatch(r"(take )?ins(\.|ure|urance)?", text.lower()))
+
+
 def is_in_pair_column(kind: str, total: str, pair: str) -> bool:
     """Whether a row has its hand in the column for pairs, as `pair,NA,8` and `pair,16,8` have."""
     if total.lower() in NO_VALUE:
@@ -180,6 +191,7 @@ def is_in_pair_column(kind: str, total: str, pair: str) -> bool:
     return bool(says_less and kind_of(kind) == PAIR and label_of(pair))
 
 
+@lru_cache(maxsize=4096)
 def kind_of(text: str) -> str | None:
     """The kind of hand that a field beside a label names: `soft`, `S` or `Soft totals`."""
     return _meaning(_KINDS, text.lower()) or heading_of(text)

@@ -14,10 +14,15 @@ from typing import Any
 
 from ..errors import AssumptionWarning, InputError
 
+MAX_BYTES = 50 * 10**6  # Of a table, packed or unpacked
+MAX_ROWS = 200_000  # The 3,072 compositions of a hand, by ten upcards and a few actions
+MAX_COLUMNS = 120
+
 DELIMITERS = ",;\t"
 PLAIN = str.maketrans("‐‑‒–—―−〜∼’│┃", "-------~~'||", "\ufeff\u200b\u200e\u200f`")
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_ALREADY_PLAIN = re.compile(r"[A-Za-z0-9.,+-]{0,30}")
 _EMPHASIS = re.compile(r"\*\*|__|</?(?:b|i|em|strong|br ?/?)>|\\(?=\*)")
 
 
@@ -61,8 +66,15 @@ def _note_quoted_rows(row: list[str], delimiter: str) -> None:
 
 def plain_text(text: str) -> str:
     """Without emphasis, stray spaces or typographic forms."""
+    if _ALREADY_PLAIN.fullmatch(text):
+        return text
     text = unicodedata.normalize("NFKC", html.unescape(text[:1000])).translate(PLAIN)
     return " ".join(_EMPHASIS.sub(" ", text).split())
+
+
+def plain_title(title: str) -> str:
+    """A title in lower case, without spaces, dashes, points, apostrophes or underscores."""
+    return re.sub(r"[\s_.'-]", "", title.lower())
 
 
 def quoted(text: str) -> str:

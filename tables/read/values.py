@@ -1,27 +1,56 @@
 """A table of EVs from elsewhere: a row for each hand and upcard, or for each of their actions."""
 
 import math
-import warnings
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..files import PathLike, checked_path
+from ..files import PathLike, blaming
 from ..game.actions import ACTION_NAMES, LETTERS, Action
 from ..game.cards import Cards, Rank, parse_cards, total_of
 from ..strategy.cells import HANDS, every_added_row
-from .headers import VALUES
-from .records import Record, open_records, parse_number
+from .assumptions import warn_of
+from .records import parse_number
 from .seen import COLUMN_WANTED, column_of
-from .spellings import NO_VALUE, PAIR, hand_of, is_in_pair_column, kind_of, play_of, upcard_of
-from .text import plain_text, quoted
+from .sheets import Field, Line, read_sheets
+from .spellings import NO_VALUE, hand_of, label_of, play_of, upcard_of
+from .text import plain_title
+from .titled import (
+    KIND,
+    NUMBER,
+    PAIR_RANK,
+    SURPLUS,
+    UPCARD,
+    Column,
+    Row,
+    Table,
+    find_tables,
+    hand_column,
+    hand_in,
+    lines_outside,
+    sense_of,
+    whole_tables,
+)
 
-MAX_ROWS = 200_000  # Every hand has 3,072 compositions, each with ten upcards and a few actions.
-
+_WANTED = "a table of EVs needs a column `cards` or `hand`, and one `upcard`"
 _NO_CHOICE = ("hard 21", "soft 21")  # Many tables list them, though no chart has such a row.
+_LONGEST_NUMBER = 100
+_DECIMAL = re.compile(r"[+-]?\d*[.,]\d{3,}")
+_TOTALS = re.compile(r"\W*(grand |sub)?(totals?|sum|average|mean)\b", re.IGNORECASE)
+
+# Parts of titles
+_ERROR = "(stderr|se|standarderror)"
+_NO_EV = "prob|freq|weight|chance|best|max|optimal|var|^ci|err|^sd$|^sem$|std|sigma"
+_ACTION_WORDS = {
+    Action.STAND: "stand(?!ard)|stay",
+    Action.HIT: "hit",
+    Action.DOUBLE: "doub|dbl|^dd$",
+    Action.SPLIT: "split",
+    Action.SURRENDER: "surr|^sur$",
+}
 
 
 class Value(NamedTuple):
@@ -34,107 +63,186 @@ class Value(NamedTuple):
     play: str  # What the table's own chart does in the cell, if it says
 
 
-def read_values(path: PathLike) -> list[Value]:
-    with open_records(path, VALUES, _require) as records:
-        rows = (row for batch in records.batches for row in records.rows(batch))
-        values = [value for row in islice(rows, MAX_ROWS) for value in _values_in(row)]
-        if next(rows, None):
-            raise InputError(f"it has more than {MAX_ROWS:,} rows")
+class Unread(NamedTuple):
+    """A column of numbers that is not read."""
+
+    title: str
+    stand_ins: list[Value]  # What it would say, if it were for an action that has no column
+
+
+def read_values(path: PathLike) -> tuple[list[Value], list[Unread]]:
+    """Read the EVs in a file, and list the columns of numbers that are left."""
+    sheets = read_sheets(path, partial(sense_of, columns=_COLUMNS))
+    values: list[Value] = []
+    unread: list[Unread] = []
+    with blaming(path):
+        tables = _tables_with_values(whole_tables(find_tables(sheets, _COLUMNS), _WANTED))
+        prose = lines_outside(tables, sheets)
+        for table in tables:
+            rows = []
+            for line in table.lines:
+                row = table.row(line)
+                if _is_meant_as_row(row, table):
+                    rows.append((row, line))
+                else:
+                    prose.append(line)
+            values += [value for row, _ in rows for value in _values_in(row, table)]
+            unread += _unread_columns(table, rows)
         if not values:
             raise InputError("it has a header, but no values")
-        return values
-
-
-def holds_values(path: PathLike) -> bool:
-    """Whether it is a file that starts as a table of EVs. A pipe is left unread."""
-    with suppress(InputError, OSError), warnings.catch_warnings(action="ignore"):
-        if checked_path(path).is_file():
-            with open_records(path, VALUES, _require) as records:
-                return next(records.batches, None) is not None
-    return False
-
-
-def _require(found: Collection[str]) -> None:
-    hands = {"hand"}, {"card1", "card2"}, {"kind", "total"}
-    if "upcard" not in found or not any(columns.issubset(found) for columns in hands):
-        raise InputError("a table of EVs needs a column `cards` or `hand`, and one `upcard`")
-    if not {"action", "ev"}.issubset(found) and set(ACTION_NAMES).isdisjoint(found):
-        raise InputError(
-            "there are no EVs: give columns `action` and `ev`, or `stand`, `hit` and so on. "
-            "For a chart of plays, use `bjlab grade`"
-        )
-
-
-def _values_in(row: Record) -> Iterator[Value]:
-    hand, upcard, play = _hand_in(row), row.read("upcard", _column), row.read("play", str.strip)
-    columns = {action: str(action) for action in Action if str(action) in row.texts}
-    named = list(columns.items())
-    if not columns or (_has(row, "action") and _has(row, "ev")):
-        named.append((row.read("action", _action), "ev"))
-    for action, column in named:
-        error = f"{column} stderr" if f"{column} stderr" in row.texts else "stderr"
-        if _has(row, column):
-            stderr = row.read(error, _stderr) if _has(row, error) else 0.0
-            yield Value(row.line, hand, upcard, action, row.read(column, _ev), stderr, play)
-        elif row.texts.get(column, "").strip().lower() == "nan":
-            yield Value(row.line, hand, upcard, action, math.nan, 0.0, play)
-
-
-def _hand_in(row: Record) -> str | Cards:
-    if "hand" not in row.texts and "card1" in row.texts:
-        return row.read("card1", _card), row.read("card2", _card)
-    column = "total" if "total" in row.texts and "hand" not in row.texts else "hand"
-    kind, total, pair = (row.read(name, str.strip) for name in ("kind", column, "pair"))
-    if pair and is_in_pair_column(kind, total, pair):
-        return row.read("pair", lambda text: _hand(text, PAIR))
-    return row.read(column, lambda text: _hand(text, kind))
-
-
-def _has(row: Record, column: str) -> bool:
-    return row.texts.get(column, "").strip().lower() not in NO_VALUE
+    if stray := next(filter(_has_ev, prose), None):
+        warn_of([f"Numbers outside the rows of EVs are not read, as at {stray[0].place}."])
+    return values, unread
 
 
 @lru_cache(maxsize=4096)
-def _hand(text: str, kind: str) -> str | Cards:
+def _parse_hand(text: str, kind: str | None = None) -> str | Cards | None:
     """`hard 16`, `H16` and `16` name a row. `10,6`, `[10, 6]` and `A7` name cards."""
-    text = plain_text(text)
-    if (name := text.lower()) in every_added_row():
-        return name
+    if text.lower() in every_added_row():
+        return text.lower()
     with suppress(InputError):
         cards = parse_cards(text.strip("[]()").replace("'", " "))
         if len(cards) >= 2 and not total_of(cards).bust:
             return cards
-    name = hand_of(text, kind_of(kind))
-    if name not in (*HANDS, *_NO_CHOICE):
-        raise InputError(f"{quoted(text)} is not a hand that can act, such as 10,6 or hard 16")
-    return name
+    name = hand_of(text, kind)
+    return name if name in (*HANDS, *_NO_CHOICE) else None
 
 
-def _card(text: str) -> Rank:
-    if (rank := upcard_of(plain_text(text))) is None:
-        raise InputError(f"{quoted(text)} is not a card, such as 10 or A")
+def _is_card(text: str) -> bool:
+    return upcard_of(text) is not None
+
+
+def _action_columns() -> Iterator[tuple[str, Column]]:
+    for action, word in _ACTION_WORDS.items():
+        yield f"{action}_stderr", Column(NUMBER.fullmatch, f"{action}{_ERROR}|{_ERROR}{action}")
+        words = (f"^(?!.*({_NO_EV})).*({word})",)
+        yield str(action), Column(NUMBER.fullmatch, f"(ev)?{action}|{action}ev", words)
+
+
+_COLUMNS = {
+    "kind": KIND,
+    "card1": Column(_is_card, "card1"),
+    "card2": Column(_is_card, "card2"),
+    "pair": PAIR_RANK,
+    "upcard": UPCARD,
+    "hand": hand_column(lambda text: _parse_hand(text) or label_of(text), titles="cards"),
+    "play": Column(play_of, "play"),
+    **dict(_action_columns()),
+    "action": Column(play_of, "action", ("action|move|decision",), sign="."),
+    "ev": Column(NUMBER.fullmatch, "ev", ("^value$|^mean$|expect",)),
+    "stderr": Column(NUMBER.fullmatch, _ERROR),
+}
+
+
+def _tables_with_values(tables: list[Table]) -> list[Table]:
+    for table in tables:
+        if "action" not in table.places:  # Then nothing says what an `ev` is the value of.
+            table.places.pop("ev", None)
+    if with_values := [table for table in tables if table.places.keys() & {"ev", *ACTION_NAMES}]:
+        return with_values
+    raise InputError(
+        "found no EVs: give columns `action` and `ev`, or `stand`, `hit` and so on, or name them, "
+        "as in --column stand=TITLE. For a chart of plays, use `bjlab grade`"
+    )
+
+
+def _is_meant_as_row(row: Row, table: Table) -> bool:
+    """A faulty row is too. Prose in spaced text may have a word that fits by chance."""
+    filled = sum(bool(field.text) for field in row.values())
+    return len(table.understood(row)) > (1 if table.sheet.spaced or filled < 3 else 0)
+
+
+def _has_ev(fields: Line) -> bool:
+    return any(_DECIMAL.fullmatch(field.text) for field in fields)
+
+
+def _values_in(row: Row, table: Table) -> Iterator[Value]:
+    hand, upcard = _read_cell(row, table)
+    if SURPLUS in row:
+        raise row[SURPLUS].fault(f"{row[SURPLUS]} has no title; quote any field with a comma in it")
+    play = row["play"].text if "play" in row else ""
+    columns = [(action, str(action)) for action in Action if str(action) in row]
+    if "ev" in row and (not columns or (_has(row, "action") and _has(row, "ev"))):
+        columns.append((_read_action(row["action"]), "ev"))
+    for action, column in columns:
+        line = row[column].row
+        if _has(row, column):
+            stderr = _read_stderr(row, column)
+            yield Value(line, hand, upcard, action, _read_number(row[column]), stderr, play)
+        elif row[column].text.lower() == "nan":
+            yield Value(line, hand, upcard, action, math.nan, 0.0, play)
+
+
+def _unread_columns(table: Table, rows: list[tuple[Row, Line]]) -> Iterator[Unread]:
+    for at in table.left_out():
+        numbers = [text for text in table.cells(at) if NUMBER.fullmatch(text)]
+        if not numbers:
+            continue
+        title = table.header[at].text
+        actions = [] if all(map(str.isdigit, numbers)) else _possible_actions(title, table)
+        stand_ins = [
+            Value(line[0].row, *_read_cell(row, table), action, math.nan, 0.0, "")
+            for action in actions
+            for row, line in rows
+            if len(line) > at and line[at].text.lower() not in NO_VALUE
+        ]
+        yield Unread(title, stand_ins)
+
+
+def _possible_actions(title: str, table: Table) -> list[Action]:
+    """The actions with no column that a title could stand for. `DAS` speaks of splits."""
+    title = plain_title(title).replace("das", "split")
+    has_row_for_each_action = "ev" in table.places and table.places.keys().isdisjoint(ACTION_NAMES)
+    if has_row_for_each_action or re.search(_NO_EV, title):
+        return []
+    suggested = [action for action, word in _ACTION_WORDS.items() if re.search(word, title)]
+    settled = {*table.places, *table.sheet.renamed}
+    return [action for action in suggested or Action if str(action) not in settled]
+
+
+def _has(row: Row, column: str) -> bool:
+    return column in row and row[column].text.lower() not in NO_VALUE
+
+
+def _read_cell(row: Row, table: Table) -> tuple[str | Cards, str]:
+    """Read a row's hand and upcard."""
+    if "card1" not in row or "card2" not in row:
+        field, kind = hand_in(row, table.sheet)
+        if (hand := _parse_hand(field.text, kind)) is None:
+            hint = ". If this is a row of totals, delete it" if _TOTALS.match(field.text) else ""
+            raise field.unknown(f"a hand that can act, such as 10,6 or hard 16{hint}")
+    else:
+        hand = _read_card(row["card1"]), _read_card(row["card2"])
+    if (upcard := column_of(row["upcard"].text)) is None:
+        raise row["upcard"].unknown(COLUMN_WANTED)
+    return hand, upcard
+
+
+def _read_card(field: Field) -> Rank:
+    if (rank := upcard_of(field.text)) is None:
+        raise field.unknown("a card, such as 10 or A")
     return rank
 
 
-def _column(text: str) -> str:
-    if (column := column_of(plain_text(text))) is None:
-        raise InputError(f"{quoted(text)} is not {COLUMN_WANTED}")
-    return column
-
-
-def _action(text: str) -> Action:
-    letter = play_of(plain_text(text)) or ""
+def _read_action(field: Field) -> Action:
+    letter = play_of(field.text) or ""
     if len(letter) != 1 or letter not in LETTERS:
-        raise InputError(f"{quoted(text)} is not stand, hit, double, split or surrender")
+        raise field.unknown("stand, hit, double, split or surrender")
     return Action(LETTERS.index(letter))
 
 
-def _ev(text: str) -> float:
-    text = plain_text(text)
-    return parse_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+def _read_number(field: Field) -> float:
+    if len(field.text) > _LONGEST_NUMBER:
+        raise field.fault(f"{field} is longer than {_LONGEST_NUMBER} characters")
+    try:
+        return parse_number(field.text.removesuffix("%")) / (100 if "%" in field.text else 1)
+    except InputError as error:
+        raise field.unknown("a plain number, such as -0.54") from error
 
 
-def _stderr(text: str) -> float:
-    if (stderr := _ev(text)) < 0:
-        raise InputError(f"a standard error cannot be {text}")
+def _read_stderr(row: Row, column: str) -> float:
+    name = f"{column}_stderr" if f"{column}_stderr" in row else "stderr"
+    stderr = _read_number(row[name]) if _has(row, name) else 0.0
+    if stderr < 0:
+        raise row[name].fault(f"a standard error cannot be {row[name].text}")
     return stderr

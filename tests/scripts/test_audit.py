@@ -168,9 +168,9 @@ class TestCheckValues:
         [
             ("hand,2,3\n16,S,S", "needs a column `cards` or `hand`, and one `upcard`"),
             ("hand,upcard,play\n16,2,S", "use `bjlab grade`"),
-            ("hand,upcard,hit\nK K K,2,-1", "line 2, column 'hand': 'K K K' is not a hand"),
-            ("hand,upcard,hit\n16,2,lots", "line 2, column 'hit'"),
-            ("hand,upcard,action,ev\n16,2,jump,0", "line 2, column 'action'"),
+            ("hand,upcard,hit\nK K K,2,-1", "row 2, column 1: 'K K K' is not a hand"),
+            ("hand,upcard,hit\n16,2,lots", "row 2, column 3: 'lots'"),
+            ("hand,upcard,action,ev\n16,2,jump,0", "row 2, column 3: 'jump'"),
             ("hand,upcard,hit\n16,2,", "no values"),
             ("hand,upcard,split\nK 6,2,0", "none of its values"),
         ],
@@ -178,6 +178,22 @@ class TestCheckValues:
     def test_a_file_that_cannot_be_compared_is_refused(self, bjlab, text, cause):
         Path("values.csv").write_text(text)
         assert bjlab("check values.csv").refused(cause)
+
+    SPLITS = 'DEALER,PLAYER,STAND,HIT,DASNO,DASYES\n10,"8,8",-0.5369,-0.5354,0.9,0.9\n'
+
+    def test_columns_that_could_be_a_legal_action_must_be_named(self, bjlab):
+        Path("values.csv").write_text(self.SPLITS)
+        outcome = bjlab("check values.csv --decks 6")
+        assert outcome.refused("'DASNO' or 'DASYES'") and "--column split=DASYES" in outcome.err
+        outcome = bjlab("check values.csv --decks 6 --column split=DASYES --json")
+        assert (outcome.code, outcome.json["columns_unread"]) == (1, ["DASNO"])
+        assert [failure["action"] for failure in outcome.json["failures"]] == ["split"]
+
+    @pytest.mark.parametrize("options", ["--column split=none", "--split-hands 1"])
+    def test_a_pass_names_the_numbers_that_it_did_not_read(self, bjlab, options):
+        Path("values.csv").write_text(self.SPLITS)
+        outcome = bjlab(f"check values.csv --decks 6 {options}")
+        assert outcome.code == 0 and "not read: 'DASNO', 'DASYES'" in outcome.out
 
     def test_a_stored_table_takes_no_other_rules(self, bjlab):
         assert bjlab("check table.nc --decks 6").refused("a stored table has its own")

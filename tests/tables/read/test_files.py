@@ -174,10 +174,10 @@ def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b" " * (5 * 10**6 + 1), "larger than the limit of 5 MB"),
-        (b"16,S\n" * 5001, "more than 5,000 rows"),
-        (b"1," * 50_001, "more than 50,000 cells"),
-        (b'"' + b"x" * 10**6, "found no row of upcards"),
+        (b" " * (50 * 10**6 + 1), "larger than the limit of 50 MB"),
+        (b"16,S\n" * 200_002, "more than 200,000 rows"),
+        (sample().encode() + b"note,note\n" * 25_000, "more than 50,000 cells"),
+        (b'"' + b"x" * 10**6, "a quote is not closed"),
         (b"PK\x03\x04 and no more", "not a whole xlsx workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not text, xlsx or a .nc table"),
         (f"{sample()}S – Split".encode("cp1252"), "the legend in row 38 says otherwise"),

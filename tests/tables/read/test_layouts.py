@@ -173,7 +173,7 @@ def test_a_row_per_cell_with_labels_of_two_parts(read, between):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "found no row of upcards"),
+        ("", "the file is empty"),
         (sample().partition("\n")[2], "found no row of upcards"),
         (edited("hard 16,", '"hard 16,'), "line 14: a quote is not closed"),
         (HARD_16 + sample(), "row 1, column 2: these plays have no row of upcards"),
@@ -197,7 +197,7 @@ def test_a_row_per_cell_with_labels_of_two_parts(read, between):
         (edited("16,9,Rh", "16,X,Rh", "row-per-cell.csv"), "row 129, column 2: 'X' is not an up"),
         (edited("16,9,Rh,hard", "16,9,Rh,", "row-per-cell.csv"), "row 129, column 4: an empty"),
         (edited("16,9,Rh,hard\n", "", "row-per-cell.csv"), "no play for hard 16 v 9"),
-        (edited("Action", "Action,EV", "row-per-cell.csv"), "found no row of upcards"),
+        ("Hand,Upcard,EV\n16,10,-0.54", "row 1, column 1: found no play column among 'Hand'"),
     ],
     ids=lambda value: value[:30],
 )

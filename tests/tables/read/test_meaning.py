@@ -140,7 +140,14 @@ def test_a_card_follows_the_rules_on_doubling_after_a_split():
     assert tuple(plays) == ("P", "")
 
 
-@pytest.mark.parametrize("hand", [HANDS[4], *HANDS[8:13], *HANDS[18::4], "soft 18", "soft 19"])
+def test_a_missing_pair_of_tens_follows_hard_20(read):
+    chart, (note,) = read(without("pair 10"))
+    assert chart["pair 10", "6"] == "" and "follows hard 20" in note
+
+
+@pytest.mark.parametrize(
+    "hand", [HANDS[4], *HANDS[8:13], *HANDS[18:32:4], "pair 9", "soft 18", "soft 19"]
+)
 def test_other_rows_must_be_there(read, hand):
     with pytest.raises(InputError, match=f"no plays for {hand};"):
         read(without(hand))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bjlab.tables import AssumptionWarning, InputError
+from bjlab.tables import InputError
 from bjlab.tables.game.cards import parse_cards
 from bjlab.tables.read.values import read_values
 
@@ -14,7 +14,7 @@ RIGHT = [("hard 16", "stand", -0.54), ("soft 18", "stand", -0.18), ("soft 18", "
 def values_in(tmp_path):
     def read(text):
         (tmp_path / "values").write_text(text, encoding="utf-8")
-        return [(v.hand, str(v.action), v.ev) for v in read_values(tmp_path / "values")]
+        return [(v.hand, str(v.action), v.ev) for v in read_values(tmp_path / "values")[0]]
 
     return read
 
@@ -46,17 +46,17 @@ def test_cards_say_more_than_their_total(values_in):
     assert values_in(text) == [(parse_cards("10,6"), "hit", -0.5)]
 
 
-def test_a_column_that_nearly_names_an_action_is_noted(values_in):
-    with pytest.warns(AssumptionWarning, match="'double_down' is not read.* 'double'"):
-        assert values_in(PLAIN.replace("hit", "hit,double_down")) == RIGHT
+def test_a_title_may_have_more_than_the_name_of_its_action(values_in):
+    text = "hand,upcard,EV (stand),double_down\nsoft 18,9,-0.18,-0.29"
+    assert values_in(text) == [("soft 18", "stand", -0.18), ("soft 18", "double", -0.29)]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (PLAIN.replace("hit", "note").replace("54,", '54,"close'), "line 2: a quote is not closed"),
-        (PLAIN + "Average,,-0.36,-0.1", "line 4, .* a row of totals"),
-        (PLAIN.replace("-0.18", "-0.18" + "0" * 60_000), "line 3, column 'stand': .* longer than"),
+        (PLAIN + "Average,,-0.36,-0.1", "row 4, .* a row of totals"),
+        (PLAIN.replace("-0.18", "-0.18" + "0" * 60_000), "row 3, column 3: .* longer than"),
     ],
     ids=["quote", "totals", "long"],
 )

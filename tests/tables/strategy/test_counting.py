@@ -210,7 +210,7 @@ def test_indices_are_read_from_every_sheet_of_a_workbook_that_has_the_header(tmp
 
 def test_a_sheet_with_two_columns_of_indices_is_refused(tmp_path):
     (tmp_path / "sheet").write_text("hand,upcard,index,play,below,Index\n16,10,0,S,H,5\n")
-    with pytest.raises(InputError, match="column 6: this is a second index column"):
+    with pytest.raises(InputError, match="column 6: both 'index' and 'Index' could be the index"):
         indices_in(tmp_path / "sheet")
 
 
@@ -276,7 +276,7 @@ def test_a_books_two_lists_make_whole_plays(sheet):
     ("row", "cause"),
     [
         ("16 vs 10 | <=0 | Hit | Stand", "row 3, column 2: this is backwards"),
-        ("16 | 0 | Hit | Stand", "an empty cell is not an upcard"),
+        ("16 | 0 | Hit | Stand", "found no upcard column among 'Play'"),
         ("16 vs 9-10 | 0 | Hit | Stand", "'9-10' is not an upcard"),
         ("sixteen vs 10 | 0 | Hit | Stand", "'sixteen' is not insurance or one hand"),
         ("16 vs 10 | high | Hit | Stand", "'high' is not a whole count"),

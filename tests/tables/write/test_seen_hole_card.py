@@ -8,7 +8,6 @@ import pytest
 
 from bjlab.solver import advise, bust_odds, grade, solve
 from bjlab.tables import AssumptionWarning, Chart, InputError, Rules, export, plot, read_chart, save
-from bjlab.tables.read.sheets import MAX_ROWS
 from bjlab.tables.strategy.cells import HANDS, columns_of
 from bjlab.tables.strategy.chart import chart_with_rows
 from bjlab.tables.write.charts.captions import rules_in_words
@@ -56,17 +55,17 @@ def test_a_sheet_reads_back_as_the_same_chart(game, suffix, written):
 
 
 @pytest.mark.slow
-def test_so_do_values_of_more_rows_than_a_sheet_may_have(written):
+def test_so_do_values_of_many_thousand_rows(written):
     game = "spanish-21 SHOWN"
     path = written(table_of(game), ".csv", values=True)
-    assert path.read_text("utf-8").count("\n") > MAX_ROWS
+    assert path.read_text("utf-8").count("\n") > 5000
     assert grade(path, game).cost == pytest.approx(0, abs=1e-12)
 
 
 def test_a_fault_among_so_many_values_has_its_place(read):
     header, *rows = values_csv(table_of(SHOWN)).decode().splitlines()
     lines = [header, *rows * 3]
-    assert len(lines) > MAX_ROWS
+    assert len(lines) > 5000
     assert read(lines, SHOWN) == chart_of(SHOWN)
     with pytest.raises(InputError, match=f"row {len(lines) + 1}, column 9: .* at row 2, column 9"):
         read([*lines, rows[0].replace(",H,", ",S,")], SHOWN)

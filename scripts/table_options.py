@@ -1,0 +1,66 @@
+"""`--sheet` and `--column`, for each command that reads a chart, indices or EVs."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from cyclopts import Group, Parameter
+
+from ..tables import InputError
+from ..tables.read.table_file import TableFile
+
+Source = TypeVar("Source", bound=str | Path | None)
+
+
+def parse_columns(texts: Iterable[str]) -> dict[str, str]:
+    """Parse each `--column`, such as `net=profit`."""
+    columns = {}
+    for text in texts:
+        column, _, title = text.partition("=")
+        if not title:
+            raise InputError(
+                f"--column takes a column and its name, as in hand=Player, not {text!r}"
+            )
+        columns[column.strip().lower()] = title
+    return columns
+
+
+@Parameter(name="*", group=Group("A file of your own", sort_key=0))
+@dataclass(frozen=True, kw_only=True)
+class TableOptions:
+    """How to read a table.
+
+    Args:
+        sheet: The sheet of a workbook to read. Repeat it for several.
+        column: The file's own title for a column, as in upcard=Bank.
+    """
+
+    sheet: Annotated[tuple[str, ...], Parameter(metavar="NAME", show_default=False)] = ()
+    column: Annotated[tuple[str, ...], Parameter(metavar="COLUMN=TITLE", show_default=False)] = ()
+
+    def apply(self, source: Source) -> Source | TableFile:
+        """Attach the options to the name of a file."""
+        if not (self.sheet or self.column):
+            return source
+        if source is None or not _is_table(source):
+            raise InputError(
+                f"--sheet and --column are for a table of your own, and {source} is no such file"
+            )
+        return TableFile(source, self.sheet, parse_columns(self.column))
+
+    def apply_to_either(
+        self, strategy: str, indices: str | None
+    ) -> tuple[str | TableFile, str | TableFile | None]:
+        """Attach the options to the indices if they are a table, and else to the strategy."""
+        if indices is not None and _is_table(indices):
+            return strategy, self.apply(indices)
+        return self.apply(strategy), indices
+
+
+def _is_table(source: str | Path) -> bool:
+    return os.path.lexists(source) and Path(source).suffix.lower() != ".nc"
+
+
+AS_FOUND = TableOptions()
