@@ -12,7 +12,9 @@ from ...tables.game.rules import Rules
 from ...tables.game.sights import sights_of
 from ...tables.game.states import states_of
 from ...tables.strategy.insurance import offers_of
+from ..runtime.cache_lines import apart
 from ..runtime.jit import inline
+from ..runtime.vectors import load, minus, times, total
 from .luck import Luck, left_before
 from .machine import STRIDE, showdown, strided
 from .round import last_hand
@@ -34,7 +36,12 @@ def insuring_of(rules: Rules) -> Insuring:
     # A hidden hole card may not have been dealt yet, so its luck is left in.
     insured = deals.mean(axis=(1, 2)) * (rules.hole_card != HIDDEN)
     worth = insured * [float(INSURANCE_STAKE) * insurance_ev(hole == TEN) for hole in RANKS]
-    return Insuring(bool(deals.any()), deals, insurance_payoffs(rules, ACE), worth)
+    return Insuring(
+        ever=bool(deals.any()),
+        deals=deals,
+        payoffs=insurance_payoffs(rules, ACE),
+        worth=apart(strided(worth[None].astype(np.float32))),
+    )
 
 
 def insurance_payoffs(rules: Rules, upcard: int) -> np.ndarray:
@@ -64,10 +71,8 @@ def insuring_luck(
     if hole_at + 1 >= len(luck.inverse):  # The deal may run into the discards.
         return 0.0
     left = left_before(lane, start)
-    under_ace = 0.0
-    for rank in range(len(insuring.worth)):
-        cards = luck.left[left + rank] - luck.taken[ACE * STRIDE + rank]
-        under_ace += insuring.worth[rank] * cards
+    hole_cards = minus(load(luck.left, left), load(luck.taken, ACE * STRIDE))
+    under_ace = total(times(load(insuring.worth, 0), hole_cards))
     mean = under_ace * luck.left[left + ACE] * luck.inverse[start] * luck.inverse[start + 1]
     _, upcard, _, hole = dealt
     return (insuring.worth[hole] if upcard == ACE else 0.0) - mean

@@ -36,9 +36,9 @@ from ...tables.game.definition import (
 from ...tables.game.rules import checked_rules, is_infinite
 from ...tables.game.sights import sights_of
 from ...tables.unused import note_unused
-from ..exact.best_splits import best_split, rival_actions
+from ..exact.best_splits import best_split
 from ..exact.odds import Odds
-from ..exact.strategies import Analysis, best_composition
+from ..exact.strategies import Analysis, best_composition, plays_after_split
 from .advice import DIGITS, PLAYED_OUT, Advice
 from .cell import advise_on_cell, row_named
 from .position import Position, hand_in, other_pair_card, seeing
@@ -142,7 +142,7 @@ def best_play(odds: Odds, hand: Hand, sight: int) -> Analysis:
     """The best play by the very cards. Of all the splits, only this hand's own is valued."""
     best = best_composition(odds, split_hands=hand.is_split, splits=False)
     if Action.SPLIT in actions(odds.rules, hand, odds.sights.upcards[sight]):
-        rivals = [] if hand.is_split else rival_actions(odds)
+        rivals = [] if hand.is_split else plays_after_split(odds)
         best.values[:, odds.game.find(hand), Action.SPLIT] = best_split(odds, hand, rivals)
     return best
 

@@ -13,7 +13,6 @@ from ...tables import Rules
 from ...tables.game.definition import Hand, most_hands
 from .odds import Odds
 from .splits import split_value
-from .strategies import best_basic, best_composition
 
 
 def best_split(odds: Odds, pair: Hand, rivals: Sequence[np.ndarray] = ()) -> np.ndarray:
@@ -33,11 +32,6 @@ def split_to_best_limit(odds: Odds, pair: Hand, actions: np.ndarray) -> np.ndarr
     """[sight]: the value of splitting into the best number of hands, which then take `actions`."""
     limits = range(2, _room_for(odds.rules, pair) + 1)
     return np.max([split_value(odds, pair, actions, limit) for limit in limits], axis=0)
-
-
-def rival_actions(odds: Odds) -> list[np.ndarray]:
-    """The actions of the basic chart and of composition play. The odds must be of whole columns."""
-    return [best_basic(odds)[1].actions, best_composition(odds, splits=False).actions]
 
 
 def _room_for(rules: Rules, pair: Hand) -> int:

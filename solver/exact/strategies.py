@@ -88,7 +88,19 @@ def best_basic(odds: Odds) -> tuple[Chart, Analysis]:
 def _best_basic(
     odds: Odds, cells: "Cells", three_card_cells: "Cells", values: np.ndarray
 ) -> tuple[Chart, Analysis]:
-    """Improve on the `values` of composition play until the chart stays the same."""
+    """The basic chart and its analysis, from the `values` of composition play."""
+    actions, values = _basic_but_for_splits(odds, cells, three_card_cells, values)
+    _add_splits(odds, actions, values, wanted=True)
+    chart = best_chart(cells.values(values), three_card_cells.values(values), odds.rules)
+    policy = chart_policy(chart, odds.rules)
+    actions = policy.by_cards(odds.rules)
+    return chart, Analysis(policy, actions, values, ev_by_sight(odds, actions, values))
+
+
+def _basic_but_for_splits(
+    odds: Odds, cells: "Cells", three_card_cells: "Cells", values: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Improve on composition play's `values` until the chart stays the same. No pair is split."""
 
     def chart_for(values: np.ndarray) -> Chart:
         return best_chart(cells.values(values), three_card_cells.values(values), odds.rules)
@@ -99,12 +111,15 @@ def _best_basic(
         values = odds.work_back(actions, split_hands=cells.has_split_hands)
         chart, before = chart_for(values), chart
         if chart == before:
-            break
-    _add_splits(odds, actions, values, wanted=True)
-    chart = chart_for(values)
-    policy = chart_policy(chart, odds.rules)
-    actions = policy.by_cards(odds.rules)
-    return chart, Analysis(policy, actions, values, ev_by_sight(odds, actions, values))
+            return actions, values
+
+
+def plays_after_split(odds: Odds) -> list[np.ndarray]:
+    """The actions that split hands take under the basic chart, and under composition play."""
+    cells = Cells(odds)
+    by_cards, values = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
+    by_chart, _ = _basic_but_for_splits(odds, cells, Cells(odds, three_cards=True), values)
+    return [by_chart, by_cards]
 
 
 class Cells:
