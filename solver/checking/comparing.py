@@ -23,7 +23,7 @@ from ...tables.game.definition import Hand, is_too_long, peek_comes_first
 from ...tables.read.values import Unread, Value, read_values
 from ...tables.strategy.cell_hands import sight_chances
 from ...tables.strategy.cells import columns_of, hands_of
-from ...tables.strategy.chart import Chart
+from ...tables.strategy.chart import Chart, best_chart
 from ...tables.strategy.policy import chart_policy
 from ...tables.unused import note_unused
 from ..exact.odds import Odds
@@ -153,15 +153,35 @@ class _Exact:
 
     @cached_property
     def _by_cell(self) -> np.ndarray:
-        """[row, column, action]"""
-        policy = chart_policy(self._chart(), self._rules)
-        return Cells(self._odds).values(analyse(self._odds, policy, every_action=True).values)
+        """[row, column, action], under the chart that is nearest to the file's values."""
+        cells = Cells(self._odds)
+        policies = (chart_policy(chart, self._rules) for chart in self._charts(cells))
+        analyses = (analyse(self._odds, policy, every_action=True) for policy in policies)
+        return min((cells.values(each.values) for each in analyses), key=self._total_miss)
 
-    def _chart(self) -> Chart:
-        """Basic strategy, but for any plays that the file gives: a table's may differ in ties."""
+    def _charts(self, cells: Cells) -> list[Chart]:
+        """Basic strategy, and then its published form, which chooses "else" on two cards.
+
+        Both take any plays that the file gives, since a table's may differ in ties.
+        """
+        basic, analysis = best_basic(self._odds)
+        two_card_values = cells.values(analysis.values)
+        published = best_chart(two_card_values, two_card_values, self._rules)
         plays = {
-            (value.hand, value.upcard): value.play
-            for value in self._values
-            if isinstance(value.hand, str) and value.hand in self._rows and is_play(value.play)
+            (str(value.hand), value.upcard): value.play
+            for value in self._of_rows()
+            if is_play(value.play)
         }
-        return best_basic(self._odds)[0].replace(plays)  # type: ignore
+        return list(dict.fromkeys(chart.replace(plays) for chart in (basic, published)))
+
+    def _total_miss(self, by_cell: np.ndarray) -> float:
+        misses = [
+            value.ev
+            - by_cell[self._rows[str(value.hand)], self._columns[value.upcard], value.action]
+            for value in self._of_rows()
+        ]
+        return float(np.nansum(np.abs(misses)))
+
+    def _of_rows(self) -> list[Value]:
+        """The file's values that are for rows of the game's chart."""
+        return [value for value in self._values if value.hand in self._rows]

@@ -150,6 +150,8 @@ class _Reader:
             return self._play(cell, row["basic"])
         self.assumed.append("Where no basic play is given, the other play is the chart's.")
         usual = self._chart[cell] or self._unsplit(cell)
+        if (*cell, usual) == ("hard 16", "10", "Rs"):  # Books start from the published play.
+            usual = "Rh"
         if play != "H":  # Such an index is for the hands that are not surrendered.
             usual = usual.removeprefix("R").capitalize()
         if usual[0] != play[0]:

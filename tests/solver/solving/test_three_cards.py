@@ -8,9 +8,12 @@ import pytest
 import xarray as xr
 
 from bjlab.solver import advise, check, exact_ev, grade, solve, sweep
+from bjlab.solver.count.trend import Trend
 from bjlab.tables import Chart, Rules, export, load, rules_of
 from bjlab.tables.read.chart import read_chart
+from bjlab.tables.read.index_sheet import read_indices
 from bjlab.tables.results.three_cards import three_card_exceptions
+from bjlab.tables.strategy.counting.systems import system_of
 from support import reference
 
 SIXTEEN_V_TEN = {"hand": "hard 16", "upcard": "10"}
@@ -137,6 +140,25 @@ class TestTheCheck:
         table = load(reference.DATA / "format-4" / "table.nc")
         assert table.play.sel(SIXTEEN_V_TEN) == "Rs"
         assert failures(table) == set()
+
+
+@pytest.mark.parametrize(
+    ("ev", "code"),
+    [(-0.389096801426, 0), (-0.386582847366, 0), (-0.3878, 1)],
+    ids=["Rs", "Rh", "neither"],
+)
+def test_a_table_of_evs_may_follow_either_play(bjlab, tmp_path, ev, code):
+    """The first two are the reference enumeration's, under each play."""
+    (tmp_path / "values.csv").write_text(f"hand,upcard,hit\npair 6,10,{ev}\n")
+    assert bjlab("check values.csv --rules", "1D LS").code == code
+
+
+@pytest.mark.filterwarnings("ignore::bjlab.tables.AssumptionWarning")
+def test_a_books_index_for_surrender_still_hits_below_it(tmp_path):
+    (tmp_path / "book.csv").write_text("Hand,Upcard,Index,Deviation\n16,10,-3,Surrender\n")
+    trend = Trend(Rules.parse("1D LS"), system_of("hi-lo"))
+    indices, _ = read_indices(tmp_path / "book.csv", Chart(one_deck().play), trend)
+    assert indices == (("hard 16", "10", -3, "Rh", "H"),)
 
 
 @pytest.mark.parametrize(
