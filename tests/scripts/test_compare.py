@@ -63,7 +63,7 @@ def test_a_real_player_wins_what_the_separate_steps_give(bjlab):
     bets = [round(row["unit"] * count["bet"], 4) for count in row["counts"]]
     assert not any(bet % 5 for bet in bets)
     screen = " ".join(bjlab(line).out.split())
-    assert f"LS 75% {run.indices} 52 $" in screen
+    assert f"LS 75% {run.indices} 52.5 $" in screen
     assert "entering at +1, leaving at -1" in screen
     assert "assumes a player who makes no errors" in screen
 
@@ -100,7 +100,7 @@ def test_the_table_sets_the_default_chip_and_cuts_the_spread(table, chip, spread
 @pytest.mark.slow
 def test_the_screen_scales_the_pace_and_names_a_tie(bjlab):
     out = bjlab(f"count compare 1D 1D {STAKES} --spots 1,2 --rounds 2e5 --seed 1 -o all.csv").out
-    assert re.search(r"1D, 2 spots 75% \d+ 67 \$", " ".join(out.split()))
+    assert re.search(r"1D, 2 spots 75% \d+ 66.7 \$", " ".join(out.split()))
     assert "cannot be told apart" in out
     assert max(map(len, out.splitlines())) <= 80
 

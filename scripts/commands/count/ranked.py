@@ -80,7 +80,7 @@ def show_ranked(ranked: Dataset, results: Results) -> None:
 def _figures(row: dict[str, Any]) -> list[str]:
     game = row["game"] + (f", {row['spots']} spots" if row["spots"] > 1 else "")
     dealt = short_percent(row["penetration"])
-    setting = [game, dealt, str(row["indices"]), f"{row['rounds_per_hour']:.0f}"]
+    setting = [game, dealt, str(row["indices"]), f"{round(row['rounds_per_hour'], 1):g}"]
     if row["reason"]:
         score = f"{row['score']:.1f}" if math.isfinite(row["score"]) else "loses"
         return [*setting, "no ramp", "", score]
