@@ -15,7 +15,13 @@ from ..checks import FAILED, exit_code
 from ..options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, RuleOptions
 from ..table_options import AS_FOUND, TableOptions
 from ..terminal.charts import table_ev
-from ..terminal.comparison import comparison_fields, note_skipped, show_comparisons, show_unread
+from ..terminal.comparison import (
+    comparison_fields,
+    note_skipped,
+    show_comparisons,
+    show_splits,
+    show_unread,
+)
 from ..terminal.screen import facts, print_json, show
 from ..terminal.verdict import check_fields, show_check
 
@@ -79,12 +85,14 @@ def _check_table(file: Path, rounds: int, run: LongRunOptions, *, json: bool) ->
 
 
 def _check_values(file: PathLike, rules: Rules, within: float, *, json: bool) -> int:
-    comparisons, unread = compare_values(file, rules, within)
+    compared = compare_values(file, rules, within)
+    comparisons = compared.comparisons
     note_skipped(comparisons)
     if json:
-        print_json(rules, within=within, **comparison_fields(comparisons, unread))
+        print_json(rules, within=within, **comparison_fields(compared))
     else:
         show(facts({"Rules": str(rules)}), "")
         show_comparisons(comparisons)
-        show_unread(unread)
+        show_splits(compared.splits)
+        show_unread(compared.unread)
     return FAILED if any(each.fails for each in comparisons) else 0

@@ -28,15 +28,19 @@ def table_ev(table: xr.Dataset, *, insured: bool = False) -> str:
     confidence = table.attrs["confidence"]
     reach = z_score(1 - confidence) * table.round_stderr.item()
     if is_exact(table) and reach == 0:
-        return f"{percent(ev, 4)} (exact)"
-    return simulated_ev(ev, reach, confidence)
+        figure = f"{percent(ev, 4)} (exact)"
+    else:
+        figure = simulated_ev(ev, reach, confidence)
+    if not has_insurance(table):
+        return figure
+    return f"{figure}, {'with' if insured else 'without'} insurance"
 
 
 def show_table(table: xr.Dataset) -> None:
     simulated = not is_exact(table)
     summary = {"Rules": str(rules_of(table)), "EV per round": table_ev(table, insured=True)}
     if has_insurance(table):
-        summary["Insurance"] = f"included. Without it, the EV is {table_ev(table)}"
+        summary["Plays alone"] = table_ev(table)
     if simulated:
         trials = count_trials(table)
         summary["Method"] = f"{trials:,} targeted trials, seed {table.attrs.get('seed')}"

@@ -4,19 +4,25 @@ from typing import Any
 
 from rich.text import Text
 
-from ...solver.checking.comparing import Comparison
+from ...solver.checking.comparing import ComparedFile, Comparison, Splits
 from .screen import columns, note, show
 
 _MOST_LISTED = 20
+_SPLITS = {
+    "always-resplit": "with every resplit, as by a chart or composition play (CDZ-)",
+    "best-play": "with the best play after them, as by `bjlab hand` (CDP1)",
+}
 
 
-def comparison_fields(comparisons: list[Comparison], unread: list[str]) -> dict[str, Any]:
+def comparison_fields(compared_file: ComparedFile) -> dict[str, Any]:
+    comparisons, unread, splits = compared_file
     failures, compared = _worst_first(comparisons), sum(each.is_made for each in comparisons)
     return {
         "passed": not failures,
         "values_compared": compared,
         "values_skipped": len(comparisons) - compared,
         "columns_unread": unread,
+        "splits": splits,
         "failures": [each._asdict() for each in failures],
     }
 
@@ -41,6 +47,11 @@ def show_comparisons(comparisons: list[Comparison]) -> None:
     header = ("Hand", "Action", "Line", "EV", "Exact", "Allowed")
     show(Text.assemble(("Check failed.", "bold red"), differ))
     return show(columns(header, map(_row, failures[:_MOST_LISTED]), left=2))
+
+
+def show_splits(splits: Splits | None) -> None:
+    if splits:
+        show(f"Splits are valued {_SPLITS[splits]}.")
 
 
 def show_unread(titles: list[str]) -> None:

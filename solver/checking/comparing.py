@@ -1,13 +1,15 @@
 """Someone else's table of EVs, held to the exact ones.
 
 A row of a chart has a table's value: the mean over its hands, with the chart followed afterwards.
-Cards have the value that `advise` gives them, under composition play.
+Cards have their value under composition play. Published tables value a split in two ways: with
+those strategies, which always resplit, or with the best play after it, as `advise` does. A file may
+follow either, but the same one throughout.
 """
 
 import math
 import shlex
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from ...tables.errors import number
 from ...tables.files import PathLike
 from ...tables.game.actions import Action, is_play
 from ...tables.game.card_sets import by_composition
-from ...tables.game.cards import Cards, show_cards
+from ...tables.game.cards import RANKS, Cards, show_cards
 from ...tables.game.dealer import peeks
 from ...tables.game.definition import Hand, is_too_long, peek_comes_first
 from ...tables.read.values import Unread, Value, read_values
@@ -26,13 +28,16 @@ from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart, best_chart
 from ...tables.strategy.policy import chart_policy
 from ...tables.unused import note_unused
+from ..exact.best_splits import best_split
 from ..exact.odds import Odds
-from ..exact.strategies import Cells, analyse, best_basic, best_composition
+from ..exact.strategies import Cells, analyse, best_basic, best_composition, plays_after_split
 
 WITHIN = 1e-4
 FALSE_ALARMS = 5e-4  # Half of the 1 in 1,000 that is promised, since errors are only nearly normal
 
 _ROUNDING = 1e-9
+
+Splits = Literal["always-resplit", "best-play"]
 
 
 class Comparison(NamedTuple):
@@ -57,27 +62,48 @@ class Comparison(NamedTuple):
         return self.miss > self.allowed + _ROUNDING
 
 
-def compare_values(
-    path: PathLike, rules: Rules, within: float = WITHIN
-) -> tuple[list[Comparison], list[str]]:
-    """Hold each value of the file to its standard error if it has one, and else to `within`.
+class ComparedFile(NamedTuple):
+    comparisons: list[Comparison]
+    unread: list[str]  # The titles of the columns of numbers that were not read
+    splits: Splits | None  # The convention that its splits fit best, if it has any
 
-    Returns:
-        The comparisons, and the titles of the columns of numbers that were not read.
-    """
+
+def compare_values(path: PathLike, rules: Rules, within: float = WITHIN) -> ComparedFile:
+    """Hold each value of the file to its standard error if it has one, and else to `within`."""
     within = number("within", within, 0, 100)
     values, unread = read_values(path)
     _refuse_other_columns(path, values, rules)
     has_errors = all(value.stderr for value in values)
     note_unused("every value has its own stderr", within=has_errors and within != WITHIN)
-    exact = _Exact(rules, values)
+    exact = _Exact(rules, values, "always-resplit")
     _refuse_unread_actions(path, unread, exact)
     z = z_score(FALSE_ALARMS / len(values))
-    comparisons = [_compared(v, exact.of(v), z * v.stderr or within) for v in values]
+
+    def compare_with(exact: _Exact) -> list[Comparison]:
+        return [_compared(value, exact.of(value), z * value.stderr or within) for value in values]
+
+    comparisons = compare_with(exact)
     if not any(each.is_made for each in comparisons):
         raise InputError(f"{path}: none of its values is for an action that these rules allow")
+    splits: Splits | None = None
+    if _splits_in(comparisons):
+        splits = "always-resplit"
+        with_best_play = compare_with(_Exact(rules, values, "best-play"))
+        if _misfit(with_best_play) < _misfit(comparisons):
+            splits = "best-play"
+            comparisons = with_best_play
     stated = [each for each in comparisons if each.is_made or not math.isnan(each.ev)]
-    return stated, list(dict.fromkeys(column.title for column in unread))
+    return ComparedFile(stated, list(dict.fromkeys(column.title for column in unread)), splits)
+
+
+def _splits_in(comparisons: list[Comparison]) -> list[Comparison]:
+    return [each for each in comparisons if each.is_made and each.action == str(Action.SPLIT)]
+
+
+def _misfit(comparisons: list[Comparison]) -> tuple[int, float]:
+    """How many splits fail, and then how far out they are in all, but for rounding."""
+    splits = _splits_in(comparisons)
+    return sum(each.fails for each in splits), round(sum(each.miss for each in splits), 9)
 
 
 def _refuse_unread_actions(path: PathLike, unread: list[Unread], exact: "_Exact") -> None:
@@ -116,7 +142,8 @@ def _compared(value: Value, exact: float, allowed: float) -> Comparison:
 class _Exact:
     """Exact values, of which each sort is worked out only if the file has it."""
 
-    def __init__(self, rules: Rules, values: list[Value]) -> None:
+    def __init__(self, rules: Rules, values: list[Value], splits: Splits) -> None:
+        self._splits = splits
         self._rules, self._odds, self._values = rules, Odds(rules), values
         self._rows = {label: row for row, label in enumerate(hands_of(rules))}
         self._columns = {label: column for column, label in enumerate(columns_of(rules))}
@@ -147,7 +174,7 @@ class _Exact:
     @cached_property
     def _by_state(self) -> dict[bool, np.ndarray]:
         """By whether the dealer has peeked: [sight, state, action]."""
-        values = best_composition(self._odds).values
+        values = self._with_splits(best_composition(self._odds).values)
         states = np.arange(values.shape[1])
         return {peeked: self._odds.as_seen(values, states, peeked) for peeked in (False, True)}
 
@@ -157,7 +184,20 @@ class _Exact:
         cells = Cells(self._odds)
         policies = (chart_policy(chart, self._rules) for chart in self._charts(cells))
         analyses = (analyse(self._odds, policy, every_action=True) for policy in policies)
-        return min((cells.values(each.values) for each in analyses), key=self._total_miss)
+        by_chart = (cells.values(self._with_splits(each.values)) for each in analyses)
+        return min(by_chart, key=self._total_miss)
+
+    def _with_splits(self, values: np.ndarray) -> np.ndarray:
+        """Overwrite the splits in `values[sight, state, action]`, if the convention asks."""
+        if self._splits == "always-resplit":
+            return values
+        rivals = plays_after_split(self._odds)
+        for rank in RANKS:
+            pair = Hand((rank, rank))
+            splits = values[:, self._odds.game.find(pair), Action.SPLIT]
+            if (is_legal := ~np.isnan(splits)).any():
+                splits[is_legal] = best_split(self._odds, pair, rivals)[is_legal]
+        return values
 
     def _charts(self, cells: Cells) -> list[Chart]:
         """Basic strategy, and then its published form, which chooses "else" on two cards.
