@@ -21,7 +21,7 @@ def parse_columns(texts: Iterable[str]) -> dict[str, str]:
         column, _, title = text.partition("=")
         if not title:
             raise InputError(
-                f"--column takes a column and its name, as in hand=Player, not {text!r}"
+                f"--column takes a column and its name, as in upcard=Bank, not {text!r}"
             )
         columns[column.strip().lower()] = title
     return columns
@@ -34,6 +34,7 @@ class TableOptions:
 
     Args:
         sheet: The sheet of a workbook to read. Repeat it for several.
+            With files of both indices and a chart, this and --column are for the indices.
         column: The file's own title for a column, as in upcard=Bank.
     """
 
@@ -44,10 +45,8 @@ class TableOptions:
         """Attach the options to the name of a file."""
         if not (self.sheet or self.column):
             return source
-        if source is None or not _is_table(source):
-            raise InputError(
-                f"--sheet and --column are for a table of your own, and {source} is no such file"
-            )
+        if not source or not _is_table(source):
+            raise InputError("--sheet and --column need a chart, indices or EVs in a file of yours")
         return TableFile(source, self.sheet, parse_columns(self.column))
 
     def apply_to_either(
@@ -60,7 +59,9 @@ class TableOptions:
 
 
 def _is_table(source: str | Path) -> bool:
-    return os.path.lexists(source) and Path(source).suffix.lower() != ".nc"
+    """Whether it is neither a name such as `basic`, nor a stored result."""
+    suffix = Path(source).suffix.lower()
+    return suffix != ".nc" and bool(suffix or os.path.lexists(source))
 
 
 AS_FOUND = TableOptions()

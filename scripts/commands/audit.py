@@ -6,11 +6,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from ...solver import audit
-from ...tables import InputError
 from ...tables.results.kinds.audit import AUDIT
 from .. import outputs
 from ..checks import exit_code
 from ..options import NO_RULES, Count, Json, Number, Outputs, RuleOptions
+from ..table_options import parse_columns
 from ..terminal.audit import audit_fields, show_audit
 from ..terminal.screen import print_json, progress_bar
 
@@ -45,7 +45,8 @@ def command(
         faults: A .csv or .jsonl file for every faulty round, with its line and reason.
         output: A .nc file for the result.
     """
-    rules, columns = game.resolve(), dict(map(_renaming, column))
+    rules = game.resolve()
+    columns = parse_columns(column)
     outputs.prepare(AUDIT, output, inputs=[log])
     faults_existed = faults is not None and faults.exists()
     with progress_bar("Auditing") as progress:
@@ -68,10 +69,3 @@ def command(
         else:
             show_audit(result)
     return exit_code(result)
-
-
-def _renaming(text: str) -> tuple[str, str]:
-    column, _, name = text.partition("=")
-    if not name:
-        raise InputError(f"--column takes a column and its name, as in net=profit, not {text!r}")
-    return column.strip().lower(), name

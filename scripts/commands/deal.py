@@ -16,6 +16,7 @@ from ...tables.lazy import DataFrame
 from ...tables.write.log import STANDARD_OUTPUT, ensure_log_writable, write_logs
 from .. import outputs
 from ..options import NO_RULES, Count, Json, Number, Outputs, RuleOptions, StrategyName
+from ..table_options import AS_FOUND, TableOptions
 from ..terminal.screen import facts, note, print_json, progress_bar, show
 
 _Switch = Annotated[bool, Parameter(negative=(), show_default=False)]
@@ -33,6 +34,7 @@ def command(
     seed: Count | None = None,
     output: Outputs = (_OUTPUT,),
     json: Json = False,
+    reading: TableOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
 ) -> None:
     """Write a log of rounds: the cards as dealt, the hands, the actions and the results.
@@ -63,7 +65,7 @@ def command(
             parts = deal_in_parts(
                 runner,
                 rules,
-                strategy,
+                reading.apply(strategy),
                 rounds,
                 penetration,
                 rounds_per_shoe,

@@ -11,6 +11,7 @@ from ...tables.strategy.insurance import when_to_insure
 from ...tables.unused import note_unused
 from ...tables.write.labels import percent
 from ..options import NO_RULES, Count, Json, RuleOptions, StrategyName
+from ..table_options import AS_FOUND, TableOptions
 from ..terminal.screen import columns, facts, print_json, show
 
 _TOP = 20
@@ -22,6 +23,7 @@ def command(
     exceptions: bool = False,
     top: Count = _TOP,
     json: Json = False,
+    reading: TableOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
 ) -> None:
     """Give the exact EV, house edge and return to player of a strategy, off the top of the shoe.
@@ -34,9 +36,10 @@ def command(
     note_unused(
         "it only shortens the printed exceptions", top=top != _TOP and (json or not exceptions)
     )
-    returns = returns_of(rules, strategy)
+    source = reading.apply(strategy)
+    returns = returns_of(rules, source)
     ev = returns.ev
-    found = composition_exceptions(rules, strategy) if exceptions else []
+    found = composition_exceptions(rules, source) if exceptions else []
     if json:
         listed = {"exceptions": list(map(asdict, found))} if exceptions else {}
         names = "rtp", "total_bet", "rtp_of_total", "insurance_gain"

@@ -30,7 +30,7 @@ def command(
     max_cost: Number | None = None,
     top: Count = _TOP,
     json: Json = False,
-    table: TableOptions = AS_FOUND,
+    reading: TableOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
 ) -> int:
     """Give a chart's exact EV, its cost against basic strategy, and its mistakes by cost.
@@ -43,7 +43,7 @@ def command(
     top = whole_number("top", top, 1, 10**6)
     note_unused("JSON has every mistake", top=json and top != _TOP)
     limit = None if max_cost is None else number("max cost", max_cost, 0, 100)
-    result = grade(table.apply(file), game.resolve(file))
+    result = grade(reading.apply(file), game.resolve(file))
     assert result.chart is not None  # Only a function has none.
     failed = limit is not None and result.costs_more_than(limit)
     if json:

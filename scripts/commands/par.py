@@ -31,6 +31,7 @@ from ..options import (
     RuleOptions,
     StrategyName,
 )
+from ..table_options import AS_FOUND, TableOptions
 from ..terminal.results import print_result, records_as
 from ..terminal.screen import columns, show
 from .side import parse_pays
@@ -49,6 +50,7 @@ def command(
     rounds: Count = ROUNDS,
     output: Outputs = (),
     json: Json = False,
+    reading: TableOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
     run: LongRunOptions = LONG_RUN,
 ) -> int:
@@ -63,7 +65,7 @@ def command(
     outputs.prepare(PAR, output, inputs=[strategy])
     run.expect(rounds=checked_check_rounds(rounds), trials=rounds)
     with run.working("Dealing") as how:
-        par = par_sheet(rules, strategy, side_bets=bets, rounds=rounds, **how)
+        par = par_sheet(rules, reading.apply(strategy), side_bets=bets, rounds=rounds, **how)
     with outputs.writing(par, output):
         if json:
             print_result(par, strategy=strategy, **_fields(par))

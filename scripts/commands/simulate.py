@@ -26,6 +26,7 @@ from ..options import (
     Spots,
     StrategyName,
 )
+from ..table_options import AS_FOUND, TableOptions
 from ..terminal.results import between_spots, dealing, fields_of, heading, play_of
 from ..terminal.screen import columns, facts, print_json, show
 
@@ -46,6 +47,7 @@ def command(
     adjust: Adjust = True,
     output: Outputs = (),
     json: Json = False,
+    reading: TableOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
     run: LongRunOptions = LONG_RUN,
 ) -> None:
@@ -64,7 +66,7 @@ def command(
     with run.working("Dealing") as how:
         result = simulate(
             rules,
-            strategy,
+            reading.apply(strategy),
             rounds=rounds,
             spots=spots,
             others=others,

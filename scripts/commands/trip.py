@@ -25,6 +25,7 @@ from ..options import (
     RuleOptions,
     StrategyName,
 )
+from ..table_options import AS_FOUND, TableOptions
 from ..terminal.results import dealing, fields_of, heading, play_of
 from ..terminal.screen import columns, facts, print_json, show
 from .count.system_options import (
@@ -58,6 +59,7 @@ def command(
     confidence: Number = CONFIDENCE,
     output: Outputs = (),
     json: Json = False,
+    reading: TableOptions = AS_FOUND,
     counting: SystemOptions = NO_SYSTEM,
     wonging: WongingOptions = NO_WONGING,
     game: RuleOptions = NO_RULES,
@@ -91,7 +93,7 @@ def command(
         rounds_per_hour=rounds_per_hour,
         **vars(wonging),
     )
-    resolved = resolve_game(asked, strategy, indices, ramp)
+    resolved = resolve_game(asked, *reading.apply_to_either(strategy, indices), ramp)
     outputs.prepare(TRIP, output, inputs=[indices, strategy, ramp])
     size = size_trips(resolved, rounds, hours, trips)
     run.expect(rounds=2 * size.hands * size.trips)

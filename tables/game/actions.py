@@ -24,6 +24,7 @@ class Action(IntEnum):
 DRAWS = (Action.HIT, Action.DOUBLE)  # The actions that take a card
 ACTION_NAMES = tuple(str(action) for action in Action)
 LETTERS = "SHDPR"
+UNDEALT_MARK = "?"  # Written after the play of a cell that is never dealt
 EQUAL = 1e-12  # Values that differ by less differ by rounding alone.
 
 _PLAY = re.compile("(D|R|DR|RD)?[SHP]")

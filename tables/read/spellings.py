@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+from ..game.actions import UNDEALT_MARK
 from ..game.cards import Rank
 
 # The kinds of block
@@ -86,7 +87,7 @@ _VERSUS = r"(?:versus|against|vs?\.?)"
 _ADVICE = rf"(?:\d|\b[at]{{2}}\b).{{0,16}}(?<![a-z]){_VERSUS} ?(?:\w+ )?(?:{_CARD})\b"
 # As on a casino's card: `FD` is a free double, and `S4` hits with four cards or more.
 _FREE_MARK = "^f(?=[dp])"
-_UNDEALT = r"^([fdhprs3-9-]+)\?$"  # The code of a cell that is never dealt. `Hit?` is a heading.
+_UNDEALT = f"^([fdhprs3-9-]+){re.escape(UNDEALT_MARK)}$"  # Only a code: `Hit?` is a heading.
 _WITH_DIGIT = "(s|(?:d|r|dr|rd)[hs]?)([3-9])"  # Not H or P, since `H5` and `P8` are hands.
 _ADDED = r"(?:(?P<doubled>doubled)|(?P<free>free))? ?(?:(?P<length>[3-9])[ -]?cards?)?[ :,]+(.+)"
 _VALUE = r"[+-]\d\.\d{5}"  # A line with an EV is neither a legend nor advice.

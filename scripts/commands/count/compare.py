@@ -33,6 +33,7 @@ from ...options import (
     parse_number,
     parse_numbers,
 )
+from ...table_options import AS_FOUND, TableOptions
 from ...terminal.screen import note
 from .ranked import Results, print_ranked, show_ranked
 from .system_options import (
@@ -70,6 +71,7 @@ def command(
     confidence: Number = CONFIDENCE,
     output: Outputs = (),
     json: Json = False,
+    reading: TableOptions = AS_FOUND,
     counting: SystemOptions = NO_SYSTEM,
     wonging: WongingOptions = NO_WONGING,
     run: LongRunOptions = LONG_RUN,
@@ -118,7 +120,7 @@ def command(
         ranked = compare_games(
             games,
             counting,
-            indices=indices,
+            indices=reading.apply(indices),
             top=top,
             bankroll=bankroll,
             ruin=ruin,

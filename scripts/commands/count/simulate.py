@@ -28,6 +28,7 @@ from ...options import (
     RuleOptions,
     Spots,
 )
+from ...table_options import AS_FOUND, TableOptions
 from ...terminal.results import between_spots, dealing, heading, play_of, print_result
 from ...terminal.screen import columns, facts, show
 from .system_options import NO_SYSTEM, NO_WONGING, Indices, SystemOptions, WongingOptions
@@ -46,6 +47,7 @@ def command(
     adjust: Adjust = True,
     output: Outputs = (_OUTPUT,),
     json: Json = False,
+    reading: TableOptions = AS_FOUND,
     counting: SystemOptions = NO_SYSTEM,
     wonging: WongingOptions = NO_WONGING,
     game: RuleOptions = NO_RULES,
@@ -62,12 +64,11 @@ def command(
     """
     outputs.prepare(COUNTS, output, inputs=[indices, strategy])
     run.expect(rounds=2 * checked_rounds(rounds) * checked_seats(spots, others))
-    settings: dict[str, Any] = {"strategy": strategy, "rounds": rounds, "penetration": penetration}
+    chart, listed = reading.apply_to_either(strategy, indices)
+    settings: dict[str, Any] = {"strategy": chart, "rounds": rounds, "penetration": penetration}
     settings |= {"spots": spots, "others": others, **vars(wonging)}
     with run.working("Dealing") as how:
-        result = simulate_counting(
-            game, counting, indices=indices, adjust=adjust, **settings, **how
-        )
+        result = simulate_counting(game, counting, indices=listed, adjust=adjust, **settings, **how)
     with outputs.writing(result, output):
         if json:
             flat = {"ev": result.round_ev, "stderr": result.round_stderr}

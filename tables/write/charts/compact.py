@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...game.actions import Action, actions_of
+from ...game.actions import UNDEALT_MARK, Action, actions_of
 from ...game.cards import Total
 from ...game.rules import Rules
 from ...game.sights import sights_of
@@ -39,7 +39,6 @@ from ..labels import row_label
 from .names import free_actions, is_doubled, name_of
 
 NO_PLAY = "-"
-GUESS = "?"  # After a play that is never dealt, where there is no hatching
 
 HEADINGS = {
     "hard": "Hard totals",
@@ -84,7 +83,7 @@ class Code(NamedTuple):
     @property
     def written(self) -> str:
         """As plain text has it."""
-        return f"{self}{GUESS}" if self.undealt else str(self)
+        return f"{self}{UNDEALT_MARK}" if self.undealt else str(self)
 
     def __str__(self) -> str:
         if self.text is not None:

@@ -55,6 +55,7 @@ def test_a_sheet_reads_back_as_the_same_chart(game, suffix, written):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Only the plays are read")
 def test_so_do_values_of_many_thousand_rows(written):
     game = "spanish-21 SHOWN"
     path = written(table_of(game), ".csv", values=True)
@@ -62,6 +63,7 @@ def test_so_do_values_of_many_thousand_rows(written):
     assert grade(path, game).cost == pytest.approx(0, abs=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:Only the plays are read")
 def test_a_fault_among_so_many_values_has_its_place(read):
     header, *rows = values_csv(table_of(SHOWN)).decode().splitlines()
     lines = [header, *rows * 3]
