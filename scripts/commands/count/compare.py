@@ -83,15 +83,15 @@ def command(
     Args:
         game: Shorthand such as "6D H17 LS", or a name such as spanish-21.
         more: More games.
-        indices: Play these in every game: illustrious-18, fab-4, both joined by +, a sheet or
-            a .nc file. [default: each game's own]
+        indices: illustrious-18, fab-4, both joined by +, a sheet or a .nc file, for every game.
+            [default: each game's own]
         top: Play only the best N of each game's own indices, and insurance. [default: all]
         penetration: Each game is played at each, as in 0.65,0.75. [default: 0.75, or the file's]
         spread: The least and greatest bets, in units. 0-12 allows sitting out.
         bankroll: In dollars.
         ruin: The greatest risk of ever losing it, as in 5%.
         table: Its least and greatest bets in dollars, as in 10-500. [default: no limits]
-        chip: Make every bet a multiple of so many dollars. [default: 5, or 1 if --table is lower]
+        chip: Make every bet a multiple of so many dollars. [default: 5, or 1 at a table under $5]
         spots: Your own hands in a round. Each game is played with each, as in 1,2.
         rounds_per_hour: One for all, or one for each game or row.
             [default: 100, or fewer with more seats]
