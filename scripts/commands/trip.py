@@ -70,7 +70,7 @@ def command(
     Args:
         rounds: In a trip, those sat out, watched or walked included.
         hours: In place of --rounds. [default: 4]
-        rounds_per_hour: What an hour is. [default: 100, or fewer with more seats]
+        rounds_per_hour: The pace. [default: 100, or fewer with more seats]
         unit: The dollars in a bet of 1, on each spot. [default: 1]
         bankroll: In dollars. A trip ends when they no longer cover one unit. [default: no limit]
         ramp: The units bet from each count up, as in 0:1,2:4,4:12.
