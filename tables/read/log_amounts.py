@@ -1,7 +1,8 @@
 """Amounts that an unquoted comma has parted, as `-1,500.0` is parted into `-1` and `500.0`.
 
 A row that also omits its last field has as many fields as the header, so counting them is not
-enough. But the parts put a kind of number in some column where the other rows have none.
+enough. But it has a kind of number where the other rows have none: in one of the two fields, or
+in the last column, into which the rest was pushed.
 """
 
 import re
@@ -25,23 +26,20 @@ def refuse_parted_amounts(
 ) -> Iterator[Batch]:
     """`read` the columns at `places`, and raise an error at a row that may hold a parted amount."""
     amounts = [places[column] for column in _AMOUNTS if column in places]
-    watched = range(min(amounts, default=width), width)
+    heads = [place for place in amounts if place < width - 1]
+    watched = {other for place in heads for other in (place, place + 1, width - 1)}
     wanted = list(dict.fromkeys([*places.values(), *watched]))
     usual = defaultdict(lambda: {""})  # [place]: the kinds of number in rows that are beyond doubt
     for batch in read(wanted):
         columns = dict(zip(wanted, batch.texts, strict=True))
         parted_at = np.full(len(batch.lines), -1)  # [row]: the place of an amount that may be
-        for place in sorted(set(amounts) - {width - 1}, reverse=True):
+        for place in sorted(heads, reverse=True):
             pair = columns[place], columns[place + 1]
             parted_at[_may_be_one_number(*pair, both_amounts=place + 1 in amounts)] = place
-        is_first = not usual
-        if is_first or parted_at.max() >= 0:
-            unusual = np.zeros(len(batch.lines), bool)
-            for place in watched:
-                kinds = columns[place].map(_kind_of_number)
-                usual[place].update(Coded(kinds.values, np.unique(kinds.codes[parted_at < 0])))
-                unusual |= ~kinds.map(usual[place].__contains__).array()
-            for row in np.flatnonzero(unusual):
+        in_doubt = parted_at >= 0
+        if in_doubt.any() or not usual:
+            unusual = [_unusual_rows(columns[at], in_doubt, usual[at]) for at in watched]
+            if (row := min((row for rows in unusual for row in rows), default=None)) is not None:
                 place = parted_at[row]
                 head, tail = columns[place][row], columns[place + 1][row]
                 raise InputError(
@@ -61,6 +59,13 @@ def _may_be_one_number(heads: Coded[str], tails: Coded[str], *, both_amounts: bo
     thousands, rest = digits(heads, _HEAD), digits(tails, _TAIL)
     alike_in_size = (rest >= 100) & (rest <= 10 * thousands)  # As are a bet and its net: 100,150
     return (thousands > 0) & (rest >= 0) & ~(both_amounts & alike_in_size)
+
+
+def _unusual_rows(column: Coded[str], in_doubt: np.ndarray, usual: set[str]) -> np.ndarray:
+    """The rows in doubt with a kind of number that no other has. Adds to the `usual` kinds."""
+    kinds = column.map(_kind_of_number)
+    usual.update(Coded(kinds.values, np.unique(kinds.codes[~in_doubt])))
+    return np.flatnonzero(~kinds.map(usual.__contains__).array())
 
 
 def _kind_of_number(text: str) -> str:
