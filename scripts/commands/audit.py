@@ -36,7 +36,7 @@ def command(
     Args:
         log: CSV or JSON Lines, which may be gzipped, or - for standard input.
             Each row is a round, with dealer, hands and net, and perhaps actions, bet and shoe.
-        column: The log's own name for a column, as in net=profit.
+        column: The log's own name for a column, as in net=profit or hands=card1+card2.
             In nested JSON it is a path, as in dealer=final.dealer.
         max_cost: Fail if mistakes cost more than this share of the money bet, as in 0.1%.
         min_rounds: Fail if the log has fewer rounds.

@@ -1,7 +1,7 @@
 """The one change, to a rule or to how money is paid, under which a log would have no fault."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -60,16 +60,15 @@ def _causes(tally: Tally, examples: Rounds, read_again: _Reader) -> Iterator[_Ca
     paid = list(_payout_seen(rules, examples))
     posted = [change for change in paid if change[0]["blackjack_pays"].denominator in _POSTED]
     yield from _changed(tally, posted)
-    chips = _CHIPS if Breach.PAYOUT in tally.findings else ()
-    whole = []
-    if chips:  # With no actions, a mispaid surrender is another fault.
+    whole_chips = other_chips = ()
+    if Breach.PAYOUT in tally.findings:  # With no actions, a mispaid surrender is another fault.
         yield from _stakes_included(rules)
         nets = np.array(next(iter(read_again())).net.values)
-        whole = [chip for chip in chips if not np.any(np.round(nets / chip, 6) % 1)]
-    yield from _roundings(rules, whole)
+        whole_chips = [chip for chip in _CHIPS if not np.any(np.round(nets / chip, 6) % 1)]
+        other_chips = [chip for chip in _CHIPS if chip not in whole_chips]
+    yield from _roundings(rules, whole_chips)
     yield from _changed(tally, _rules_of_play(tally))
-    # An engine that pays parts of a chip is unlikely to be rounding to it.
-    yield from _roundings(rules, [chip for chip in chips if chip not in whole])
+    yield from _roundings(rules, other_chips)  # Unlikely, where the log pays parts of the chip
     yield from _changed(tally, [] if posted else paid)
 
 
@@ -79,7 +78,7 @@ def _stakes_included(rules: Rules) -> Iterator[_Cause]:
         yield rules, Paying(includes=part), shown
 
 
-def _roundings(rules: Rules, chips: list[float]) -> Iterator[_Cause]:
+def _roundings(rules: Rules, chips: Sequence[float]) -> Iterator[_Cause]:
     for only_down, rounded in ((True, "rounded down"), (False, "rounded")):
         for chip in chips:
             shown = f"payouts were {rounded} to a chip of {chip}, which --round-to {chip} allows"

@@ -48,7 +48,7 @@ def refuse_other_layouts(rounds: Rounds, faults: Faults, *, stacked: bool) -> No
     """Judge a log by its first batch, and by the faults that its rows have if read as rounds."""
     if classified := _classify(rounds, faults, stacked=stacked):
         layout, rows = classified
-        first = rows.argmax()
+        first = int(rows.argmax())
         raise InputError(layout.value.format(*rounds.line[first : first + 2]))
 
 

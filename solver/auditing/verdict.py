@@ -51,7 +51,7 @@ def audit(
             and perhaps `actions`, `bet` and `shoe`.
         rules: The game that it claims to be, or its shorthand. None is the default two-deck game.
         columns: The log's own names for columns, as in `{"net": "profit"}`. In JSON or dicts, a
-            name may be a path, as in `"final.dealer"`.
+            name may be a path, as in `"final.dealer"`. `"card1+card2"` joins columns of cards.
         max_cost: Fail if mistakes cost more than this share of the money bet. None never does.
         min_rounds: Fail if the log has fewer rounds.
         round_to: Allow payouts that are rounded, up or down, to this chip, such as 0.01 or 1.

@@ -15,14 +15,15 @@ from ..game.cards import Cards
 from ..lazy import DataFrame, pd
 from .assumptions import warn_of
 from .coded import Coded, coded
-from .headers import not_read
 from .log_cards import ranks_by_hand, ranks_of
-from .log_fields import join_cards, joined_columns, log_header, parsers_for
+from .log_fields import join_cards, parsers_for
+from .log_header import Header, not_read
 from .record_batches import Batch
 from .records import Records, is_standard_input, open_dicts, open_frame, open_records
 from .text import quoted
 
 Log: TypeAlias = PathLike | DataFrame | Iterable[Mapping[str, Any]]
+_Texts = dict[str, Coded[Any]]  # By column
 _Parsers = Mapping[str, Callable[[Any], Any]]
 
 _LONGEST_FIELD = 1000
@@ -54,12 +55,12 @@ def read_log(
 ) -> Iterator[Rounds]:
     """The rounds of a log. `columns` gives the log's own names, as in `{"net": "profit"}`."""
     of_kind("columns", columns, Mapping | None, "a dict such as {'net': 'profit'}")
-    columns = columns or {}
+    header = Header(columns or {}, stacked=stacked)
     batch = None
-    with _opener(log)(log, *log_header(columns, stacked=stacked)) as records:
+    with _opener(log)(log, header) as records:
         parsers = parsers_for(records.delimiter, needs_hole_card=needs_hole_card)
         for batch in records.batches:
-            yield _rounds(batch.lines, *_columns(batch, records, columns), parsers)
+            yield _rounds(batch.lines, *_columns(batch, records, header), parsers)
             if progress:
                 progress(records.share_read(batch))
         if batch is None:
@@ -90,17 +91,15 @@ def _opener(log: Log) -> Any:
     return open_frame
 
 
-def _columns(
-    batch: Batch, records: Records, renamed: Mapping[str, str]
-) -> tuple[dict[str, Coded[Any]], dict[str, str]]:
+def _columns(batch: Batch, records: Records, header: Header) -> tuple[_Texts, dict[str, str]]:
     """The texts of each column that the batch has, and what the log calls each."""
     texts = dict(zip(records.titles, batch.texts, strict=True))
     texts = {column: cells for column, cells in texts.items() if cells.values != [None]}
     titles = dict(records.titles)
-    for column, parts in joined_columns(renamed).items():
+    for column, parts in header.parts.items():
         if present := [texts.pop(part) for part in parts if part in texts]:
             texts.setdefault(column, join_cards(present))
-            titles[column] = renamed[column]
+            titles[column] = header.names[column]
     if "total_bet" in texts and "bet" not in texts:
         warn_of([not_read(titles["total_bet"], "bet")])
     if "bet" not in texts or ("actions" in texts and None not in texts["actions"].values):
@@ -109,7 +108,7 @@ def _columns(
 
 
 def _rounds(
-    lines: Sequence[int], texts: dict[str, Coded[Any]], titles: dict[str, str], parsers: _Parsers
+    lines: Sequence[int], texts: _Texts, titles: dict[str, str], parsers: _Parsers
 ) -> Rounds:
     absent = Coded([None], np.zeros(len(lines), int))
     texts = texts | {column: absent for column in parsers if column not in texts}

@@ -39,8 +39,10 @@ def refuse_parted_amounts(
         in_doubt = parted_at >= 0
         if in_doubt.any() or not usual:
             unusual = [_unusual_rows(columns[at], in_doubt, usual[at]) for at in watched]
-            if (row := min((row for rows in unusual for row in rows), default=None)) is not None:
-                place = parted_at[row]
+            if (
+                row := min((int(row) for rows in unusual for row in rows), default=None)
+            ) is not None:
+                place = int(parted_at[row])
                 head, tail = columns[place][row], columns[place + 1][row]
                 raise InputError(
                     f"line {batch.lines[row]}, column {place + 1}: {head},{tail} fills two fields: "
@@ -56,7 +58,8 @@ def _may_be_one_number(heads: Coded[str], tails: Coded[str], *, both_amounts: bo
         matches = map(pattern.fullmatch, column.values)
         return np.array([int(match[1]) if match else -1 for match in matches])[column.codes]
 
-    thousands, rest = digits(heads, _HEAD), digits(tails, _TAIL)
+    thousands = digits(heads, _HEAD)
+    rest = digits(tails, _TAIL)
     alike_in_size = (rest >= 100) & (rest <= 10 * thousands)  # As are a bet and its net: 100,150
     return (thousands > 0) & (rest >= 0) & ~(both_amounts & alike_in_size)
 

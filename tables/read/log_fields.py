@@ -1,79 +1,31 @@
-"""The columns of a log of play, and what the text in each means.
+"""What the text in each of a log's columns means.
 
 A long log says the same few things again and again, so each text is parsed once and remembered.
 A text is None where the log has no such column, or a line of JSON no such key.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import lru_cache, partial, reduce
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import Any
 
-from ..errors import InputError, one_of
+from ..errors import InputError
 from ..game.actions import ACTION_NAMES, LETTERS
 from .coded import Coded, zipped
-from .headers import LOG, Header, plain
 from .log_cards import NEXT_HAND, NO_BRACKETS, named_cards
-from .records import Require, parse_number
+from .records import parse_number
 from .text import quoted
 
 INSURE, DECLINE = "I", "N"
-
-REQUIRED = ("dealer", "hands", "net")
 
 _BETWEEN_HANDS = re.compile(r"\||\]\s*,?\s*\[")
 _QUOTED_HANDS = re.compile(r"""\[\s*['"]\w+ [\w ]+['"]\s*,""")  # As in ["8 3", "8 K"]
 _WORDS = dict(zip(map(str.upper, ACTION_NAMES), LETTERS, strict=True))
 _WORDS |= {"INSURE": INSURE, "DECLINE": DECLINE}
 _ACTIONS = re.compile(f"[{LETTERS}{INSURE}{DECLINE}]+")
-_STACKED = "This log has the column 'covers', as deal --cover writes: give --stacked for its cards."
-_JOINED = "If each card has a column, give --column {0}=card1+card2+card3"
-_WANTED = {
-    "dealer": f"An upcard and a total are not enough: it needs all the dealer's cards. {_JOINED}",
-    "hands": _JOINED,
-    "net": "The net is what a round won or lost, below 0 for a loss: an amount paid out is no net",
-}
 _NO_CARD = ("", "0", "na", "nan")
 
 _remembered = lru_cache(maxsize=2**15)
-
-
-def log_header(renamed: Mapping[str, str], *, stacked: bool) -> tuple[Header, Require]:
-    """The columns of a log once the user has `renamed` some, and the check that they are there."""
-    for column in renamed:
-        one_of("a column to rename", column, LOG.spellings)
-    joined = joined_columns(renamed)
-    names = {column: str(name) for column, name in renamed.items()}
-    for parts in joined.values():
-        names |= parts
-
-    def require(present: Collection[str]) -> None:
-        for column in (*renamed, *REQUIRED):
-            missing = [part for part in joined.get(column, [column]) if part not in present]
-            if missing and column not in present:
-                wanted = "" if column in renamed else f". {_WANTED[column].format(column)}"
-                raise InputError(
-                    f"there is no column {quoted(names.get(missing[0], column))}. A log has "
-                    f"{', '.join(REQUIRED)}; for another name, or a path in JSON such as "
-                    f"final.{column}, give --column {column}=NAME{wanted}"
-                )
-
-    patterns = {column: re.escape(plain(name)) for column, name in names.items()}
-    if len(set(patterns.values())) < len(patterns):
-        raise InputError("--column names one of the log's columns twice")
-    paths = [name for name in names.values() if "." in name]
-    spellings = patterns | LOG.spellings | patterns  # The user's names are tried first.
-    return Header(spellings, paths, None if stacked else {"covers": _STACKED}), require
-
-
-def joined_columns(renamed: Mapping[str, str]) -> dict[str, dict[str, str]]:
-    """The parts of each hand named as `card1+card2`, as `{"hands 1": "card1", ...}`."""
-    joined = {}
-    for column in ("dealer", "hands"):
-        names = str(renamed.get(column, "")).split("+")
-        if len(names) > 1 and all(map(str.strip, names)):
-            joined[column] = {f"{column} {n}": name.strip() for n, name in enumerate(names, 1)}
-    return joined
 
 
 def join_cards(parts: Iterable[Coded[Any]]) -> Coded[str]:
@@ -83,8 +35,10 @@ def join_cards(parts: Iterable[Coded[Any]]) -> Coded[str]:
         text = (text or "").strip().removesuffix(".0")  # pandas writes 10.0 in a column with gaps.
         return "" if text.lower() in _NO_CARD else f"{text} "
 
-    cards = (part.map(card) for part in parts)
-    return reduce(lambda held, drawn: zipped(held, drawn).map("".join), cards).map(str.strip)
+    hands, *others = (part.map(card) for part in parts)
+    for cards in others:
+        hands = zipped(hands, cards).map("".join)
+    return hands.map(str.strip)
 
 
 @_remembered

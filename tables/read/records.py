@@ -1,4 +1,4 @@
-"""Named columns of text, streamed in batches from CSV, JSON Lines, a DataFrame or dicts.
+"""A log's columns of text, streamed in batches from CSV, JSON Lines, a DataFrame or dicts.
 
 It is for files that programs write, which may be gzipped, and far too long for `sheets` to hold.
 """
@@ -11,33 +11,30 @@ import math
 import os
 import re
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import chain, islice, product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..files import PathLike, blaming, checked_path
 from ..lazy import pd
 from .assumptions import warn_of
-from .headers import Header
 from .log_amounts import refuse_parted_amounts
+from .log_header import Header
 from .record_batches import Batch, Keys, csv_batches, dict_batches, frame_batches, json_batches
 from .text import DELIMITERS, as_text, csv_rows, plain_text, quoted
 
 _GZIP = b"\x1f\x8b"
 _LINES_TO_HEADER = 20
-_LONGEST_LINE, _LONGEST_FIELD, _LONGEST_PATH = 10**5, 1000, 4096
+_LONGEST_LINE = 10**5
+_LONGEST_PATH = 4096
 _CHUNK = 2**14  # Characters, so few that only a chunk's last line can be too long
 _LARGEST_NUMBER = 1e15
 _THOUSANDS = re.compile(
     r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '])\d{3}(?P<rest>(\1\d{3})*((?!\1)[.,]\d*)?)"
 )
-_TOTALS = re.compile(r"\W*(grand |sub)?(totals?|sum|average|mean)\b", re.IGNORECASE)
-
-Require = Callable[[Collection[str]], None]  # Refuses a header that has too few of the columns
-T = TypeVar("T")
 
 
 class Records(NamedTuple):
@@ -46,30 +43,9 @@ class Records(NamedTuple):
     delimiter: str = ""
     share_read: Callable[[Batch], float] = lambda _: 0.0  # Of the whole, once it has given a batch
 
-    def rows(self, batch: Batch) -> Iterator[Record]:
-        for line, *texts in zip(batch.lines, *batch.texts, strict=True):
-            own = zip(self.titles, texts, strict=True)
-            yield Record(line, {name: text for name, text in own if text is not None}, self.titles)
-
-
-class Record(NamedTuple):
-    line: int
-    texts: dict[str, str]  # By column
-    titles: dict[str, str]
-
-    def read(self, column: str, parse: Callable[[str], T]) -> T:
-        text = self.texts.get(column, "")
-        try:
-            return parse(within_limit(text))
-        except InputError as error:
-            place = f"line {self.line}, column {self.titles[column]!r}"
-            is_totals = _TOTALS.match(text) if text else [*self.texts.values()].count("") > 1
-            hint = ". If this is a row of totals or units, delete it" if is_totals else ""
-            raise InputError(f"{place}: {error}{hint}") from error
-
 
 @contextmanager
-def open_records(path: PathLike, header: Header, require: Require) -> Iterator[Records]:
+def open_records(path: PathLike, header: Header) -> Iterator[Records]:
     """Within this, the message of an `InputError` starts with the name of the file."""
     is_piped = is_standard_input(path)
     name = "standard input" if is_piped else str(path)
@@ -80,7 +56,7 @@ def open_records(path: PathLike, header: Header, require: Require) -> Iterator[R
             size = os.fstat(file.fileno()).st_size if file.seekable() else 0
             content = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP) else file
             with as_text(content, _whole_lines(content.peek(_CHUNK))) as text:
-                records = _text_records(_chunks(text), header, require)
+                records = _text_records(_chunks(text), header)
                 yield records._replace(share_read=lambda _: file.tell() / size if size else 0.0)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', 0) or error}") from error
@@ -91,26 +67,20 @@ def is_standard_input(path: PathLike) -> bool:
 
 
 @contextmanager
-def open_dicts(dicts: Iterable[Any], header: Header, require: Require) -> Iterator[Records]:
-    titles, keys = _by_own_keys(header, require)
+def open_dicts(dicts: Iterable[Any], header: Header) -> Iterator[Records]:
+    titles, keys = _by_own_keys(header)
     size = len(dicts) if isinstance(dicts, Sized) else math.inf
     batches = dict_batches(iter(dicts), keys, header.paths)
     yield Records(titles, batches, share_read=lambda batch: batch.lines[-1] / size)
 
 
 @contextmanager
-def open_frame(frame: pd.DataFrame, header: Header, require: Require) -> Iterator[Records]:
+def open_frame(frame: pd.DataFrame, header: Header) -> Iterator[Records]:
     titles = list(map(str, frame.columns))
-    places = _places(titles, header, require)
-    own = {column: titles[place] for column, place in places.items()}
+    places = header.places(titles)
+    named = {column: titles[place] for column, place in places.items()}
     batches = frame_batches(frame, list(places.values()))
-    yield Records(own, batches, share_read=lambda batch: (batch.lines[-1] - 1) / len(frame))
-
-
-def within_limit(text: str) -> str:
-    if len(text) > _LONGEST_FIELD:
-        raise InputError(f"{quoted(text)} is longer than {_LONGEST_FIELD:,} characters")
-    return text
+    yield Records(named, batches, share_read=lambda batch: (batch.lines[-1] - 1) / len(frame))
 
 
 def parse_number(text: str, doubtful: str = "") -> float:
@@ -158,7 +128,7 @@ def _lines(chunks: Iterable[str]) -> Iterator[list[str]]:
         yield lines
 
 
-def _text_records(chunks: Iterator[str], header: Header, require: Require) -> Records:
+def _text_records(chunks: Iterator[str], header: Header) -> Records:
     start = next(chunks, "")
     if not start.strip():
         raise InputError("line 1, column 1: the file is empty")
@@ -168,17 +138,10 @@ def _text_records(chunks: Iterator[str], header: Header, require: Require) -> Re
         raise InputError("line 1, column 1: this is a JSON array; write one object on each line")
     lines = chain.from_iterable(_lines(chain([start], chunks)))
     is_json = re.match(r"(\s*(//|#).*\n)*\s*\{", start)  # Even below comments, which it refuses
-    return (_json_records if is_json else _csv_records)(lines, header, require)
+    return (_json_records if is_json else _csv_records)(lines, header)
 
 
-def _places(titles: list[str], header: Header, require: Require) -> dict[str, int]:
-    places = header.places(titles)
-    require(places)
-    warn_of(header.near_misses(titles) + [header.notes[t] for t in titles if t in header.notes])
-    return places
-
-
-def _csv_records(lines: Iterator[str], header: Header, require: Require) -> Records:
+def _csv_records(lines: Iterator[str], header: Header) -> Records:
     """The header is the first line with the columns that are required, or else with the most."""
     top = list(islice(lines, _LINES_TO_HEADER))
 
@@ -186,8 +149,7 @@ def _csv_records(lines: Iterator[str], header: Header, require: Require) -> Reco
         line, delimiter = choice
         fields = top[line].replace('"', "").split(delimiter)
         columns = header.find(fields)
-        with suppress(InputError):
-            require(columns)
+        if not header.missing(columns):
             return math.inf
         return 0 if any(map(str.isdigit, fields)) else len(columns)  # A row may hold "Win".
 
@@ -195,7 +157,7 @@ def _csv_records(lines: Iterator[str], header: Header, require: Require) -> Reco
     lines = chain(top[above:], lines)
     end, titles = next(csv_rows(lines, delimiter, above))
     with blaming(f"line {above + 1}"):
-        places = _places(titles, header, require)
+        places = header.places(titles)
     skipped = (line.rstrip(f"{delimiter}\n").split(delimiter) for line in top[:above])
     if any(len(fields) >= len(places) for fields in skipped):  # A title is shorter than a row.
         warn_of([f"What stands above the header in line {above + 1} is not read."])
@@ -206,21 +168,22 @@ def _csv_records(lines: Iterator[str], header: Header, require: Require) -> Reco
     return Records(named, read([*places.values()]), delimiter)
 
 
-def _json_records(lines: Iterator[str], header: Header, require: Require) -> Records:
-    titles, keys = _by_own_keys(header, require)
+def _json_records(lines: Iterator[str], header: Header) -> Records:
+    titles, keys = _by_own_keys(header)
     return Records(titles, json_batches(lines, keys, header.paths))
 
 
-def _by_own_keys(header: Header, require: Require) -> tuple[dict[str, str], Keys]:
+def _by_own_keys(header: Header) -> tuple[dict[str, str], Keys]:
     """Each object is read by its own keys. Only the first must have those that are required."""
-    titles, seen = {column: column for column in header.spellings}, set()
+    titles = {column: column for column in header.columns}
+    seen: set[str] = set()
 
     @lru_cache(maxsize=256)
-    def keys(own: tuple[str, ...]) -> list[str | None]:
-        places = _places(list(map(str, own)), header, lambda found: require(seen.union(found)))
-        found = {column: own[place] for column, place in places.items()}
-        seen.update(found)
-        titles.update(found)
-        return [found.get(column) for column in titles]
+    def keys(object_keys: tuple[str, ...]) -> list[str | None]:
+        places = header.places(list(map(str, object_keys)), seen)
+        key_of = {column: object_keys[place] for column, place in places.items()}
+        seen.update(key_of)
+        titles.update(key_of)
+        return [key_of.get(column) for column in titles]
 
     return titles, keys
