@@ -154,6 +154,9 @@ def _report_unraisable(event: sys.UnraisableHookArgs) -> None:
 def _tune_process() -> None:
     """Settings of the whole process, which the library leaves to its caller."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle ones spin, on the workers' cores.
+    if sys.platform == "win32" and sys.version_info >= (3, 15):
+        # Here numpy's default matrix routines crash on some processors: see pyproject.toml.
+        os.environ.setdefault("OPENBLAS_CORETYPE", "Nehalem")
     gc.set_threshold(100_000)  # Importing makes many objects, and hardly any garbage.
 
 

@@ -17,7 +17,7 @@ from bjlab.sim.runtime import batches, cluster, workers
 from bjlab.sim.runtime.cluster import on_cluster
 from bjlab.solver import simulate
 from bjlab.tables import InputError, load
-from support.processes import BJLAB, started, wait_until
+from support.processes import BJLAB, needs_posix, started, wait_until
 from support.slow import slow
 
 ROUNDS = 1e7
@@ -108,6 +108,7 @@ def test_killing_a_worker_changes_nothing_and_losing_the_cluster_is_reported(
 
 
 @pytest.mark.slow
+@needs_posix
 def test_a_paused_worker_is_passed_over(tmp_path, monkeypatch, local):
     monkeypatch.setattr(batches, "CLUSTER_PATIENCE", 30)
     monkeypatch.setattr(workers, "SILENCE", 2)

@@ -19,7 +19,7 @@ from bjlab.solver.playing import dealing
 from bjlab.tables import load, save
 from bjlab.tables.files import DefaultPath
 from support import reference
-from support.processes import BJLAB, started
+from support.processes import BJLAB, needs_posix, started
 from support.slow import slow
 
 STORED = reference.DATA / "format-1"
@@ -63,6 +63,7 @@ def test_a_failed_output_loses_neither_the_result_nor_the_other_files(bjlab, wor
     assert load("second.nc").format_version
 
 
+@needs_posix
 @pytest.mark.parametrize(
     ("line", "large", "small", "room"),
     [

@@ -34,6 +34,7 @@ def test_the_same_command_goes_on_after_a_signal(bjlab, tmp_path, sent, code):
     xr.testing.assert_identical(resumed, simulate(rounds=8e6, seed=int(resumed.seed)))
 
 
+@needs_posix
 @pytest.mark.parametrize(("name", "code"), [("SIGTERM", 143), ("SIGHUP", 129), ("SIGINT", 130)])
 def test_a_signal_leaves_no_half_written_file(tmp_path, name, code):
     if signal.getsignal(getattr(signal, name)) == signal.SIG_IGN and name != "SIGINT":
