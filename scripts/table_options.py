@@ -14,15 +14,13 @@ from ..tables.read.table_file import TableFile
 Source = TypeVar("Source", bound=str | Path | None)
 
 
-def parse_columns(texts: Iterable[str]) -> dict[str, str]:
+def parse_columns(texts: Iterable[str], example: str = "upcard=Bank") -> dict[str, str]:
     """Parse each `--column`, such as `net=profit`."""
     columns = {}
     for text in texts:
         column, _, title = text.partition("=")
         if not title:
-            raise InputError(
-                f"--column takes a column and its name, as in upcard=Bank, not {text!r}"
-            )
+            raise InputError(f"--column takes a column and its name, as in {example}, not {text!r}")
         columns[column.strip().lower()] = title
     return columns
 

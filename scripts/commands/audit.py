@@ -46,7 +46,7 @@ def command(
         output: A .nc file for the result.
     """
     rules = game.resolve()
-    columns = parse_columns(column)
+    columns = parse_columns(column, example="net=profit")
     outputs.prepare(AUDIT, output, inputs=[log])
     faults_existed = faults is not None and faults.exists()
     with progress_bar("Auditing") as progress:
