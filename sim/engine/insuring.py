@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...tables.game.cards import ACE, RANKS, TEN
-from ...tables.game.dealer import DEALER_ENDINGS
+from ...tables.game.dealer import DEALER_ENDINGS, has_hole_card
 from ...tables.game.definition import INSURANCE_STAKE, insurance_ev, insurance_payoff, may_insure
-from ...tables.game.hole_groups import HIDDEN
 from ...tables.game.rules import Rules
 from ...tables.game.sights import sights_of
 from ...tables.game.states import states_of
@@ -33,8 +32,8 @@ class Insuring(NamedTuple):
 
 def insuring_of(rules: Rules) -> Insuring:
     deals = offers_of(rules).pays[sights_of(rules).of_start[ACE]]
-    # A hidden hole card may not have been dealt yet, so its luck is left in.
-    insured = deals.mean(axis=(1, 2)) * (rules.hole_card != HIDDEN)
+    # With no hole card, the dealer's second card has no fixed place, so its luck is left in.
+    insured = deals.mean(axis=(1, 2)) * has_hole_card(rules)
     worth = insured * [float(INSURANCE_STAKE) * insurance_ev(hole == TEN) for hole in RANKS]
     return Insuring(
         ever=bool(deals.any()),

@@ -46,7 +46,9 @@ def test_two_spots_have_the_published_variance_and_covariance():
 
 
 def test_rounds_off_the_top_pay_as_in_a_published_run():
-    run = simulate(Rules.parse("6D LS"), rounds=4e6, rounds_per_shoe=1, seed=1)
+    rules = Rules.parse("6D LS")
+    published_chart = chart_of("basic", rules).replace({("hard 16", "10"): "Rh"})
+    run = simulate(rules, published_chart, rounds=4e6, rounds_per_shoe=1, seed=1)
     payoffs = [-2, -1, -0.5, 0, 1, 1.5, 2]
     published = [0.041958, 0.401605, 0.044751, 0.084991, 0.316905, 0.045322, 0.058598]
     ours = run.sel(payoff=payoffs)

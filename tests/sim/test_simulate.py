@@ -6,6 +6,7 @@ import pytest
 
 from bjlab.sim import play_shoes
 from bjlab.solver import exact_ev, simulate
+from bjlab.solver.valuing.edge import returns_of
 from bjlab.tables import Chart, InputError, Rules
 from support import reference
 from support.games import random_chart, random_rules
@@ -16,7 +17,10 @@ from support.slow import seeds, slow_but
 @pytest.mark.parametrize("game", slow_but(GAMES, "enhc-ls"))
 def test_fixed_rounds_have_the_exact_mean_under_composition_play(game):
     result = simulate(GAMES[game], "composition", rounds=4e6, rounds_per_shoe=4, seed=1)
-    assert abs(result.ev - reference.game_ev(game, "composition")) < 4 * result.stderr
+    insurance_gain = returns_of(GAMES[game], "composition").insurance_gain
+    assert (
+        abs(result.ev - reference.game_ev(game, "composition") - insurance_gain) < 4 * result.stderr
+    )
 
 
 @pytest.mark.parametrize("seed", seeds(3, 20))

@@ -9,6 +9,7 @@ from bjlab.sim import one_seat, play_shoes
 from bjlab.sim.engine.guesses import guesses_for
 from bjlab.solver import exact_ev, simulate
 from bjlab.solver.strategy import chart_of
+from bjlab.solver.valuing.edge import returns_of
 from bjlab.tables import Rules
 from support import reference
 from support.games import random_chart, random_rules
@@ -21,8 +22,7 @@ EVERY_GAME = GAMES | CASINO_GAMES
 @pytest.mark.parametrize("game", slow_but(EVERY_GAME, "6d-s17-ls", "free-bet", "double-exposure"))
 def test_the_adjusted_mean_is_the_exact_one_and_far_surer(game):
     result = simulate(EVERY_GAME[game], "composition", rounds=3e5, rounds_per_shoe=2, seed=1)
-    by_game = {row["game"]: row for row in reference.rows("hole-card-games")}
-    insurance_gain = float(by_game[game]["insurance_gain"]) if game in by_game else 0
+    insurance_gain = returns_of(EVERY_GAME[game], "composition").insurance_gain
     truth = reference.game_ev(game, "composition") + insurance_gain
     assert abs(result.adjusted_ev - truth) < 4 * result.adjusted_stderr
     assert result.adjusted_stderr < result.stderr / 5
