@@ -2,6 +2,8 @@ import gc
 import io
 import json
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import settings
 
 from bjlab.scripts.app import run
 from bjlab.solver import solve
+from bjlab.tables.results.store import drafts_folder
 
 
 def pytest_addoption(parser):
@@ -64,6 +67,13 @@ def bjlab(tmp_path, monkeypatch, capsys):
         return Outcome(code, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture
+def netcdf_folder():
+    """An empty folder in which netCDF4 itself can open files, whatever the user's name."""
+    with TemporaryDirectory(dir=drafts_folder()) as folder:
+        yield Path(folder)
 
 
 @pytest.fixture(scope="session")

@@ -104,7 +104,9 @@ def test_a_result_is_kept_if_its_file_is_opened_during_the_work(bjlab, monkeypat
 
 
 def test_a_log_is_written_as_it_is_dealt_and_its_parts_leave_no_seam(bjlab, monkeypatch):
-    log, sizes = deal(rounds=9000, seed=1), []
+    rounds = 25_000  # Even compressed, they overflow the 128 kB that Python 3.14 buffers.
+    log = deal(rounds=rounds, seed=1)
+    sizes = []
 
     def watched(*arguments, deal_rounds=dealing.deal_rounds, **options):
         yield from deal_rounds(*arguments, **options)
@@ -112,11 +114,11 @@ def test_a_log_is_written_as_it_is_dealt_and_its_parts_leave_no_seam(bjlab, monk
 
     monkeypatch.setattr(dealing, "_PART", 4000)
     monkeypatch.setattr(dealing, "deal_rounds", watched)
-    dealt = bjlab("deal --rounds 9000 --seed 1 --json -o a.csv -o b.jsonl.gz").json
+    dealt = bjlab(f"deal --rounds {rounds} --seed 1 --json -o a.csv -o b.jsonl.gz").json
     assert len(sizes) == 2 and min(sizes) > 20_000
     assert (dealt["shoes"], dealt["net"]) == (log.shoe.max(), log.net.sum())
     assert pd.read_csv("a.csv", keep_default_na=False).equals(log)
-    assert gzip.decompress(Path("b.jsonl.gz").read_bytes()).count(b"\n") == 9000
+    assert gzip.decompress(Path("b.jsonl.gz").read_bytes()).count(b"\n") == rounds
     assert pd.read_json("b.jsonl.gz", lines=True).equals(log)
 
 

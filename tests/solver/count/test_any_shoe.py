@@ -50,14 +50,14 @@ def test_a_spanish_count_does_not_drift():
     ("tags", "words"),
     [("Hi-Lo", "floored, running count from 0"), (SPANISH_TAGS, "1, running count from +18")],
 )
-def test_a_result_that_records_no_start_means_what_it_did(tags, words, tmp_path):
+def test_a_result_that_records_no_start_means_what_it_did(tags, words, netcdf_folder):
     made = CountingSystem(tags).settings
     spanish = simulate_counting(SPANISH, rounds=10, seed=1).rules
     for name in ("counts.nc", "indices.nc"):
         old = xr.load_dataset(reference.DATA / "format-2" / name)
-        old.assign_coords(rules=spanish).assign_attrs(made).to_netcdf(tmp_path / name)
-    run = load(tmp_path / "counts.nc")
-    found = load(tmp_path / "indices.nc")
+        old.assign_coords(rules=spanish).assign_attrs(made).to_netcdf(netcdf_folder / name)
+    run = load(netcdf_folder / "counts.nc")
+    found = load(netcdf_folder / "indices.nc")
     for result in (run, price_ramp(run), simulate_counting(indices=found, rounds=10)):
         assert count_in_words(result).endswith(words)
 

@@ -5,7 +5,6 @@ import sys
 import tempfile
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import netCDF4
 import pytest
@@ -15,17 +14,14 @@ from bjlab.solver import bust_odds, check, exact_ev, grade, simulate
 from bjlab.tables import InputError, Rules, load, rules_of, save
 from bjlab.tables.results.kinds.every import KINDS
 from bjlab.tables.results.schema import FORMAT_VERSION
-from bjlab.tables.results.store import drafts_folder
 from bjlab.tables.write import exporting
 from support import reference
 
 
 @pytest.fixture
-def path(rough_table):
-    """A stored table, where netCDF4 itself can open it, whatever the user's name."""
-    with tempfile.TemporaryDirectory(dir=drafts_folder()) as folder:
-        save(rough_table, Path(folder, "table.nc"))
-        yield Path(folder, "table.nc")
+def path(netcdf_folder, rough_table):
+    save(rough_table, netcdf_folder / "table.nc")
+    return netcdf_folder / "table.nc"
 
 
 def test_every_result_comes_back_exactly(path, rough_table, exact_table):
@@ -78,11 +74,11 @@ def test_a_file_of_every_kind_and_format_opens_whole(old):
 
 
 @pytest.mark.parametrize("kind", ["table", "counts", "bets", "shoes"])
-def test_an_old_result_is_stored_in_the_current_format(kind, tmp_path):
+def test_an_old_result_is_stored_in_the_current_format(kind, path):
     old = reference.DATA / "format-1" / f"{kind}.nc"
-    save(xr.load_dataset(old), tmp_path / "new.nc")
-    assert xr.load_dataset(tmp_path / "new.nc").format_version == FORMAT_VERSION
-    xr.testing.assert_identical(load(tmp_path / "new.nc"), load(old))
+    save(xr.load_dataset(old), path)
+    assert xr.load_dataset(path).format_version == FORMAT_VERSION
+    xr.testing.assert_identical(load(path), load(old))
 
 
 def test_a_format_1_run_had_one_seat_and_the_usual_start():
