@@ -67,7 +67,7 @@ class Entry(NamedTuple):
 def sense_as_chart(sheet: Sheet) -> float:
     """How much of a chart a sheet has. Any row of upcards counts for more than a row per cell."""
     headers = sum(map(is_header, _with_heads([sheet])[0].lines))
-    return headers or 1 - 1 / (1 + sense_of(sheet, _COLUMNS))
+    return headers * _LARGEST_GRID or sense_of(sheet, _COLUMNS)
 
 
 def find_headers(sheets: list[Sheet]) -> list[Sheet]:

@@ -32,9 +32,12 @@ from .text import (
 from .workbook import read_workbook
 
 _MAX_FIELDS = 3 * 10**6
-_SAMPLES = (5000, 200_000)  # Characters: the start of a text, and more if that is all prose
+_SAMPLE = 3000  # Characters
+_LONG_SAMPLE = 200_000
+_ENOUGH_SENSE = 30
 _ZIP = b"PK\x03\x04"
 _GZIP = b"\x1f\x8b"
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # In what was captured from a terminal
 _WORD = re.compile(r"[^\s|]+")
 _PHRASE = re.compile(r"[^\s|]+(?: [^\s|]+)*")  # Two spaces end it.
 
@@ -95,7 +98,7 @@ def read_sheets(path: PathLike, sense: Callable[[Sheet], float]) -> list[Sheet]:
 
     Args:
         path: The file. A `TableFile` also picks sheets and names columns.
-        sense: How much the reader understands of a text that is split in some way. 0 is nothing.
+        sense: About how many cells the reader understands, in a text that is split in some way.
     """
     file = path if isinstance(path, TableFile) else TableFile(path)
     names = [file.sheet] if isinstance(file.sheet, str) else list(map(str, file.sheet))
@@ -123,7 +126,8 @@ def _gunzip(content: bytes) -> bytes:
 
 
 def _split_text(content: bytes, sense: Callable[[Sheet], float]) -> list[Sheet]:
-    text = as_text(io.BytesIO(content), content).read().translate(PLAIN).rstrip(",; \t\n")
+    text = as_text(io.BytesIO(content), content).read()
+    text = _COLOUR.sub("", text).translate(PLAIN).rstrip(",; \t\n")
     if "\0" in text:
         raise InputError("this is not text, xlsx or a .nc table; save it as CSV or xlsx")
     if not text:
@@ -136,11 +140,10 @@ def _split_text(content: bytes, sense: Callable[[Sheet], float]) -> list[Sheet]:
         return _split_json(text)
     splitters = [partial(_split_csv, delimiter) for delimiter in DELIMITERS]
     splitters += [_split_markdown, partial(_split_spaced, _WORD), partial(_split_spaced, _PHRASE)]
-    for size in _SAMPLES:
-        scores = [sense(_split_sample(split, text[:size])) for split in splitters]
-        if max(scores):
-            return [splitters[scores.index(max(scores))](text)]
-    return []
+    scores = [sense(_split_sample(split, text[:_SAMPLE])) for split in splitters]
+    if max(scores) < _ENOUGH_SENSE and len(text) > _SAMPLE:  # The table may be below long prose.
+        scores = [sense(_split_sample(split, text[:_LONG_SAMPLE])) for split in splitters]
+    return [splitters[scores.index(max(scores))](text)] if any(scores) else []
 
 
 def _split_sample(split: Callable[[str], Sheet], sample: str) -> Sheet:

@@ -72,7 +72,7 @@ def hand_column(is_hand: Callable[[str], object], titles: str) -> Column:
         matchup = matchup_of(text)
         return column_of(matchup[1]) if matchup else is_hand(text)
 
-    words = ("cards", "^hand$", "hand", "total", "play|your")
+    words = ("cards", "^hand$", "hand", "total", "play|your|situation")
     return Column(lru_cache(maxsize=4096)(holds), titles, words, sign=".", required=True)
 
 
@@ -342,4 +342,6 @@ def _align(lines: list[Line], header: Line) -> list[Line]:
             return line
         return [under.get(title, title._replace(text="", row=line[0].row)) for title in header]
 
+    if all(line[0].text == str(n) and len(line) > len(header) for n, line in enumerate(lines)):
+        return [line[1:] for line in lines]  # pandas numbers its rows, under no title.
     return [align(line) if len(line) < len(header) else line for line in lines]
