@@ -1,10 +1,10 @@
-"""Charts, sheets of indices, logs of play and tables of EVs, as people save them.
+"""Charts, lists of indices, tables of EVs and logs of play, as people save them.
 
-`sheets` turns a file into rows of text. For a chart, `seen` labels any columns that are more than
-upcards, `layouts` finds what is said of each cell, `meaning` and `added` make a chart of that, and
-`choice` picks among a workbook's sheets. For indices, `index_columns` finds the rows and
-`index_sheet` gives their meaning. Both readers take their words from `spellings`, and what goes
-without saying from `assumptions`.
+1. `sheets` turns any file into rows of text, and `spellings` knows the words in them.
+2. `titled` finds a header's columns, by their titles and by what they hold.
+3. Each reader gives its rows a meaning, and warns of its `assumptions`.
 
-A `log` or a table of `values` may be very long, so `records` streams it.
+For a chart, `layouts`, `lines` and `seen` find what is said of each cell, `meaning` and `added`
+make a chart of that, and `choice` picks among a workbook's sheets. A `log` may be too long to
+hold, so `records` streams it.
 """

@@ -2,28 +2,14 @@
 
 import re
 from enum import Enum, auto
-from functools import partial
 
 from ..errors import InputError
 from ..files import PathLike, blaming
+from . import titled
 from .assumptions import notes_on_advice
-from .sheets import Field, joined, read_sheets
+from .sheets import Field, joined
 from .spellings import OR_LESS, OR_MORE, is_insurance, label_of, play_of
-from .titled import (
-    KIND,
-    PAIR_RANK,
-    UPCARD,
-    Column,
-    Row,
-    Table,
-    find_tables,
-    hand_column,
-    hand_in,
-    lines_outside,
-    notes_on_columns,
-    sense_of,
-    whole_tables,
-)
+from .titled import KIND, PAIR_RANK, UPCARD, Column, Row, Table
 
 TAKEN = r"(take|insure|buy)( insurance| it)?|ins(urance)?|yes|y|i"
 DECLINED = r"(decline|no|never|don't|do not)( take)?( ins(ure|urance)?)?|n"
@@ -55,11 +41,9 @@ _BOUNDS = {  # How far the upper side starts above the number, and the side that
 
 def read_rows(path: PathLike) -> tuple[list[Row], list[str]]:
     """Read the row of each index, and note what else the file has."""
-    sheets = read_sheets(path, partial(sense_of, columns=_COLUMNS))
+    tables, prose = titled.read_tables(path, _COLUMNS, _WANTED)
+    rows = []
     with blaming(path):
-        tables = whole_tables(find_tables(sheets, _COLUMNS), _WANTED)
-        prose = lines_outside(tables, sheets)
-        rows = []
         for table in tables:
             for line in table.lines:
                 row = table.row(line)
@@ -69,7 +53,7 @@ def read_rows(path: PathLike) -> tuple[list[Row], list[str]]:
                     prose.append(line)
         if not rows:
             raise InputError("it has no index under its header; add one, or leave the sheet out")
-    return rows, notes_on_columns(tables) + notes_on_advice(list(map(joined, prose)))
+    return rows, titled.notes_on_columns(tables) + notes_on_advice(list(map(joined, prose)))
 
 
 def bound_of(text: str) -> tuple[int, Side] | None:
@@ -92,7 +76,7 @@ _COLUMNS = {
     "pair": PAIR_RANK,
     "upcard": UPCARD,
     "index": Column(bound_of, "index", ("index", "count|tc"), sign=".*[-+<>≤≥]", required=True),
-    "hand": hand_column(lambda text: label_of(text) or is_insurance(text), titles="hand"),
+    "hand": titled.hand_column(lambda text: label_of(text) or is_insurance(text), titles="hand"),
     "below": Column(_is_play, "below", ("below|otherwise|else",)),
     "basic": Column(_is_play, "basic", ("basic|default|normal",)),
     # Books call `16 vs 10` a play, so no title is enough for this one.
@@ -112,7 +96,7 @@ def _is_index(row: Row, table: Table) -> bool:
 
 def _spell_out(row: Row, table: Table) -> Row:
     """Give the row its hand's kind, and take a play such as `Stand ≥ -1, else hit` apart."""
-    hand, kind = hand_in(row, table.sheet)
+    hand, kind = titled.hand_in(row, table.sheet)
     row = row | {"hand": hand, "kind": hand._replace(text=kind or "")}
     play = row["play"]
     conditional = _CONDITIONAL.fullmatch(play.text.lower())

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..game.cards import RANK_NAMES
 from ..strategy.cells import BLOCKS
+from . import titled
 from .lines import (
     LAYOUT,
     HandRow,
@@ -29,27 +30,15 @@ from .seen import COLUMN_WANTED, MOST, column_of, with_seen_heads
 from .sheets import Field, Line, Sheet, field_at, joined
 from .spellings import SURRENDER, heading_of, kind_of, label_of, play_of
 from .text import plain_title
-from .titled import (
-    KIND,
-    NUMBER,
-    PAIR_RANK,
-    UPCARD,
-    Column,
-    Table,
-    find_tables,
-    hand_column,
-    hand_in,
-    notes_on_columns,
-    sense_of,
-    whole_tables,
-)
+from .titled import KIND, NUMBER, PAIR_RANK, UPCARD, Column, Table
 
+_LONGEST_PREAMBLE = 2000  # Rows above a grid
 _LARGEST_GRID = 50_000  # Cells
 _COLUMNS = {  # Of a chart with a row for each cell
     "kind": KIND,
     "upcard": UPCARD,
     "pair": PAIR_RANK,
-    "hand": hand_column(label_of, titles="hand"),
+    "hand": titled.hand_column(label_of, titles="hand"),
     "play": Column(play_of, "play", ("best|correct|optimal", "play|action"), ".", required=True),
     "ev": Column(NUMBER.fullmatch, "ev"),
 }
@@ -67,56 +56,72 @@ class Entry(NamedTuple):
 def sense_as_chart(sheet: Sheet) -> float:
     """How much of a chart a sheet has. Any row of upcards counts for more than a row per cell."""
     headers = sum(map(is_header, _with_heads([sheet])[0].lines))
-    return headers * _LARGEST_GRID or sense_of(sheet, _COLUMNS)
+    return headers * _LARGEST_GRID or titled.sense_of(sheet, _COLUMNS)
 
 
 def find_headers(sheets: list[Sheet]) -> list[Sheet]:
     """Label the heads of the grids. A file with neither a grid nor a row per cell is refused."""
     sheets = _with_heads(sheets)
     if not any(map(has_header, sheets)):
-        tables = [table for table in find_tables(sheets, _COLUMNS) if plays_in(table.header) < MOST]
+        tables = [
+            table for table in titled.find_tables(sheets, _COLUMNS) if plays_in(table.header) < MOST
+        ]
         if any(len(table.places) > 1 or table.sheet.renamed for table in tables):
-            whole_tables(tables, f"for a grid, {LAYOUT}")
+            titled.whole_tables(tables, f"for a grid, {LAYOUT}")
         per_cell = "give each cell a row under Hand,Upcard,Play"
         raise InputError(f"found no row of upcards; {LAYOUT}, or {per_cell}")
     return sheets
 
 
 def has_header(sheet: Sheet) -> bool:
-    return any(map(is_header, sheet.lines)) or bool(_cell_tables(sheet))
+    return _has_grid(sheet) or bool(_cell_tables(sheet))
 
 
 def find_chart(sheets: list[Sheet]) -> tuple[list[Entry], list[Field], list[str]]:
     """Find the entries, the lines of prose, and notes on what is left out."""
-    with_plays = list(filter(_has_plays, sheets)) or sheets
-    entries: list[Entry] = []
+    in_grids: list[Entry] = []
     tables: list[Table] = []
-    for sheet in with_plays:
+    for sheet in list(filter(_has_plays, sheets)) or sheets:
         if in_sheet := _cell_tables(sheet):
-            tables += whole_tables(in_sheet, LAYOUT)
+            tables += titled.whole_tables(in_sheet, LAYOUT)
         elif _is_large(sheet):
             raise InputError(f"it has more than {_LARGEST_GRID:,} cells; save the chart by itself")
         else:
-            entries += [entry for strip in _strips(sheet) for entry in _blocks(_hands_first(strip))]
-    per_cell = [entry for t in tables for line in t.lines if (entry := _cell_row(line, t))]
-    plays = {entry.play for entry in entries}
-    taken = {(entry.play.sheet, entry.play.row) for entry in per_cell}
+            in_grids += [entry for part in _strips(sheet) for entry in _blocks(_hands_first(part))]
+    in_rows = [entry for t in tables for line in t.lines if (entry := _cell_row(line, t))]
+    # A table of EVs repeats a cell's play for each action.
+    distinct = {(e.label.text, e.kind, e.column, e.play.text): e for e in reversed(in_rows)}
+    entries = in_grids + sorted(distinct.values(), key=lambda entry: entry.play.row)
+    return entries, _prose(sheets, in_grids, in_rows), _notes(sheets, tables)
+
+
+def _prose(sheets: list[Sheet], in_grids: list[Entry], in_rows: list[Entry]) -> list[Field]:
+    """What is left of each line. A legend may stand beside the plays of a grid."""
+    plays = {entry.play for entry in in_grids}
+    rows = {(entry.play.sheet, entry.play.row) for entry in in_rows}
     lines = (line for sheet in sheets for line in sheet.lines if line)
-    others = (line for line in lines if (line[0].sheet, line[0].row) not in taken)
+    others = (line for line in lines if (line[0].sheet, line[0].row) not in rows)
     rests = ([field for field in line if field not in plays] for line in others)
-    notes = notes_on_columns(tables)
+    return [joined(rest) for rest in rests if rest]
+
+
+def _notes(sheets: list[Sheet], tables: list[Table]) -> list[str]:
     if any("ev" in table.places for table in tables):
-        notes = ["Only the plays are read. For the EVs, use `bjlab check`."]
-    if not tables and any(sheet.renamed for sheet in sheets):
-        notes = ["Naming a column has no effect, as the chart is a grid."]
-    return entries + per_cell, [joined(rest) for rest in rests if rest], notes
+        return ["Only the plays are read. For the EVs, use `bjlab check`."]
+    if sheets[0].renamed and not tables:
+        return ["Naming a column has no effect, as the chart is a grid."]
+    return titled.notes_on_columns(tables)
 
 
 def _cell_tables(sheet: Sheet) -> list[Table]:
     """The sheet's tables with a row for each cell. Beside a grid, they are working."""
-    if any(map(is_header, sheet.lines)):
+    if _has_grid(sheet):
         return []
-    return [table for table in find_tables([sheet], _COLUMNS) if not table.missing]
+    return [table for table in titled.find_tables([sheet], _COLUMNS) if not table.missing]
+
+
+def _has_grid(sheet: Sheet) -> bool:
+    return any(map(is_header, sheet.lines[:_LONGEST_PREAMBLE]))
 
 
 def _with_heads(sheets: list[Sheet]) -> list[Sheet]:
@@ -214,7 +219,7 @@ def _late_labels(header: Line, row: Line) -> list[int]:
 def _cell_row(line: Line, table: Table) -> Entry | None:
     """The line's entry. It is prose if two of its hand, upcard and play make no sense."""
     row = table.row(line)
-    label, kind = hand_in(row, table.sheet)
+    label, kind = titled.hand_in(row, table.sheet)
     upcard = column_of(row["upcard"].text)
     if [label_of(label.text), upcard, play_of(row["play"].text)].count(None) > 1:
         return None

@@ -2,14 +2,17 @@
 
 from ..errors import InputError
 from ..game.actions import Action, describe_play
-from ..game.cards import PIPS, SIX, parse_cards
+from ..game.cards import PIPS, SIX, Total, parse_cards
+from ..game.dealer import dealer_hits
 from ..game.definition import Hand, actions
+from ..game.hole_groups import checked_hole_card
 from ..game.rules import Rules
+from ..game.sights import WITH, sights_labelled
 from ..strategy.cells import BLOCKS, HANDS, PAIR_ROWS, Row, every_added_row
 from ..strategy.chart import Chart, chart_with_rows, undealt_play
+from ..strategy.columns import rules_with_columns, unplayed_columns
 from .added import Place, play_after_doubling, with_added_rows
 from .assumptions import notes_on_advice, row_of_total, whole_play
-from .columns import columns_left_out, columns_named
 from .layouts import Entry
 from .lines import unknown_hand
 from .sheets import Field
@@ -49,8 +52,8 @@ class Interpreter:
         self._assume = self.assumed.append
         entries = [e._replace(kind=SURRENDER) if _label(e).surrender else e for e in entries]
         self._rules = rules
-        self._columns = columns_named(entries)
-        self._left_out = columns_left_out(entries, self._columns, rules)
+        self._columns = _columns_named(entries)
+        self._left_out = _columns_left_out(entries, self._columns, rules)
         for column, alike in self._left_out.items():
             if alike:
                 self._assume("Soft totals that the dealer stands on take the hard totals' plays.")
@@ -265,3 +268,35 @@ def _surrenders(entry: Entry) -> bool:
     if entry.play.text and letters not in ("R", YES, NO, NO_PLAY):
         raise entry.play.unknown("R, Y, N or empty, as a block of surrenders must be")
     return letters in ("R", YES)
+
+
+def _columns_named(entries: list[Entry]) -> tuple[str, ...]:
+    """All the columns of the kind of chart that the entries are for."""
+    firsts = {entry.column: entry.play for entry in reversed(entries)}
+    groups = {column.partition(WITH)[2] for column in firsts if WITH in column}
+    if groups:
+        checked_hole_card(",".join(sorted(groups)))  # It names a rank that they miss or repeat.
+    columns = sights_labelled(firsts).columns
+    for column, play in firsts.items():
+        if column not in columns:
+            raise play.fault(
+                f"this play is against {column}, but others are against columns such as "
+                f"{columns[0]}; title each chart as in Hole card 4-9, or keep one kind"
+            )
+    return columns
+
+
+def _columns_left_out(
+    entries: list[Entry], columns: tuple[str, ...], rules: Rules
+) -> dict[str, str | None]:
+    """Each with the column whose plays it takes, or with None if it is never played."""
+    played = {entry.column for entry in entries}
+    if not played or played.issuperset(columns):
+        return {}
+    stood_on = (Total(points, soft=True) for points in range(17, 21))
+    alike = {str(t): str(Total(t.points)) for t in stood_on if not dealer_hits(rules, t)}
+    unsaid = alike | dict.fromkeys(unplayed_columns(rules_with_columns(rules, columns)))
+    left_out = [column for column in columns if column not in played]
+    if lacking := [column for column in left_out if column not in unsaid]:
+        raise InputError(f"there is no play against {lacking[0]}; add that column")
+    return {column: unsaid[column] for column in left_out}

@@ -14,12 +14,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import groupby
 
 from ..errors import InputError, one_of
+from ..files import PathLike, blaming
 from .seen import column_of
-from .sheets import Field, Line, Sheet, field_at, joined
+from .sheets import Field, Line, Sheet, field_at, joined, read_sheets
 from .spellings import (
     NO_VALUE,
     PAIR,
@@ -39,6 +40,7 @@ SURPLUS = "surplus"  # In a row, the first field that has no title above it
 _NO_COLUMN = "none"  # As in `--column double=none`
 _MOST = 0.75  # The share of a column's cells that must fit, so that a slip is blamed in its cell
 _FIRST_LINES = 50
+_EVIDENCE = 400  # The most lines by which a column is known
 _HAND_WORDS = 6  # The most, as in `free 4-card hard 16 vs 10`
 
 
@@ -76,7 +78,7 @@ def hand_column(is_hand: Callable[[str], object], titles: str) -> Column:
     return Column(lru_cache(maxsize=4096)(holds), titles, words, sign=".", required=True)
 
 
-@dataclass
+@dataclass(eq=False)
 class Table:
     """A header and the lines below it. Making one seeks the `columns` among its titles."""
 
@@ -108,11 +110,8 @@ class Table:
 
     def left_out(self) -> list[int]:
         """The places of the columns that are not read, apart from empty ones and row numbers."""
-        return [at for at in self._titled(".") if self.cells(at) and not self._numbers_rows(at)]
-
-    def cells(self, at: int) -> Counter[str]:
-        """How often each text stands in a column."""
-        return self._cells[at]
+        filled = (at for at in self._titled(".") if any(_texts_at(at, self._data)))
+        return [at for at in filled if not self._numbers_rows(at)]
 
     def row(self, line: Line) -> Row:
         """The fields of a line, as they make most sense under the header."""
@@ -152,10 +151,10 @@ class Table:
 
     def _hands_have_upcards(self) -> bool:
         start = self.places["hand"]
-        lines = [line[start : start + _HAND_WORDS] for line in self.lines[:_FIRST_LINES]]
+        lines = [line[start : start + _HAND_WORDS] for line in self._data[:_FIRST_LINES]]
         texts = (joined(line[:end]).text for line in lines for end in range(1, len(line) + 1))
         upcards = (matchup[1] for matchup in map(matchup_of, texts) if matchup)
-        is_all_insurance = all(map(is_insurance, self.cells(start)))
+        is_all_insurance = all(map(is_insurance, _texts_at(start, self._data)))
         return is_all_insurance or any(column_of(text) or text[0].isdigit() for text in upcards)
 
     def _by_name(self, column: Column) -> list[int]:
@@ -180,27 +179,29 @@ class Table:
         return [at for at in free if re.search(pattern, plain_title(self.header[at].text))]
 
     def _fits(self, column: Column, at: int) -> bool:
-        cells = self.cells(at)
+        cells = Counter(_texts_at(at, self._evidence))
         fitting = sum(times for text, times in cells.items() if column.holds(text))
         return fitting > 0 and fitting >= _MOST * cells.total()
 
     def _is_shown(self, column: Column, at: int) -> bool:
-        has_sign = any(re.match(column.sign, text.lower()) for text in self.cells(at))
+        texts = _texts_at(at, self._evidence)
+        has_sign = any(re.match(column.sign, text.lower()) for text in texts)
         return has_sign and not self._numbers_rows(at) and self._fits(column, at)
 
     def _numbers_rows(self, at: int) -> bool:
-        cells = self.cells(at)
-        counts = ([str(start + n) for n in range(cells.total())] for start in (0, 1))
-        return list(cells) in counts
+        return any(_counts_from(start, _texts_at(at, self._data)) for start in (0, 1))
 
     @cached_property
-    def _cells(self) -> list[Counter[str]]:
-        """Lines in which a hand may have pushed the other fields along are no evidence."""
+    def _data(self) -> list[Line]:
+        return list(filter(_has_data, self.lines))
+
+    @cached_property
+    def _evidence(self) -> list[Line]:
+        """A spread of the lines in which no hand has pushed the other fields along."""
         width = len(self.header)
-        lines = [line for line in self.lines if _has_data(line)]
-        whole = [line for line in lines if len(line) == width] or lines
-        texts = ((field_at(line, at).text for line in whole) for at in range(width))
-        return [Counter(text for text in cells if text.lower() not in NO_VALUE) for cells in texts]
+        fitting = [line for line in self._data if not any(field.text for field in line[width:])]
+        lines = [line for line in fitting if len(line) >= width] or fitting
+        return lines[:: 1 + len(lines) // _EVIDENCE]
 
     # Reading a row
 
@@ -226,6 +227,16 @@ class Table:
             hand = joined(line[start:end], " " if self.sheet.spaced else ",")
             if self.columns["hand"].holds(hand.text):
                 yield [*line[:start], hand, *line[end:]]
+
+
+def read_tables(path: PathLike, columns: Columns, wanted: str) -> tuple[list[Table], list[Line]]:
+    """Read a file's tables, and the lines outside them. A refusal says what is `wanted`."""
+    sheets = read_sheets(path, partial(sense_of, columns=columns))
+    with blaming(path):
+        tables = whole_tables(find_tables(sheets, columns), wanted)
+    inside = {(line[0].sheet, line[0].row) for t in tables for line in (t.header, *t.lines)}
+    lines = (line for sheet in sheets for line in sheet.lines if line)
+    return tables, [line for line in lines if (line[0].sheet, line[0].row) not in inside]
 
 
 def find_tables(sheets: Iterable[Sheet], columns: Columns) -> list[Table]:
@@ -272,13 +283,6 @@ def sense_of(sheet: Sheet, columns: Columns) -> float:
     return cells + max((len(table.places) for table in tables), default=0) / 100
 
 
-def lines_outside(tables: list[Table], sheets: list[Sheet]) -> list[Line]:
-    """The lines that belong to none of the tables."""
-    inside = {(line[0].sheet, line[0].row) for t in tables for line in (t.header, *t.lines)}
-    lines = (line for sheet in sheets for line in sheet.lines if any(f.text for f in line))
-    return [line for line in lines if (line[0].sheet, line[0].row) not in inside]
-
-
 def notes_on_columns(tables: list[Table]) -> list[str]:
     """Name the columns that are not read."""
     titles = dict.fromkeys(str(table.header[at]) for table in tables for at in table.left_out())
@@ -317,6 +321,15 @@ def _sections(sheet: Sheet, columns: Columns) -> list[tuple[Line, list[Line]]]:
     return sections
 
 
+def _texts_at(at: int, lines: list[Line]) -> Iterator[str]:
+    texts = (line[at].text for line in lines if at < len(line))
+    return (text for text in texts if text.lower() not in NO_VALUE)
+
+
+def _counts_from(start: int, texts: Iterable[str]) -> bool:
+    return all(text == str(number) for number, text in enumerate(texts, start))
+
+
 def _has_data(line: Line) -> bool:
     return any(_is_data(field.text) for field in line)
 
@@ -342,6 +355,6 @@ def _align(lines: list[Line], header: Line) -> list[Line]:
             return line
         return [under.get(title, title._replace(text="", row=line[0].row)) for title in header]
 
-    if all(line[0].text == str(n) and len(line) > len(header) for n, line in enumerate(lines)):
+    if _counts_from(0, _texts_at(0, lines)) and all(len(line) > len(header) for line in lines):
         return [line[1:] for line in lines]  # pandas numbers its rows, under no title.
     return [align(line) if len(line) < len(header) else line for line in lines]

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -12,28 +12,14 @@ from ..files import PathLike, blaming
 from ..game.actions import ACTION_NAMES, LETTERS, Action
 from ..game.cards import Cards, Rank, parse_cards, total_of
 from ..strategy.cells import HANDS, every_added_row
+from . import titled
 from .assumptions import warn_of
 from .records import parse_number
 from .seen import COLUMN_WANTED, column_of
-from .sheets import Field, Line, read_sheets
+from .sheets import Field, Line, field_at
 from .spellings import NO_VALUE, hand_of, label_of, play_of, upcard_of
 from .text import plain_title
-from .titled import (
-    KIND,
-    NUMBER,
-    PAIR_RANK,
-    SURPLUS,
-    UPCARD,
-    Column,
-    Row,
-    Table,
-    find_tables,
-    hand_column,
-    hand_in,
-    lines_outside,
-    sense_of,
-    whole_tables,
-)
+from .titled import KIND, NUMBER, PAIR_RANK, SURPLUS, UPCARD, Column, Row, Table
 
 _WANTED = "a table of EVs needs a column `cards` or `hand`, and one `upcard`"
 _NO_CHOICE = ("hard 21", "soft 21")  # Many tables list them, though no chart has such a row.
@@ -72,13 +58,13 @@ class Unread(NamedTuple):
 
 def read_values(path: PathLike) -> tuple[list[Value], list[Unread]]:
     """Read the EVs in a file, and list the columns of numbers that are left."""
-    sheets = read_sheets(path, partial(sense_of, columns=_COLUMNS))
+    tables, prose = titled.read_tables(path, _COLUMNS, _WANTED)
     values: list[Value] = []
     unread: list[Unread] = []
     with blaming(path):
-        tables = _tables_with_values(whole_tables(find_tables(sheets, _COLUMNS), _WANTED))
-        prose = lines_outside(tables, sheets)
-        for table in tables:
+        with_values = _tables_with_values(tables)
+        prose += [line for table in tables if table not in with_values for line in table.lines]
+        for table in with_values:
             rows = []
             for line in table.lines:
                 row = table.row(line)
@@ -125,7 +111,7 @@ _COLUMNS = {
     "card2": Column(_is_card, "card2"),
     "pair": PAIR_RANK,
     "upcard": UPCARD,
-    "hand": hand_column(lambda text: _parse_hand(text) or label_of(text), titles="cards"),
+    "hand": titled.hand_column(lambda text: _parse_hand(text) or label_of(text), titles="cards"),
     "play": Column(play_of, "play"),
     **dict(_action_columns()),
     "action": Column(play_of, "action", ("action|move|decision",), sign="."),
@@ -175,18 +161,22 @@ def _values_in(row: Row, table: Table) -> Iterator[Value]:
 
 def _unread_columns(table: Table, rows: list[tuple[Row, Line]]) -> Iterator[Unread]:
     for at in table.left_out():
-        numbers = [text for text in table.cells(at) if NUMBER.fullmatch(text)]
-        if not numbers:
-            continue
         title = table.header[at].text
-        actions = [] if all(map(str.isdigit, numbers)) else _possible_actions(title, table)
-        stand_ins = [
-            Value(line[0].row, *_read_cell(row, table), action, math.nan, 0.0, "")
-            for action in actions
+        # A hand that takes up several fields pushes the columns after it along.
+        after_hand = at > table.places.get("hand", at)
+        cells = [
+            (row, field_at(line, at + after_hand * max(0, len(line) - len(table.header))))
             for row, line in rows
-            if len(line) > at and line[at].text.lower() not in NO_VALUE
         ]
-        yield Unread(title, stand_ins)
+        numbers = [(row, field) for row, field in cells if NUMBER.fullmatch(field.text)]
+        are_counts = all(field.text.isdigit() for _, field in numbers)
+        stand_ins = [
+            Value(field.row, *_read_cell(row, table), action, math.nan, 0.0, "")
+            for action in ([] if are_counts else _possible_actions(title, table))
+            for row, field in numbers
+        ]
+        if numbers:
+            yield Unread(title, stand_ins)
 
 
 def _possible_actions(title: str, table: Table) -> list[Action]:
@@ -207,7 +197,7 @@ def _has(row: Row, column: str) -> bool:
 def _read_cell(row: Row, table: Table) -> tuple[str | Cards, str]:
     """Read a row's hand and upcard."""
     if "card1" not in row or "card2" not in row:
-        field, kind = hand_in(row, table.sheet)
+        field, kind = titled.hand_in(row, table.sheet)
         if (hand := _parse_hand(field.text, kind)) is None:
             hint = ". If this is a row of totals, delete it" if _TOTALS.match(field.text) else ""
             raise field.unknown(f"a hand that can act, such as 10,6 or hard 16{hint}")
@@ -234,6 +224,8 @@ def _read_action(field: Field) -> Action:
 def _read_number(field: Field) -> float:
     if len(field.text) > _LONGEST_NUMBER:
         raise field.fault(f"{field} is longer than {_LONGEST_NUMBER} characters")
+    if _DECIMAL.fullmatch(field.text):
+        return float(field.text.replace(",", "."))
     try:
         return parse_number(field.text.removesuffix("%")) / (100 if "%" in field.text else 1)
     except InputError as error:
