@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from cyclopts import Group, Parameter
+from cyclopts import Parameter
 
 from ..tables import InputError
 from ..tables.read.table_file import TableFile
@@ -25,25 +25,24 @@ def parse_columns(texts: Iterable[str], example: str = "upcard=Bank") -> dict[st
     return columns
 
 
-@Parameter(name="*", group=Group("A file of your own", sort_key=0))
+@Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class TableOptions:
     """How to read a table.
 
     Args:
-        sheet: The sheet of a workbook to read. Repeat it for several.
-            With files of both indices and a chart, this and --column are for the indices.
-        column: The file's own title for a column, as in upcard=Bank.
+        sheet: A sheet of your workbook to read. May be repeated.
+        column: Your title for a column, as in upcard=Bank.
     """
 
     sheet: Annotated[tuple[str, ...], Parameter(metavar="NAME", show_default=False)] = ()
-    column: Annotated[tuple[str, ...], Parameter(metavar="COLUMN=TITLE", show_default=False)] = ()
+    column: Annotated[tuple[str, ...], Parameter(metavar="KEY=TITLE", show_default=False)] = ()
 
     def apply(self, source: Source) -> Source | TableFile:
         """Attach the options to the name of a file."""
         if not (self.sheet or self.column):
             return source
-        if not source or not _is_table(source):
+        if source is None or not _is_table(source):
             raise InputError("--sheet and --column need a chart, indices or EVs in a file of yours")
         return TableFile(source, self.sheet, parse_columns(self.column))
 

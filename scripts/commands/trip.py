@@ -77,7 +77,7 @@ def command(
             Or a .nc file from `count bet`, with its game, indices and money. [default: flat]
         spots: Your hands in a round, each with the bet. [default: 1]
         others: Basic players ahead of you, in 7 seats. [default: 0]
-        penetration: The share of the shoe before the cut card. [default: 0.75, or the file's]
+        penetration: The share dealt. [default: 0.75, or the file's]
         trips: How many to play. [default: 100,000, or fewer if long]
         confidence: Of the intervals.
         output: .png, .svg or .pdf for the fan of bankrolls, or .csv or .nc. May be repeated.

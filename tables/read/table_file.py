@@ -20,6 +20,9 @@ class TableFile(os.PathLike[str]):
         columns: The file's title for a column, as in `{"index": "H17"}`. `"none"` says that the
             file has no such column.
 
+    Raises:
+        InputError: If an argument is of the wrong kind.
+
     Example:
         >>> str(TableFile("charts.xlsx", sheet="Six decks"))
         'charts.xlsx'

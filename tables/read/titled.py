@@ -19,6 +19,7 @@ from itertools import groupby
 
 from ..errors import InputError, one_of
 from ..files import PathLike, blaming
+from .assumptions import warn_of
 from .seen import column_of
 from .sheets import Field, Line, Sheet, field_at, joined, read_sheets
 from .spellings import (
@@ -234,6 +235,9 @@ def read_tables(path: PathLike, columns: Columns, wanted: str) -> tuple[list[Tab
     sheets = read_sheets(path, partial(sense_of, columns=columns))
     with blaming(path):
         tables = whole_tables(find_tables(sheets, columns), wanted)
+    names = dict.fromkeys(repr(table.sheet.name) for table in tables)
+    if len(names) > 1:
+        warn_of([f"The sheets {' and '.join(names)} are read together. To pick, give --sheet."])
     inside = {(line[0].sheet, line[0].row) for t in tables for line in (t.header, *t.lines)}
     lines = (line for sheet in sheets for line in sheet.lines if line)
     return tables, [line for line in lines if (line[0].sheet, line[0].row) not in inside]
