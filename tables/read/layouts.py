@@ -7,6 +7,7 @@ Then `lines` says what each line is. A row for each cell has a header such as `H
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -37,7 +38,7 @@ _LARGEST_GRID = 50_000  # Cells
 _COLUMNS = {  # Of a chart with a row for each cell
     "kind": KIND,
     "upcard": UPCARD,
-    "pair": PAIR_RANK,
+    "pair": replace(PAIR_RANK, words=(*PAIR_RANK.words, "rank|^card$")),
     "hand": titled.hand_column(label_of, titles="hand"),
     "play": Column(play_of, "play", ("best|correct|optimal", "play|action"), ".", required=True),
     "ev": Column(NUMBER.fullmatch, "ev"),
@@ -54,9 +55,11 @@ class Entry(NamedTuple):
 
 
 def sense_as_chart(sheet: Sheet) -> float:
-    """How much of a chart a sheet has. Any row of upcards counts for more than a row per cell."""
+    """How much of a chart a sheet has. A grid of plays counts for more than a row per cell."""
     headers = sum(map(is_header, _with_heads([sheet])[0].lines))
-    return headers * _LARGEST_GRID or titled.sense_of(sheet, _COLUMNS)
+    if headers and any(plays_in(line) >= MOST for line in sheet.lines):
+        return headers * _LARGEST_GRID
+    return headers + titled.sense_of(sheet, _COLUMNS)
 
 
 def find_headers(sheets: list[Sheet]) -> list[Sheet]:

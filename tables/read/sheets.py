@@ -140,14 +140,15 @@ def _split_text(content: bytes, sense: Callable[[Sheet], float]) -> list[Sheet]:
         return _split_json(text)
     splitters = [partial(_split_csv, delimiter) for delimiter in DELIMITERS]
     splitters += [_split_markdown, partial(_split_spaced, _WORD), partial(_split_spaced, _PHRASE)]
-    scores = [sense(_split_sample(split, text[:_SAMPLE])) for split in splitters]
+    scores = [sense(_split_sample(split, text, _SAMPLE)) for split in splitters]
     if max(scores) < _ENOUGH_SENSE and len(text) > _SAMPLE:  # The table may be below long prose.
-        scores = [sense(_split_sample(split, text[:_LONG_SAMPLE])) for split in splitters]
+        scores = [sense(_split_sample(split, text, _LONG_SAMPLE)) for split in splitters]
     return [splitters[scores.index(max(scores))](text)] if any(scores) else []
 
 
-def _split_sample(split: Callable[[str], Sheet], sample: str) -> Sheet:
+def _split_sample(split: Callable[[str], Sheet], text: str, size: int) -> Sheet:
     """A quote that is not closed is a fault only if the whole text is split in this way."""
+    sample = text[: text.find("\n", size) + 1 or _LONG_SAMPLE]  # Whole lines
     with warnings.catch_warnings(action="ignore"):
         try:
             return split(sample)

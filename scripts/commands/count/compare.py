@@ -89,7 +89,7 @@ def command(
         penetration: Each game is played at each, as in 0.65,0.75. [default: 0.75, or the file's]
         spread: The least and greatest bets, in units. 0-12 allows sitting out.
         bankroll: In dollars.
-        ruin: The greatest risk of ever losing it, as in 5%.
+        ruin: The greatest risk of losing it.
         table: Its least and greatest bets in dollars, as in 10-500. [default: no limits]
         chip: Make every bet a multiple of so many dollars. [default: 5, or 1 at a table under $5]
         spots: Your own hands in a round. Each game is played with each, as in 1,2.

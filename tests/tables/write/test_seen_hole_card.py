@@ -55,20 +55,20 @@ def test_a_sheet_reads_back_as_the_same_chart(game, suffix, written):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:Only the plays are read")
 def test_so_do_values_of_many_thousand_rows(written):
     game = "spanish-21 SHOWN"
     path = written(table_of(game), ".csv", values=True)
     assert path.read_text("utf-8").count("\n") > 5000
-    assert grade(path, game).cost == pytest.approx(0, abs=1e-12)
+    with pytest.warns(AssumptionWarning, match="Only the plays"):
+        assert grade(path, game).cost == pytest.approx(0, abs=1e-12)
 
 
-@pytest.mark.filterwarnings("ignore:Only the plays are read")
 def test_a_fault_among_so_many_values_has_its_place(read):
     header, *rows = values_csv(table_of(SHOWN)).decode().splitlines()
     lines = [header, *rows * 3]
     assert len(lines) > 5000
-    assert read(lines, SHOWN) == chart_of(SHOWN)
+    with pytest.warns(AssumptionWarning, match="Only the plays"):
+        assert read(lines, SHOWN) == chart_of(SHOWN)
     with pytest.raises(InputError, match=f"row {len(lines) + 1}, column 9: .* at row 2, column 9"):
         read([*lines, rows[0].replace(",H,", ",S,")], SHOWN)
 
