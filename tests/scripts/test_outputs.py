@@ -6,6 +6,7 @@ import inspect
 import os
 import pkgutil
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -232,9 +233,9 @@ def test_the_same_result_again_keeps_no_copy(bjlab, line):
 
 def test_a_link_with_a_default_name_leaves_its_file_alone(bjlab):
     Path("engine.csv").write_text("mine")
-    try:
+    with suppress(OSError):
         Path("hands.csv").symlink_to("engine.csv")
-    except OSError:
+    if not Path("hands.csv").is_symlink():  # Wine makes none, and reports no error.
         pytest.skip("this user may not make links")
     assert bjlab("deal --rounds 10").code == 0
     assert contents()["engine.csv"] == contents()["hands.old-1.csv"] == b"mine"
