@@ -1,40 +1,103 @@
-"""Which of a cell's hands are best played otherwise than the cell is."""
+"""How a cell's hands differ: which are best played otherwise, and what each action costs them."""
+
+import json
+from collections import defaultdict
 
 import numpy as np
 
 from ...tables.game.actions import ACTION_NAMES, EQUAL, best_actions
 from ...tables.game.card_sets import by_composition
-from ...tables.game.cards import is_pair, show_cards
+from ...tables.game.cards import is_pair
 from ...tables.game.hole_groups import SHOWN
 from ...tables.game.rules import Rules
-from ...tables.game.sights import NO_COLUMN, Sights
+from ...tables.game.sights import NO_COLUMN
 from ...tables.results.exceptions import HandException, exceptions_to_json
+from ...tables.results.hand_costs import UNITS_PER_BET, cards_label, dealer_label
 from ...tables.strategy.cell_hands import cell_hands, choice_chances
-from ...tables.strategy.cells import NO_ROW, PAIR_ROWS, hands_of
+from ...tables.strategy.cells import NO_ROW, PAIR_ROWS, added_rows, hands_of
+
+_PRICED_PER_ROW = 4  # No total has more hands of two cards.
 
 
-def exceptions_to(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> str:
-    """A table's `exceptions`, from values by [row, column, action] and [sight, hand, action]."""
-    hands, labels = cell_hands(rules), hands_of(rules)
-    rows, sights = hands.rows, hands.sights
-    best, played = best_actions(by_hand), best_actions(by_cell)[rows][:, sights.column_of].T
-    has_cell = (rows != NO_ROW) & (sights.column_of != NO_COLUMN)[:, None]
+def compare_hands(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> dict[str, str]:
+    """Make a table's `exceptions` and `hand_costs`.
+
+    The values are `by_cell[row, column, action]` and `by_hand[sight, hand, action]`.
+    """
+    return {
+        "exceptions": _list_exceptions(by_cell, by_hand, rules),
+        "hand_costs": _price_hands(by_hand, rules),
+    }
+
+
+def _list_exceptions(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> str:
+    hands = cell_hands(rules)
+    labels = hands_of(rules)
+    sights = hands.sights
+    best = best_actions(by_hand)
+    played = best_actions(by_cell)[hands.rows][:, sights.column_of].T
+    has_cell = (hands.rows != NO_ROW) & (sights.column_of != NO_COLUMN)[:, None]
     differs = (best != played) & has_cell & choice_chances(rules).any(axis=-1)
-    found = {}  # By their cards, since a shown 10,6 is the same as a shown 6,10
+    exceptions = {}  # By their cards, since a shown 10,6 is the same as a shown 6,10
     for sight, hand in np.argwhere(differs).tolist():
-        better, usual = best[sight, hand], played[sight, hand]
+        better = best[sight, hand]
+        usual = played[sight, hand]
         gain = by_hand[sight, hand, better] - by_hand[sight, hand, usual]
-        row, cards = rows.item(hand), by_composition().cards[hands.sets[hand]]
+        row = hands.rows.item(hand)
+        cards = by_composition().cards[hands.sets[hand]]
         # In another row than its own, a pair is valued as if it could not be split.
         if gain > EQUAL and (row in PAIR_ROWS or not is_pair(cards)):
-            where = labels[row], sights.name(sight), show_cards(cards[::-1]), _shown(sights, sight)
+            dealer = dealer_label(sights, sight) if sights.hole_card == SHOWN else ""
+            deal = labels[row], sights.name(sight), cards_label(cards), dealer
             actions = ACTION_NAMES[better], ACTION_NAMES[usual]
-            found[where] = HandException(*where, *actions, float(f"{gain:.6g}"))
-    return exceptions_to_json(sorted(found.values(), key=lambda each: -each.gain))
+            exceptions[deal] = HandException(*deal, *actions, float(f"{gain:.6g}"))
+    return exceptions_to_json(sorted(exceptions.values(), key=lambda each: -each.gain))
 
 
-def _shown(sights: Sights, sight: int) -> str:
-    """The dealer's cards, where a column has several."""
-    if sights.hole_card != SHOWN:
-        return ""
-    return show_cards(sorted((sights.upcards.item(sight), *sights.group(sight)), reverse=True))
+def _price_hands(by_hand: np.ndarray, rules: Rules) -> str:
+    hands = cell_hands(rules)
+    labels = hands_of(rules)
+    chances = choice_chances(rules).sum(axis=-1)
+    priced = _hands_to_price(rules, chances.sum(axis=0))
+    columned = np.flatnonzero(hands.sights.column_of != NO_COLUMN).tolist()
+    dealers = {dealer_label(hands.sights, sight): sight for sight in columned}
+
+    chosen = np.ix_(list(dealers.values()), priced)
+    values = np.where(chances[chosen][..., None] > 0, by_hand[chosen], np.nan)
+    costs = np.fmax.reduce(values, axis=-1, keepdims=True) - values
+    costs = np.moveaxis(costs, 0, -1)  # [hand, action, dealer]
+    amounts = np.rint(np.nan_to_num(costs) * UNITS_PER_BET).astype(int).astype(object)
+    amounts[np.isnan(costs)] = None
+
+    by_row = defaultdict(dict)
+    for hand, by_action in zip(priced, amounts.tolist(), strict=True):
+        cards = cards_label(by_composition().cards[hands.sets[hand]])
+        by_row[labels[hands.rows[hand]]][cards] = {
+            action: by_dealer
+            for action, by_dealer in zip(ACTION_NAMES, by_action, strict=True)
+            if by_dealer.count(None) < len(by_dealer)
+        }
+    return json.dumps({"dealers": list(dealers), "hands": by_row}, separators=(",", ":"))
+
+
+def _hands_to_price(rules: Rules, chances: np.ndarray) -> list[int]:
+    """Choose the likeliest hands of each row whose cells stand for more than one deal.
+
+    A doubled row keeps all its hands, since the likeliest are seldom those that a chart doubles.
+    """
+    hands = cell_hands(rules)
+    by_row = defaultdict(list)
+    for hand in np.argsort(-chances, kind="stable").tolist():
+        row = hands.rows.item(hand)
+        if chances[hand] > 0 and row != NO_ROW:
+            by_row[row].append(hand)
+
+    doubled_rows = {row for kind, row in added_rows(rules).items() if kind.doubled}
+    card_sets = by_composition().cards
+    priced = []
+    for row, in_row in by_row.items():
+        if len(in_row) == 1 and rules.hole_card != SHOWN:
+            continue
+        usable = [h for h in in_row if row in PAIR_ROWS or not is_pair(card_sets[hands.sets[h]])]
+        priced += usable if row in doubled_rows else usable[:_PRICED_PER_ROW]
+    return sorted(priced)

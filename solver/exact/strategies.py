@@ -10,7 +10,7 @@ from ...tables.strategy.cell_hands import after_peek, cell_hands, choice_chances
 from ...tables.strategy.cells import NO_ROW
 from ...tables.strategy.chart import Chart, best_chart
 from ...tables.strategy.policy import Policy, chart_policy, with_resplits
-from .exceptions import exceptions_to
+from .exceptions import compare_hands
 from .odds import Odds
 from .splits import split_values
 
@@ -184,7 +184,7 @@ def solve_exactly(odds: Odds) -> dict[str, Any]:
         "frequency": cells.frequency,
         "round_ev": analysis.ev,
         "round_stderr": 0.0,
-        "exceptions": exceptions_to(ev, cells.by_hand(by_cards), odds.rules),
+        **compare_hands(ev, cells.by_hand(by_cards), odds.rules),
     }
 
 
@@ -197,11 +197,11 @@ def _exact_figures(ev: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def exact_exceptions(odds: Odds, ev: np.ndarray) -> str:
-    """The `exceptions` of a table whose `ev` was found in another way."""
+def compare_hands_exactly(odds: Odds, ev: np.ndarray) -> dict[str, str]:
+    """Make the `exceptions` and `hand_costs` of a table whose `ev` was simulated."""
     cells = Cells(odds)
     by_cards = best_composition(odds, split_hands=cells.has_split_hands).values
-    return exceptions_to(ev, cells.by_hand(by_cards), odds.rules)
+    return compare_hands(ev, cells.by_hand(by_cards), odds.rules)
 
 
 def _add_close_splits(

@@ -16,7 +16,7 @@ from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart, chart_with_rows
 from ...tables.unused import note_unused
 from ..exact.odds import Odds
-from ..exact.strategies import exact_exceptions, solve_exactly
+from ..exact.strategies import compare_hands_exactly, solve_exactly
 from .targets import PRECISION, TOLERANCE, Targets
 
 Method = Literal["simulate", "exact"]
@@ -92,9 +92,7 @@ def simulated(games: list[Rules], targets: Targets, runner: Runner) -> list[dict
     from .by_trials import solve_by_trials  # The exact method needs none of the simulator.
 
     solved = zip(games, solve_by_trials(games, targets, runner), strict=True)
-    return [
-        data | {"exceptions": exact_exceptions(Odds(game), data["ev"])} for game, data in solved
-    ]
+    return [data | compare_hands_exactly(Odds(game), data["ev"]) for game, data in solved]
 
 
 def settings_of(method: Method, targets: Targets, runner: Runner) -> dict[str, Any]:

@@ -25,6 +25,7 @@ TABLE = Kind(
     has_added_rows=True,
     optional={
         "exceptions": Variable((), "hands whose best action is not their cell's, as JSON", str),
+        "hand_costs": Variable((), "what each action costs with particular cards, as JSON", str),
         "three_card_ev": Variable(_VALUE, "ev of the three-card hands that follow this row"),
         "three_card_stderr": Variable(_VALUE, "standard error of three_card_ev"),
         "three_card_trials": Variable(_VALUE, "trials behind three_card_ev", int),

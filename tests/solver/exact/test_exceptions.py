@@ -3,9 +3,10 @@ import xarray as xr
 
 from bjlab.solver import advise, solve, sweep
 from bjlab.solver.exact.odds import Odds
-from bjlab.solver.exact.strategies import exact_exceptions
+from bjlab.solver.exact.strategies import compare_hands_exactly
 from bjlab.tables import InputError, rules_of
 from bjlab.tables.results.exceptions import exceptions_of
+from bjlab.tables.results.hand_costs import read_hand_costs
 from support.slow import slow, slow_but
 
 
@@ -34,7 +35,8 @@ def test_each_exception_is_what_advise_says_of_its_cards(game):
 )
 def test_none_is_missed_by_valuing_only_the_close_splits_again(game):
     table = solve(game, method="exact")
-    assert table.exceptions == exact_exceptions(Odds(rules_of(table)), table.ev.values)
+    again = compare_hands_exactly(Odds(rules_of(table)), table.ev.values)
+    assert table.exceptions == again["exceptions"]
 
 
 def test_a_simulated_table_has_them_exactly(rough_table, exact_table):
@@ -53,3 +55,31 @@ def test_tables_with_different_exceptions_still_stack(exact_table):
 def test_damaged_exceptions_are_named(text, exact_table):
     with pytest.raises(InputError, match="exceptions cannot be read"):
         exceptions_of(exact_table.assign(exceptions=text))
+
+
+@pytest.mark.parametrize(
+    "game", slow_but(["spanish-21", "1D", "free-bet 1D", "1D SHOWN", "1D ES DBL2"], "spanish-21")
+)
+def test_each_hands_costs_are_what_advise_says_of_its_cards(game):
+    costs = list(read_hand_costs(solve(game, method="exact")).items())
+    # Unlike a table, `advise` plays split hands with the pair's other card out of the shoe.
+    unsplit = [(deal, by_action) for deal, by_action in costs if "split" not in by_action]
+    choices = [(deal, by_action) for deal, by_action in unsplit if not deal[0].startswith("free")]
+    for (row, cards, dealer), by_action in choices[:: len(choices) // 12]:
+        upcard, _, hole = dealer.partition(",")
+        doubled = row.startswith("doubled")
+        values = advise(cards.split(",")[::-1], upcard, game, hole=hole, doubled=doubled).values
+        expected = {action: max(values.values()) - value for action, value in values.items()}
+        assert by_action == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_simulated_table_has_the_costs_exactly(rough_table, exact_table):
+    costs = read_hand_costs(rough_table)
+    assert costs == read_hand_costs(exact_table)
+    assert costs["hard 12", "10,2", "4"]["hit"] == 0 < costs["hard 12", "7,5", "4"]["hit"]
+
+
+@pytest.mark.parametrize("text", ["", "7", "{}", '{"hands": {"hard 12": {"10,2": [1]}}}'])
+def test_damaged_costs_are_named(text, exact_table):
+    with pytest.raises(InputError, match="hand_costs cannot be read"):
+        read_hand_costs(exact_table.assign(hand_costs=text))
