@@ -18,7 +18,7 @@ from ..tables.game.dealer import always_peeks
 from ..tables.game.declaration import Declaration
 from ..tables.game.fields import DECLARED
 from ..tables.game.shorthand import overriding, parse_shorthand
-from .terminal.screen import note, progress_bar, warn_if_long
+from .terminal.screen import note, progress_bar
 
 
 def _list_rules(console: Console, options: object, panel: object) -> None:
@@ -37,9 +37,6 @@ _RULES = Group("Rules", sort_key=1, help_formatter=_list_rules)
 _RUNNING = Group("Running", sort_key=2)
 
 _YES, _NO = ("yes", "true", "on"), ("no", "false", "off")
-
-# About what one core does in a second, for estimates
-_PER_SECOND = {"rounds": 1.5e7, "trials": 1e7, "cards": 2e8, "exact_games": 20}
 
 
 def parse_number(text: str) -> Any:
@@ -66,7 +63,7 @@ def _number(_type: type, tokens: Sequence[Token]) -> Any:
 _NUMBER = Parameter(converter=_number, allow_leading_hyphen=True)
 
 Count = Annotated[int, _NUMBER, Parameter(metavar="N")]
-Number = Annotated[float, _NUMBER, Parameter(metavar="X")]
+Number = Annotated[float, _NUMBER, Parameter(metavar="N")]
 Json = Annotated[
     bool, Parameter(help="Print one JSON object and nothing else.", show_default=False)
 ]
@@ -166,10 +163,6 @@ class RunOptions:
 
     seed: Count | None = None
     jobs: Count | None = None
-
-    def expect(self, **work: float) -> None:
-        """Warn if so many `rounds`, `trials`, `cards` and `exact_games` will take long."""
-        warn_if_long(sum(amount / _PER_SECOND[unit] for unit, amount in work.items()), self.jobs)
 
     @contextmanager
     def working(self, label: str) -> Iterator[dict[str, Any]]:

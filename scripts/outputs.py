@@ -12,21 +12,22 @@ from typing import TYPE_CHECKING
 
 from ..tables import InputError
 from ..tables.files import DefaultPath, is_same_file
-from ..tables.results.schema import Kind
 from .terminal.screen import note
 
 if TYPE_CHECKING:
-    import xarray as xr
+    from ..tables.reporting import Result
 
 Failures = Mapping[Path, str]  # Why each file could not be written
 
 
-def prepare(kind: Kind, paths: Sequence[Path], *, inputs: Sequence[str | Path | None] = ()) -> None:
+def prepare(
+    kind: str | None, paths: Sequence[Path], *, inputs: Sequence[str | Path | None] = ()
+) -> None:
     """Refuse a path that cannot be written, or that is one of the command's own `inputs`."""
     for path in paths:
         from ..tables.write.exporting import ensure_exportable  # Only -o needs the writers.
 
-        ensure_exportable(kind.name, path)
+        ensure_exportable(kind, path)
         refuse_input(path, inputs)
 
 
@@ -36,24 +37,24 @@ def refuse_input(path: Path, inputs: Sequence[str | Path | None]) -> None:
 
 
 def writing(
-    dataset: xr.Dataset, paths: Sequence[Path], *, values: bool = False
+    result: Result, paths: Sequence[Path], *, values: bool = False
 ) -> AbstractContextManager[None]:
     """Write every file that can be, let the block print the result, and only then fail."""
-    return writing_each(dict.fromkeys(paths, dataset), values=values)
+    return writing_each(dict.fromkeys(paths, result), values=values)
 
 
 def writing_each(
-    results: Mapping[Path, xr.Dataset], *, values: bool = False
+    results: Mapping[Path, Result], *, values: bool = False
 ) -> AbstractContextManager[None]:
     """`writing`, for files that each have their own result."""
 
     def export_all() -> Failures:
         failures = {}
-        for path, dataset in results.items():
+        for path, result in results.items():
             from ..tables.write.exporting import export
 
             try:
-                export(dataset, path, values=values and path.suffix.lower() == ".csv")
+                export(result, path, values=values and path.suffix.lower() == ".csv")
             except InputError as error:
                 failures[path] = str(error)
         return failures

@@ -28,7 +28,7 @@ def command(
         runs: Of each method.
         generations: In each run that evolves.
     """
-    outputs.prepare(RACE, [output])
+    outputs.prepare(RACE.name, [output])
     with run.working("Racing") as how:
         result = race(runs=runs, generations=generations, **how)
     with outputs.writing(result, [output]):

@@ -57,6 +57,13 @@ def name_of(strategy: Strategy) -> str | None:
     return strategy.lower() if isinstance(strategy, str) and _NAME.fullmatch(strategy) else None
 
 
+def label_of(strategy: Strategy) -> str:
+    """Name a strategy as a result records it: as it was typed, if it is a name or a file."""
+    if isinstance(strategy, str | os.PathLike):
+        return name_of(strategy) or os.fsencode(strategy).decode(errors="replace")
+    return "the given strategy"
+
+
 def policy_of(strategy: Strategy, rules: Rules, rival: Policy | None = None) -> Policy:
     """A policy that is to be compared with a `rival` covers the rival's hands too."""
     if callable(strategy):

@@ -3,6 +3,7 @@ from .errors import InputError as InputError
 from .game.rules import Rules as Rules
 from .read.chart import read_chart as read_chart
 from .read.table_file import TableFile as TableFile
+from .reporting import report as report
 from .results.schema import rules_of as rules_of
 from .results.store import load as load
 from .results.store import save as save

@@ -47,7 +47,7 @@ def command(
     """
     rules = game.resolve()
     columns = parse_columns(column, example="net=profit")
-    outputs.prepare(AUDIT, output, inputs=[log])
+    outputs.prepare(AUDIT.name, output, inputs=[log])
     faults_existed = faults is not None and faults.exists()
     with progress_bar("Auditing") as progress:
         result = audit(

@@ -41,7 +41,7 @@ def command(
         output: .csv, .nc, .png, .svg or .pdf. May be repeated.
     """
     rules = game.resolve()
-    outputs.prepare(BUST_ODDS, output)
+    outputs.prepare(BUST_ODDS.name, output)
     figures = bust_figures(rules, after_peek=after_peek)
     if not (output or json):
         return _show_odds(rules, figures)

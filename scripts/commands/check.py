@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ...sim.rounds import CHECK_ROUNDS, checked_check_rounds
+from ...sim.rounds import CHECK_ROUNDS
 from ...solver import check
 from ...solver.checking.comparing import WITHIN, compare_values
 from ...tables import InputError, Rules, rules_of
@@ -73,7 +73,6 @@ def _is_stored(file: Path) -> bool:
 
 def _check_table(file: Path, rounds: int, run: LongRunOptions, *, json: bool) -> int:
     table = load_as(TABLE, file)
-    run.expect(rounds=checked_check_rounds(rounds))
     with run.working("Checking") as how:
         result = check(table, rounds=rounds, **how)
     if json:

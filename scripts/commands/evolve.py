@@ -74,7 +74,7 @@ def command(
     rules, rounds = game.resolve(), checked_rounds(rounds)
     breeding = Breeding(rules, population, mutation, chart_mutation, elite, crossover)
     limits = Limits(generations, seconds, stagnation, target_fitness)
-    outputs.prepare(EVOLUTION, output)
+    outputs.prepare(EVOLUTION.name, output)
     pictures = [path for path in output if path.suffix.lower() in FITNESS_PICTURES]
     if len(pictures) == len(output):
         note("The chart will only be printed. To keep it, add -o evolved.nc.")
@@ -114,8 +114,6 @@ def _load_writers(*, drawing: bool) -> None:
 
 
 def _say_how_long(rounds_per_generation: int, limits: Limits, run: RunOptions) -> None:
-    generations = 1 if limits.seconds else limits.generations or limits.stagnation or 1
-    run.expect(rounds=generations * rounds_per_generation)
     if not (limits.generations or limits.seconds or limits.stagnation):
         note("This runs until a chart reaches the target. Ctrl-C keeps the best so far.")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...sim.runtime.moments import CONFIDENCE
 from ...solver import hit_until_bust
-from ...solver.studies.hitting_until_bust import GAMES, checked_games
+from ...solver.studies.hitting_until_bust import GAMES
 from ...tables.results.by_count import records
 from ...tables.results.kinds.studies import HIT_UNTIL_BUST
 from ...tables.write.labels import short_percent
@@ -32,8 +32,7 @@ def command(
         output: .csv, .nc, .png, .svg or .pdf. May be repeated.
     """
     rules = game.resolve()
-    outputs.prepare(HIT_UNTIL_BUST, output)
-    run.expect(rounds=checked_games(games))
+    outputs.prepare(HIT_UNTIL_BUST.name, output)
     with run.working("Dealing") as how:
         study = hit_until_bust(rules, games=games, confidence=confidence, **how)
     with outputs.writing(study, output):

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 from cyclopts import Parameter
-from rich.console import RenderableType
-from rich.text import Text
 
-from ...sim.rounds import checked_check_rounds
 from ...solver.par.sheet import ROUNDS, par_sheet
 from ...solver.strategy import BASIC
 from ...tables import Rules, rules_of
@@ -18,7 +14,6 @@ from ...tables.results.kinds.par import PAR
 from ...tables.side.bet import SideBet, paying
 from ...tables.side.named import checked_bet
 from ...tables.write.par.contents import contents_of, side_tables
-from ...tables.write.par.parts import Block, Command, Phrases, Sheet, Table
 from .. import outputs
 from ..checks import exit_code
 from ..options import (
@@ -33,7 +28,6 @@ from ..options import (
 )
 from ..table_options import AS_FOUND, TableOptions
 from ..terminal.results import print_result, records_as
-from ..terminal.screen import columns, show
 from .side import parse_pays
 
 _RETURNS = {"strategy": "play_name", "ev": "play_ev"}
@@ -62,15 +56,14 @@ def command(
         output: .pdf, .xlsx, .md or .nc. May be repeated.
     """
     rules, bets = game.resolve(strategy), list(map(_bet, side))
-    outputs.prepare(PAR, output, inputs=[strategy])
-    run.expect(rounds=checked_check_rounds(rounds), trials=rounds)
+    outputs.prepare(PAR.name, output, inputs=[strategy])
     with run.working("Dealing") as how:
         par = par_sheet(rules, reading.apply(strategy), side_bets=bets, rounds=rounds, **how)
     with outputs.writing(par, output):
         if json:
             print_result(par, strategy=strategy, **_fields(par))
         else:
-            _show_sheet(contents_of(par))
+            contents_of(par).show()
     return exit_code(par)
 
 
@@ -102,26 +95,3 @@ def _fields(par: xr.Dataset) -> dict[str, Any]:
         "side_bets": [table.fields() for table in side_tables(par)],
         "tests": records_as(par, _TESTS),
     }
-
-
-def _show_sheet(sheet: Sheet) -> None:
-    show(Text(sheet.title, style="bold"), sheet.subtitle)
-    for title, blocks in sheet.sections:
-        show("", Text(title, style="bold underline"))
-        for place, block in enumerate(blocks):
-            if isinstance(block, Command):
-                print(block.line)  # The terminal wraps it, so that it can be copied whole.
-            else:
-                show(*[""] * bool(place), *_shown(block))
-
-
-def _shown(block: Block) -> Iterator[RenderableType]:
-    match block:
-        case Table(header, rows):
-            table = columns(header, (list(map(str, row)) for row in rows))
-            table.collapse_padding = len(header) > 6
-            yield table
-        case Phrases(items):
-            yield from items
-        case _:
-            yield str(block)

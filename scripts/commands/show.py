@@ -33,7 +33,7 @@ def command(
 
         if values:
             raise InputError(f"--values is for a table, and {file} holds indices: try --json")
-        outputs.prepare(INDICES, output, inputs=inputs)
+        outputs.prepare(INDICES.name, output, inputs=inputs)
         with outputs.writing(stored, output):
             if json:
                 return print_indices(stored)
@@ -41,7 +41,7 @@ def command(
             return show(view, "", facts(summary_of(stored)))
     with blaming(file):
         table = TABLE.checked(stored)
-    outputs.prepare(TABLE, output, inputs=inputs)
+    outputs.prepare(TABLE.name, output, inputs=inputs)
     with outputs.writing(table, output, values=values):
         if json:
             return print_json(rules_of(table), **table_fields(table, values=values))

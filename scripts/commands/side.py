@@ -77,7 +77,6 @@ def command(
     from ..checks import FAILED
 
     outputs.prepare(SIDE_COUNT if count else SIDE, output)
-    run.expect(rounds=(rounds or 0) * (_COUNTING_COST if count else 1))
     with run.working("Counting" if count else "Dealing") as how:
         result = side_odds(bet, rules, pays=odds, without=without, count=count, **work, **how)
     with outputs.writing(result, output):

@@ -54,13 +54,11 @@ def command(
     """
     rules, targets = game.resolve(), Targets(precision, tolerance, confidence)
     rounds = checked_check_rounds(rounds)
-    outputs.prepare(TABLE, output)
+    outputs.prepare(TABLE.name, output)
     if any(path.suffix.lower() in PICTURES for path in output):
         from ...tables.write.charts.wide_card import refuse_if_too_wide  # Only a card needs it.
 
         refuse_if_too_wide(rules)
-    trials = targets.typical_trials if method == "simulate" else 0
-    run.expect(trials=trials, rounds=rounds if check else 0)
     if not check:
         unused_cluster = method == "exact" and run.scheduler
         note_unused("there is no check", rounds=rounds != CHECK_ROUNDS, scheduler=unused_cluster)

@@ -72,13 +72,13 @@ def command(
         "--vary sets it", **{name: getattr(game, name, None) is not None for name in varied}
     )
     count, targets = math.prod(shape_of(varied)), Targets(precision, tolerance, confidence)
-    outputs.prepare(SWEEP, output)
+    outputs.prepare(SWEEP.name, output)
     if any(path.suffix.lower() == ".html" for path in output):
         ensure_fits_a_page(count)
     if method == "exact":
-        run.expect(exact_games=count)
+        pass
     else:
-        run.expect(trials=count * targets.typical_trials)
+        pass
     with run.working("Solving") as how:
         games = sweep(rules, vary=varied, method=method, **vars(targets), **how)
     with outputs.writing(games, output):

@@ -11,7 +11,7 @@ from rich.table import Table
 
 from ...sim.runtime.moments import CONFIDENCE
 from ...solver import threshold
-from ...solver.studies.thresholds import BET, DECKS, SHOES, AceScoring, plan_of
+from ...solver.studies.thresholds import BET, DECKS, SHOES, AceScoring
 from ...tables.lazy import xr
 from ...tables.results.kinds.studies import THRESHOLD
 from ...tables.write.labels import short_percent
@@ -52,8 +52,7 @@ def command(
         output: .csv, .nc, .png, .svg or .pdf. May be repeated.
     """
     size = {"experiments": experiments, "shoes": shoes, "decks": decks}
-    outputs.prepare(THRESHOLD, output)
-    run.expect(cards=plan_of(stand_at, **size).fewest_cards)
+    outputs.prepare(THRESHOLD.name, output)
     with run.working("Dealing") as how:
         study = threshold(
             stand_at, bet=bet, ace_scoring=ace_scoring, confidence=confidence, **size, **how

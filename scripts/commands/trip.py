@@ -94,9 +94,8 @@ def command(
         **vars(wonging),
     )
     resolved = resolve_game(asked, *reading.apply_to_either(strategy, indices), ramp)
-    outputs.prepare(TRIP, output, inputs=[indices, strategy, ramp])
+    outputs.prepare(TRIP.name, output, inputs=[indices, strategy, ramp])
     size = size_trips(resolved, rounds, hours, trips)
-    run.expect(rounds=2 * size.hands * size.trips)
     with run.working("Playing trips") as run_options:
         result = play_trips(resolved, size, confidence, Runner(**run_options))
     with outputs.writing(result, output):

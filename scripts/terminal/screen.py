@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import sys
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,10 +26,11 @@ from rich.table import Table
 from rich.text import Text
 
 from ...tables import Rules
-from ...tables.lazy import joblib, xr
+from ...tables.lazy import xr
 from .streams import clean, printable_streams
 
 LEAST_WIDTH = 80  # Squeezing a table would split its numbers.
+_FORECAST_SECONDS = 3
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -118,26 +120,42 @@ def _strict(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def warn_if_long(core_seconds: float, jobs: int | None) -> None:
-    """Before a run of more than a minute or two, say how long it will take."""
-    if core_seconds < 120:
-        return None
-    cores = joblib.cpu_count()  # Those that this process may use
-    cores = jobs if isinstance(jobs, int) and 1 <= jobs <= cores else cores
-    seconds = core_seconds / cores
+def time_left_in_words(seconds: float) -> str | None:
+    """Say how long a wait is, if it is two minutes or more."""
     for unit, length in {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60}.items():
         if seconds >= 2 * length:
-            about = f"about {seconds / length:,.0f} {unit} on {cores} of this machine's cores"
-            return note(f"Estimate: this will take {about}. Ctrl-C stops it.")
+            return f"about {seconds / length:,.0f} {unit}"
     return None
+
+
+class _Forecast:
+    """Says once, from the pace of its first seconds, that some work will take long."""
+
+    def __init__(self) -> None:
+        self._start: tuple[float, float] | None = None  # The time and the share, once under way
+        self._is_told = False
+
+    def update(self, share: float) -> None:
+        now = time.monotonic()
+        if self._start is None:
+            self._start = (now, share) if share > 0 else None  # Any compiling is then over.
+            return
+        start_time, start_share = self._start
+        if self._is_told or now - start_time < _FORECAST_SECONDS or share <= start_share:
+            return
+        seconds_left = (now - start_time) * (1 - share) / (share - start_share)
+        if wait := time_left_in_words(seconds_left):
+            note(f"Estimate: this will take {wait}. Ctrl-C stops it.")
+            self._is_told = True
 
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Any]:
     """A function to tell the share that is done. The bar is shown only on a terminal."""
     screen = console(stderr=True)
+    forecast = _Forecast()
     if not screen.is_terminal:
-        yield lambda share: None
+        yield forecast.update
         return
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -145,4 +163,9 @@ def progress_bar(label: str) -> Iterator[Any]:
     # A bar puts its own streams in place, and they would obey the colour codes in a note.
     with Progress(*parts, console=screen, transient=True) as bar, printable_streams():
         task = bar.add_task(label, total=1)
-        yield lambda share: bar.update(task, completed=share)
+
+        def update(share: float) -> None:
+            bar.update(task, completed=share)
+            forecast.update(share)
+
+        yield update

@@ -10,7 +10,7 @@ from ...tables import Rules
 from ...tables.files import PathLike
 from ...tables.lazy import xr
 from ..seating import seating_of
-from ..strategy import BASIC, Strategy, policy_of, rules_for
+from ..strategy import BASIC, Strategy, label_of, policy_of, rules_for
 
 
 def simulate(
@@ -29,21 +29,21 @@ def simulate(
     checkpoint: PathLike | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """The EV of a round through whole shoes, its spread, and how often each event happens.
+    """Play a strategy through whole shoes, for the EV of a round, its spread and its events.
 
     The player insures where that pays: on what is seen of a hole card, or in a shoe rich in tens.
 
     Args:
-        rules: The game, or its shorthand. None takes a table's own, or else the defaults.
-        strategy: `"basic"`, `"composition"`, `"stand-at-N"`, a file, a table, a `Chart`, or a
-            function `f(cards, upcard, legal)` that names an action.
-        rounds: How many to play.
-        spots: The player's own hands in a round. Figures are in units of one spot's bet.
-        others: Players who sit ahead and play basic strategy. There are seven seats in all.
-        penetration: The share of the shoe before the cut card. 0.75 unless the next is given.
+        rules: The game, or its shorthand. Default: a table's own, or else two decks.
+        strategy: `"basic"`, `"composition"`, `"stand-at-N"`, a stored table or a chart of your own.
+            In Python it may be a `Chart`, a dataset or a function `f(cards, upcard, legal)`.
+        rounds: How many to play, as in 1e8.
+        spots: Your own hands in a round. Figures are in units of one spot's bet.
+        others: Players who sit ahead and play basic strategy. There are seven seats.
+        penetration: The share of the shoe before the cut card. Default: 0.75.
         rounds_per_shoe: Shuffle after this many rounds, with no cut card.
         confidence: Of the interval.
-        adjust: Also give the EV with the luck of the cards taken out. It slows the dealing.
+        adjust: Take the cards' luck out of the EV. Dealing is slower, but far fewer rounds do.
         seed: A seed gives identical results for any `jobs`. None draws a new one.
         jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
         checkpoint: A folder in which to keep finished batches, and to look for them.
@@ -62,7 +62,7 @@ def simulate(
         1000
     """
     rules = rules_for(strategy, rules)
-    return play_seated(
+    run = play_seated(
         Runner(seed, jobs, checkpoint, progress),
         rules,
         policy_of(strategy, rules),
@@ -73,3 +73,5 @@ def simulate(
         confidence=confidence,
         adjust=adjust,
     )
+    run.attrs["strategy"] = label_of(strategy)
+    return run

@@ -23,7 +23,7 @@ import numpy as np
 from ..errors import InputError
 from ..files import PathLike, blaming, checked_path, read_bytes, write_bytes, writing_to
 from ..lazy import xr
-from .kinds.every import KINDS
+from ..registry import views_of
 from .migration import migrate
 from .schema import FORMAT_VERSION, Kind, kind_of
 
@@ -172,6 +172,4 @@ def checked(dataset: xr.Dataset) -> xr.Dataset:
         raise InputError(
             f"its format {found} is newer than this bjlab's, {FORMAT_VERSION}; upgrade bjlab"
         )
-    if kind not in KINDS:
-        raise InputError(f"not a kind of dataset that this bjlab knows: {kind!r}")
-    return KINDS[kind].checked(migrate(dataset))
+    return views_of(kind).kind.checked(migrate(dataset))

@@ -13,7 +13,7 @@ from ..lazy import pd, xr
 from ..results.kinds.bust import BUST_ODDS, OUTCOMES, OUTCOMES_WITH_22, RESULTS, STANDING_TOTALS
 from ..results.schema import rules_of
 from ..strategy.cells import BLOCKS, TOTALS
-from .formats import Formats, csv_bytes, pictures
+from .formats import Views, csv_bytes, not_yet, pictures
 from .palette import COLOURS, NAVY, SHADES, Colours
 
 if TYPE_CHECKING:
@@ -116,4 +116,4 @@ def _draw_outcomes(axes: Axes, odds: xr.Dataset) -> None:
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=1.2)
 
 
-FORMATS: dict[str, Formats] = {"bust": {".csv": odds_csv, **pictures(draw_odds)}}
+VIEWS = (Views(BUST_ODDS, not_yet, not_yet, {".csv": odds_csv, **pictures(draw_odds)}),)

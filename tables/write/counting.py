@@ -14,7 +14,7 @@ from ..results.kinds.counting import BETS, COMPARISON, COUNTS, INDICES, REMOVAL
 from ..results.schema import rules_of
 from ..strategy.counting import Index, Ramp
 from .charts.index_card import draw_index_card
-from .formats import Formats, csv_along, csv_bytes, pictures
+from .formats import Formats, Views, csv_along, csv_bytes, not_yet, pictures
 from .labels import dollars, seats, short_percent, stakes_in_words, wonging_phrases
 from .palette import NAVY, RUST, SKY
 
@@ -104,10 +104,10 @@ def _win_and_bets(row: dict[str, Any]) -> str:
 
 _BY_COUNT: Formats = {".csv": csv_along("count"), **pictures(_draw_counts)}
 
-FORMATS: dict[str, Formats] = {
-    REMOVAL.name: {".csv": csv_along("card")},
-    INDICES.name: {".csv": _indices_csv, **pictures(draw_index_card)},
-    COUNTS.name: _BY_COUNT,
-    BETS.name: _BY_COUNT,
-    COMPARISON.name: {".csv": _comparison_csv, **pictures(_draw_comparison)},
-}
+VIEWS = (
+    Views(REMOVAL, not_yet, not_yet, {".csv": csv_along("card")}),
+    Views(INDICES, not_yet, not_yet, {".csv": _indices_csv, **pictures(draw_index_card)}),
+    Views(COUNTS, not_yet, not_yet, _BY_COUNT),
+    Views(BETS, not_yet, not_yet, _BY_COUNT),
+    Views(COMPARISON, not_yet, not_yet, {".csv": _comparison_csv, **pictures(_draw_comparison)}),
+)

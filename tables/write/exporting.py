@@ -8,32 +8,19 @@ from ..errors import InputError, switch
 from ..files import PathLike, checked_path, ensure_writable, write_bytes, writing_to
 from ..game.rules import Rules
 from ..lazy import figures, xr
+from ..registry import views_of
+from ..reporting import Result, report
 from ..results.schema import kind_of
 from ..results.store import checked, save
 from ..strategy.chart import Chart
 from ..unused import note_unused
-from . import bare_chart, counting, side, studies, sweeps, trips
-from . import bust_odds as busts
-from .charts import formats as charts
-from .formats import Drawable, Formats, Picture, Writer, drawn
-from .par import formats as par
-
-NETCDF = ".nc"
-
-_FORMATS: dict[str, Formats] = (
-    charts.FORMATS
-    | busts.FORMATS
-    | par.FORMATS
-    | studies.FORMATS
-    | counting.FORMATS
-    | sweeps.FORMATS
-    | trips.FORMATS
-    | side.FORMATS
-)
+from . import bare_chart
+from .formats import NETCDF, REPORT_FORMATS, Drawable, Picture, Writer, drawn
+from .report.document import Record, Report
 
 
 def export(
-    dataset: xr.Dataset | Chart,
+    dataset: Result | Report | Chart,
     path: PathLike,
     *,
     values: bool = False,
@@ -41,9 +28,11 @@ def export(
 ) -> None:
     """Write a result in the format that the extension names. `.nc` is the same as `save`.
 
+    `.md`, `.pdf` and `.xlsx` give the result's report, unless it has a chart or a picture for them.
+
     Args:
-        dataset: A table, any other result, or a `Chart`. A chart has every format of a table's but
-            `.nc`, and shows no values.
+        dataset: A table, any other result, a `report`, or a `Chart`. A chart has every format of
+            a table's but `.nc`, and shows no values.
         path: If writing fails, a file already there stays whole.
         values: Whether a table's CSV holds its values and intervals, in place of its chart.
         rules: The game that a `Chart` is for, or its shorthand. None takes that of its table.
@@ -61,14 +50,23 @@ def export(
     values = switch("values", values)
     if isinstance(dataset, Chart):
         return _export_chart(dataset, path, rules, values=values)
-    kind, dataset = kind_of(dataset), _checked_result(dataset, rules)
-    _ensure_format(path, _suffixes_of(kind))
-    has_values = kind == "table" and _suffix(path) in charts.VALUE_FORMATS
-    note_unused("it is for a table's CSV", values=values and not has_values)
-    if _suffix(path) == NETCDF:
+    if isinstance(dataset, Record | Report):
+        _refuse_rules(rules)
+        note_unused("it is for a table's CSV", values=values)
+        return _export_report(dataset if isinstance(dataset, Report) else dataset.report(), path)
+    dataset = _checked_result(dataset, rules)
+    views = views_of(kind_of(dataset))
+    _ensure_format(path, views.extensions)
+    suffix = _suffix(path)
+    if values and views.with_values and suffix == ".csv":
+        views = views.with_values
+    else:
+        note_unused("it is for a table's CSV", values=values)
+    if suffix == NETCDF:
         return save(dataset, path)
-    formats = _FORMATS[kind] | (charts.VALUE_FORMATS if values and has_values else {})
-    return _write(formats[_suffix(path)], dataset, path)
+    if suffix in views.files:
+        return _write(views.files[suffix], dataset, path)
+    return _export_report(report(dataset), path)
 
 
 def plot(
@@ -98,20 +96,28 @@ def plot(
     if isinstance(result, Chart):
         formats, dataset = bare_chart.FORMATS, bare_chart.in_its_game(result, rules)
     else:
-        formats, dataset = _FORMATS.get(kind_of(result), {}), _checked_result(result, rules)
+        dataset = _checked_result(result, rules)
+        formats = views_of(kind_of(dataset)).files
     if not isinstance(picture := formats.get(".png"), Picture):
         raise InputError(f"a result of kind {kind_of(dataset)!r} has no picture")
     return picture.figure(dataset)
 
 
-def ensure_exportable(kind: str, path: PathLike) -> None:
-    """Fail now, before the work, if a result of this kind could not be exported later."""
-    _ensure_format(path, _suffixes_of(kind))
+def ensure_exportable(kind: str | None, path: PathLike) -> None:
+    """Fail now, before the work, if a result could not be exported later. A record has no kind."""
+    _ensure_format(path, views_of(kind).extensions if kind else REPORT_FORMATS)
     ensure_writable(path)
 
 
-def _suffixes_of(kind: str) -> Collection[str]:
-    return NETCDF, *_FORMATS.get(kind, ())
+def _export_report(described: Report, path: PathLike) -> None:
+    writers = {
+        ".md": lambda: described.to_markdown().encode(),
+        ".pdf": described.to_pdf,
+        ".xlsx": described.to_workbook,
+    }
+    _ensure_format(path, writers)
+    with writing_to(path):
+        write_bytes(path, writers[_suffix(path)]())
 
 
 def _export_chart(chart: Chart, path: PathLike, rules: Rules | str | None, *, values: bool) -> None:

@@ -1,12 +1,15 @@
 """How charts and figures are written for players, wherever they are shown."""
 
 import math
+from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 from ..game.cards import RANK_NAMES
 from ..lazy import Dataset
 from ..results.by_count import signed
+from ..results.schema import rules_of
 from ..strategy.cells import PAIR_ROWS, TOTALS, Row
+from ..strategy.insurance import insurance_pays
 
 if TYPE_CHECKING:
     from ..strategy.counting import Ramp
@@ -86,3 +89,32 @@ def simulated_ev(ev: float, reach: float, confidence: float) -> str:
         return f"{percent(ev)} (no interval, as the results did not vary)"
     digits = digits_for(reach)
     return f"{percent(ev, digits)} ± {reach:.{digits}%} ({short_percent(confidence)} confidence)"
+
+
+def half_width_of(stderr: float, confidence: float) -> float:
+    """Turn a standard error into the half-width of a normal interval."""
+    return -NormalDist().inv_cdf((1 - confidence) / 2) * stderr
+
+
+def dealing(result: Dataset) -> str:
+    """Say when a result's shoes were shuffled, and its seed."""
+    per_shoe = result.attrs.get("rounds_per_shoe")
+    cut = f"{per_shoe:,} a shoe" if per_shoe else f"{short_percent(result.penetration)} penetration"
+    return f"{cut}, seed {result.attrs['seed']}"
+
+
+def strategy_in_words(result: Dataset) -> str:
+    """Name the strategy of a player who does not count, with any insurance that it takes."""
+    strategy = result.attrs.get("strategy", "not recorded")
+    if insurance_pays(rules_of(result)):
+        return f"{strategy}, insuring when the cards seen favour it"
+    return strategy
+
+
+def covariance_fact(result: Dataset, name: str, confidence: float | None = None) -> dict[str, str]:
+    """State the covariance of two spots, if the result has one by this name."""
+    if name not in result:
+        return {}
+    half_width = half_width_of(result[f"{name}_stderr"].item(), confidence or result.confidence)
+    interval = f"± {half_width:.4f}" if half_width > 0 else "(too few shoes for an interval)"
+    return {"Covariance": f"{result[name].item():.4f} {interval} between two spots"}

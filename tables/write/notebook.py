@@ -6,7 +6,8 @@ from ..game.actions import LETTERS, Action
 from ..strategy.chart import Chart, rules_made_for
 from .charts.compact import NO_PLAY, Code
 from .charts.layout import Layout, chart_layout, unruled_layout
-from .templates import template
+from .report.document import Report
+from .report.parts import Facts, Grid
 
 
 def play(text: str) -> Code:
@@ -28,8 +29,13 @@ def report(
     notes: Sequence[str] = (),
 ) -> str:
     """Those of the parts that are given, in this order. The header and the rows make a table."""
-    parts = {"header": header, "rows": rows, "verdict": verdict, "notes": notes}
-    return template("notebook.html").render(parts, facts=facts, layout=layout)
+    parts = (
+        facts and Facts(facts),
+        layout,
+        rows and Grid(header, rows),
+        verdict and Facts(verdict),
+    )
+    return Report("", [*filter(None, parts), *notes])._repr_html_()
 
 
 def bare_chart(shown: Chart) -> str:

@@ -28,6 +28,11 @@ RUST = COLOURS[Action.SURRENDER].fill
 SKY = COLOURS[Action.DOUBLE].fill
 GOLD = COLOURS[Action.STAND].fill
 
+# For text, for lesser text, and behind every other row
+INK = "#111111"
+FAINT = "#555555"
+PANEL = "#eef2f7"
+
 # On a dark page the commonest play recedes into the background, as it does on paper.
 DARK_COLOURS = COLOURS | {Action.HIT: Colours("#14181f", "#e8ebf0")}
 

@@ -14,7 +14,7 @@ from ..results.schema import rules_of
 from ..side.par_table import ParTable
 from ..side.piles import card_names
 from ..side.tags import alike
-from .formats import Formats, csv_along, pictures
+from .formats import Views, csv_along, not_yet, pictures
 from .labels import short_percent
 from .palette import NAVY, RUST, SKY
 
@@ -100,7 +100,7 @@ def _draw_effects(axes: Any, result: xr.Dataset) -> None:
     axes.set(title="Effect of removing one card, with its tag", ylabel="% of the bet")
 
 
-FORMATS: dict[str, Formats] = {
-    SIDE.name: {".csv": csv_along("outcome")},
-    SIDE_COUNT.name: {".csv": csv_along("count"), **pictures(_draw_count)},
-}
+VIEWS = (
+    Views(SIDE, not_yet, not_yet, {".csv": csv_along("outcome")}),
+    Views(SIDE_COUNT, not_yet, not_yet, {".csv": csv_along("count"), **pictures(_draw_count)}),
+)

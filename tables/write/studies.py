@@ -13,7 +13,7 @@ from ..lazy import xr
 from ..results.kinds.studies import EVOLUTION, HIT_UNTIL_BUST, RACE, THRESHOLD
 from ..results.schema import rules_of
 from .charts.formats import CHART_FORMATS
-from .formats import Formats, csv_along, pictures
+from .formats import Views, csv_along, not_yet, pictures
 from .labels import short_percent
 from .palette import NAVY, RUST, SKY
 
@@ -176,9 +176,16 @@ def _draw_race(figure: Figure, race: xr.Dataset) -> None:
 
 FITNESS_PICTURES = pictures(_draw_evolution)
 
-FORMATS: dict[str, Formats] = {
-    THRESHOLD.name: {".csv": csv_along("stand_at"), **pictures(_draw_threshold)},
-    HIT_UNTIL_BUST.name: {".csv": csv_along("total"), **pictures(_draw_hit_until_bust)},
-    EVOLUTION.name: CHART_FORMATS | FITNESS_PICTURES,
-    RACE.name: pictures(_draw_race),
-}
+VIEWS = (
+    Views(
+        THRESHOLD, not_yet, not_yet, {".csv": csv_along("stand_at"), **pictures(_draw_threshold)}
+    ),
+    Views(
+        HIT_UNTIL_BUST,
+        not_yet,
+        not_yet,
+        {".csv": csv_along("total"), **pictures(_draw_hit_until_bust)},
+    ),
+    Views(EVOLUTION, not_yet, not_yet, CHART_FORMATS | FITNESS_PICTURES),
+    Views(RACE, not_yet, not_yet, pictures(_draw_race)),
+)

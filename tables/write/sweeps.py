@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from ..game.rules import Rules, rules_from_json
 from ..lazy import pd, xr
 from ..results.insured import insured_ev
+from ..results.kinds.table import SWEEP
 from .charts.page import sweep_page
-from .formats import Formats, csv_bytes
+from .formats import Views, csv_bytes, not_yet
 
 
 class Game(NamedTuple):
@@ -49,4 +50,4 @@ def _field(rules: Rules, name: str) -> Any:
     return getattr(rules, name)
 
 
-FORMATS: dict[str, Formats] = {"sweep": {".csv": _csv, ".html": sweep_page}}
+VIEWS = (Views(SWEEP, not_yet, not_yet, {".csv": _csv, ".html": sweep_page}),)

@@ -1,54 +1,20 @@
-"""What a round can pay, and the fan of many trips, as rows and as pictures."""
+"""The fan of many trips, as rows and as a picture."""
 
 from __future__ import annotations
 
 import textwrap
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from ..errors import InputError
 from ..lazy import xr
-from ..results.kinds.simulation import SHOES
 from ..results.kinds.trip import TRIP
 from ..results.schema import rules_of
 from ..strategy.counting.ramps import FLAT, Ramp
-from .formats import Formats, csv_along, pictures
+from .formats import Views, csv_along, not_yet, pictures
 from .labels import dollars, ramp_in_dollars, seats
-from .palette import GOLD, NAVY, RUST
+from .palette import NAVY, RUST
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_DRAWN = 1e-4  # A rarer result would have no visible bar.
-_LABELLED = 0.02
-
-
-def _with_payoffs(run: xr.Dataset) -> xr.Dataset:
-    if "payoff_share" not in run:
-        raise InputError("this run has no shares by net result: simulate it again")
-    return run
-
-
-def _payoffs_csv(run: xr.Dataset) -> bytes:
-    return csv_along("payoff")(_with_payoffs(run))
-
-
-def _draw_payoffs(figure: Figure, run: xr.Dataset) -> None:
-    shares = _with_payoffs(run)["payoff_share"]
-    drawn = shares[shares.values >= _DRAWN]
-    payoffs, rounds = drawn["payoff"].values, run["rounds"].item()
-    figure.set_size_inches(7, 4.2)
-    figure.suptitle(f"{rules_of(run)}\n{seats(run)}, {rounds:,} rounds", size=10, wrap=True)
-    axes = figure.add_subplot()
-    colours = np.select([payoffs < 0, payoffs > 0], [RUST, NAVY], GOLD).tolist()
-    width = 0.8 * max(0.1, np.diff(payoffs).min(initial=0.5))
-    bars = axes.bar(payoffs, 100 * drawn.values, width, color=colours)
-    labels = [f"{100 * share:.1f}" if share >= _LABELLED else "" for share in drawn.values]
-    axes.bar_label(bars, labels, size=7, padding=2, rotation=90 if len(payoffs) > 20 else 0)
-    axes.set(title="What a round pays", xlabel="Net result, in bets", ylabel="% of rounds")
-    axes.locator_params(axis="x", integer=True, nbins=16)
-    axes.margins(y=0.1)
 
 
 def _draw_fan(figure: Figure, trips: xr.Dataset) -> None:
@@ -77,7 +43,4 @@ def _draw_fan(figure: Figure, trips: xr.Dataset) -> None:
     ruin.set_xlabel("Rounds")
 
 
-FORMATS: dict[str, Formats] = {
-    SHOES.name: {".csv": _payoffs_csv, **pictures(_draw_payoffs)},
-    TRIP.name: {".csv": csv_along("share"), **pictures(_draw_fan)},
-}
+VIEWS = (Views(TRIP, not_yet, not_yet, {".csv": csv_along("share"), **pictures(_draw_fan)}),)

@@ -70,7 +70,7 @@ def command(
         raise InputError("-o writes the figures of one run: give one, or use --json")
     files, ends = [file, *more], None if spread is None else parse_spread(spread)
     paces = _parse_paces(rounds_per_hour, len(files))
-    outputs.prepare(BETS, output, inputs=files)
+    outputs.prepare(BETS.name, output, inputs=files)
     stakes: dict[str, Any] = {"bankroll": bankroll, "ruin": ruin, "unit": unit, "chip": chip}
     priced, notes = [], []
     for path, pace in zip(files, paces, strict=True):

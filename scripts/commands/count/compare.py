@@ -13,7 +13,7 @@ from cyclopts import Parameter
 from ....sim.rounds import checked_rounds
 from ....sim.runtime.moments import CONFIDENCE
 from ....solver import compare_games
-from ....solver.count.comparing import BANKROLL, ROUNDS, RUIN, survey_rounds
+from ....solver.count.comparing import BANKROLL, ROUNDS, RUIN
 from ....tables import InputError, Rules
 from ....tables.files import DefaultPath, writing_to
 from ....tables.game.shorthand import NAMED_GAMES
@@ -108,12 +108,9 @@ def command(
         "spots": parse_numbers(spots),
         "rounds_per_hour": None if rounds_per_hour is None else parse_numbers(rounds_per_hour),
     }
-    rows = len(games) * (len(penetrations) if penetrations else 1) * len(settings["spots"])
     rounds = checked_rounds(rounds)
-    surveyed = survey_rounds(rounds) if indices is None else 0
-    run.expect(rounds=rows * (_PLAY_COST * rounds + _SURVEY_COST * surveyed))
     paths = [path for given in output for path in _files_for(given)]
-    outputs.prepare(COMPARISON, paths, inputs=[indices])
+    outputs.prepare(COMPARISON.name, paths, inputs=[indices])
     _note_missing_quotes(games)
     results: Results = defaultdict(dict)
     with run.working("Comparing") as how:

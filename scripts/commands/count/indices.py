@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from ....sim.engine.dealing import PENETRATION
-from ....sim.rounds import checked_rounds
 from ....solver import find_indices
 from ....solver.count.indices import ROUNDS
 from ....tables.lazy import Dataset
@@ -51,8 +50,7 @@ def command(
             May be repeated.
     """
     rules, system = game.resolve(), counting.resolve()
-    outputs.prepare(INDICES, output)
-    run.expect(trials=_TRIALS_PER_ROUND * checked_rounds(rounds))
+    outputs.prepare(INDICES.name, output)
     settings: dict[str, Any] = {"rounds": rounds, "penetration": penetration, "top": top}
     with run.working("Dealing") as how:
         found = find_indices(rules, system, ramp=ramp, **settings, **how)

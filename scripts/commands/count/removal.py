@@ -30,7 +30,7 @@ def command(
         output: .csv or .nc. May be repeated.
     """
     rules, system = game.resolve(), counting.resolve()
-    outputs.prepare(REMOVAL, output)
+    outputs.prepare(REMOVAL.name, output)
     reckoning = {"rounding": counting.rounding, "deck_estimate": counting.deck_estimate}
     reckoning |= {name: getattr(counting, name) is not None for name in BY_SHOE}
     note_unused("no cards are dealt or counted", seed=run.seed is not None, **reckoning)

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from ....sim.rounds import ROUNDS, checked_rounds
+from ....sim.rounds import ROUNDS
 from ....sim.runtime.moments import CONFIDENCE, t_score
 from ....solver import simulate_counting
 from ....solver.count.betting import least_lucky
-from ....solver.seating import checked_seats
 from ....solver.strategy import BASIC
 from ....tables.files import DefaultPath
 from ....tables.lazy import Dataset
@@ -62,8 +61,7 @@ def command(
         output: .nc, which `count bet` takes, or .csv, .png, .svg or .pdf. May be repeated.
             [default: counts.nc]
     """
-    outputs.prepare(COUNTS, output, inputs=[indices, strategy])
-    run.expect(rounds=2 * checked_rounds(rounds) * checked_seats(spots, others))
+    outputs.prepare(COUNTS.name, output, inputs=[indices, strategy])
     chart, listed = reading.apply_to_either(strategy, indices)
     settings: dict[str, Any] = {"strategy": chart, "rounds": rounds, "penetration": penetration}
     settings |= {"spots": spots, "others": others, **vars(wonging)}

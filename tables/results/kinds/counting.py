@@ -144,5 +144,3 @@ COMPARISON = Kind(
     stacked=True,
     optional={"indices": Variable((), "indices played, besides that for insurance", int)},
 )
-
-KINDS = (REMOVAL, INDICES, COUNTS, BETS, COMPARISON)

@@ -66,5 +66,3 @@ SIDE_COUNT = Kind(
     settings=("bet", "seed", "rounds", "penetration"),
     labels={"card": (*(card.in_letters for card in PACK), *RANK_NAMES)},
 )
-
-KINDS = (SIDE, SIDE_COUNT)

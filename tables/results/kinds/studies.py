@@ -76,5 +76,3 @@ RACE = Kind(
     },
     settings=("seed",),
 )
-
-KINDS = (THRESHOLD, HIT_UNTIL_BUST, EVOLUTION, RACE)

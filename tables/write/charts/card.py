@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 from ...lazy import xr
 from ...results.schema import rules_of
-from ..palette import NAVY
+from ..palette import FAINT, NAVY, PANEL
 from .captions import Edge, edge_of, exceptions_note, provenance, title_of
 from .compact import Block
 from .layout import Layout, table_layout
-from .pen import BLOCK_WIDTH, CELL_HEIGHT, FAINT, GAP, MARGIN, PANEL, RIGHT, WIDTH, Pen
+from .pen import BLOCK_WIDTH, CELL_HEIGHT, GAP, MARGIN, RIGHT, WIDTH, Pen
 from .wide_card import draw_panels
 
 if TYPE_CHECKING:

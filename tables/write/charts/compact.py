@@ -39,6 +39,7 @@ from ..labels import row_label
 from .names import free_actions, is_doubled, name_of
 
 NO_PLAY = "-"
+MARK = "*"  # After a tie or a mistake
 
 HEADINGS = {
     "hard": "Hard totals",
@@ -84,6 +85,11 @@ class Code(NamedTuple):
     def written(self) -> str:
         """As plain text has it."""
         return f"{self}{UNDEALT_MARK}" if self.undealt else str(self)
+
+    @property
+    def with_marks(self) -> str:
+        """Its text where there is no border to show that it is marked."""
+        return f"{self}{MARK}" if self.marked else self.written
 
     def __str__(self) -> str:
         if self.text is not None:

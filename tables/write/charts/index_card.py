@@ -21,10 +21,10 @@ from ...results.index_card import (
 from ...results.schema import rules_of
 from ...strategy.cells import BLOCKS, Cell, Row
 from ..labels import row_label, short_percent
-from ..palette import NAVY, colours_of
+from ..palette import FAINT, INK, NAVY, PANEL, colours_of
 from .compact import HEADINGS, Code
 from .layout import keys_for
-from .pen import BLOCK_WIDTH, FAINT, GAP, INK, LINES, MARGIN, PANEL, RIGHT, Pen
+from .pen import BLOCK_WIDTH, GAP, LINES, MARGIN, RIGHT, Pen
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -15,7 +15,7 @@ import numpy as np
 
 from ...game.rules import Rules
 from ...strategy.cells import UPCARDS
-from ..palette import NAVY, colours_of
+from ..palette import FAINT, INK, NAVY, PANEL, colours_of
 from .captions import rules_in_words
 from .compact import Code
 
@@ -30,10 +30,7 @@ CELL_HEIGHT = 0.255
 BLOCK_WIDTH = 0.52 + len(UPCARDS) * CELL_WIDTH  # With the rows' labels
 RIGHT = WIDTH - MARGIN - BLOCK_WIDTH  # Where the second column of blocks starts
 GAP = 0.16
-INK = "#111111"
-FAINT = "#555555"
 LINES = "#8a8a8a"
-PANEL = "#eef2f7"
 
 _HATCH = "#d5d5d5"
 _LIST_COLUMNS = 3

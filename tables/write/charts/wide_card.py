@@ -10,11 +10,11 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...game.rules import Rules
-from ..palette import NAVY
+from ..palette import NAVY, PANEL
 from .compact import Block, codes_in
 from .layout import Layout
 from .panels import Panel, panels_of
-from .pen import CELL_HEIGHT, LINES, MARGIN, PANEL, WIDTH, Pen
+from .pen import CELL_HEIGHT, LINES, MARGIN, WIDTH, Pen
 
 _LOWEST = 10.45  # Below it, the last line and the margin fill US Letter.
 _TITLE_HEIGHT = 0.22

@@ -12,7 +12,7 @@ import xarray as xr
 
 from bjlab.solver import bust_odds, check, exact_ev, grade, simulate
 from bjlab.tables import InputError, Rules, load, rules_of, save
-from bjlab.tables.results.kinds.every import KINDS
+from bjlab.tables.registry import MODULE_OF_KIND
 from bjlab.tables.results.schema import FORMAT_VERSION
 from bjlab.tables.write import exporting
 from support import reference
@@ -60,7 +60,7 @@ OLD_FILES = sorted(reference.DATA.glob("format-*/*.nc"))
 
 
 def test_every_kind_has_a_stored_file():
-    assert {path.stem for path in OLD_FILES} == set(KINDS)
+    assert {path.stem for path in OLD_FILES} == set(MODULE_OF_KIND)
 
 
 @pytest.mark.parametrize("old", OLD_FILES, ids=lambda old: f"{old.parent.name}/{old.stem}")

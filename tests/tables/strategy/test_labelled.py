@@ -6,7 +6,7 @@ import xarray as xr
 
 from bjlab.solver import best_ramp, check, exact_ev, price_ramp, rule_effects
 from bjlab.tables import Chart, CountingSystem, InputError, Rules, export, load, save
-from bjlab.tables.results.kinds.every import KINDS
+from bjlab.tables.registry import MODULE_OF_KIND, views_of
 from support import reference
 from support.slow import slow_but
 
@@ -64,10 +64,10 @@ def test_labels_that_make_no_chart_are_named(exact_table, change, cause):
         Chart(change(exact_table.play.to_pandas()))
 
 
-@pytest.mark.parametrize("kind", slow_but(KINDS, "table", "sweep"))
+@pytest.mark.parametrize("kind", slow_but(MODULE_OF_KIND, "table", "sweep"))
 def test_a_result_in_any_order_is_stored_in_the_usual_one(kind, tmp_path):
     result = stored(kind, reference.first_format_since_2(kind))
-    variables = {**KINDS[kind].variables, **KINDS[kind].optional}
+    variables = {**views_of(kind).kind.variables, **views_of(kind).kind.optional}
     own = {dim for variable in variables.values() for dim in variable.dims}
     if "pays" in result:  # A side bet's outcomes have no order but that which its author gave.
         own.discard("outcome")

@@ -1,0 +1,184 @@
+"""Commands that are derived from the library's functions.
+
+A function's arguments become the command's options, with their types and defaults, and its
+docstring's `Args` become their help. So each is written once, in words that suit both:
+
+- A sentence that starts with "In Python" is left out of the help.
+- A last sentence that starts with "Default:" says what None stands for.
+- An argument's name in backticks is shown as its option.
+
+`rules`, and `seed`, `jobs` and `checkpoint`, become the groups of options that commands share.
+`strategy` brings `--sheet` and `--column` with it, and `progress` becomes a bar.
+"""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from inspect import Parameter as Argument
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_origin
+
+import docstring_parser
+from cyclopts import Parameter
+
+from ..tables.files import DefaultPath
+from ..tables.registry import views_of
+from . import outputs
+from .options import (
+    LOCAL_RUN,
+    LONG_RUN,
+    NO_RULES,
+    Count,
+    Json,
+    Number,
+    Outputs,
+    RuleOptions,
+    RunOptions,
+)
+from .presenting import present
+from .table_options import AS_FOUND, TableOptions
+from .terminal.screen import progress_bar
+
+_NOT_OPTIONS = ("rules", "seed", "jobs", "checkpoint", "progress")
+_SIMPLE_TYPES = {"bool": bool, "int": Count, "float": Number}
+_FORMATS_OF_A_RECORD = ".md .pdf .xlsx for the report."
+_SENTENCE_END = re.compile(r"(?<=\.)\s+(?=[A-Z`])")
+
+
+@dataclass
+class Command:
+    """A command that parses its options, calls one function and presents the result.
+
+    Attributes:
+        function: A public function, in a module that has `from __future__ import annotations`.
+        kind: The name of the kind of dataset that it returns. None is for a record.
+        working: The label of its progress bar.
+        positional: The arguments that are typed with no option's name.
+        without: The arguments that only Python can give.
+        types: For an argument that needs its own parsing or name, its annotation for cyclopts.
+        default_output: The file to write if no `-o` is given.
+        ranks: For a result with a ranked list, what is in it. It gives the command `--top`.
+    """
+
+    function: Callable[..., Any]
+    kind: str | None = None
+    working: str = "Dealing"
+    positional: Sequence[str] = ()
+    without: Collection[str] = ()
+    types: Mapping[str, Any] = field(default_factory=dict)
+    default_output: str | None = None
+    ranks: str | None = None
+
+    def __post_init__(self) -> None:
+        """Describe the options in the attributes that cyclopts would read from a function."""
+        self._arguments = inspect.signature(self.function).parameters
+        docstring = docstring_parser.parse(self.function.__doc__ or "")
+        options = [*self._own_options(docstring), *self._shared_options()]
+        options.sort(key=lambda option: option.kind)  # The positional ones first
+        self.__name__ = self.function.__name__
+        self.__signature__ = inspect.Signature(options)
+        self.__annotations__ = {option.name: option.annotation for option in options}
+
+    def __call__(self, *positional: Any, **named: Any) -> int:
+        """Run the command, and return its exit code."""
+        typed = self.__signature__.bind(*positional, **named)
+        typed.apply_defaults()
+        arguments = typed.arguments
+        as_json = arguments.pop("json")
+        top = arguments.pop("top") if self.ranks else None
+        paths = arguments.pop("output")
+        inputs = [value for value in arguments.values() if isinstance(value, str | Path)]
+        outputs.prepare(self.kind, paths, inputs=inputs)
+        self._resolve_groups(arguments)
+        return present(self._compute(arguments), paths, as_json=as_json, top=top)
+
+    def _resolve_groups(self, arguments: dict[str, Any]) -> None:
+        """Replace each group of options by the arguments that it stands for."""
+        if game := arguments.pop("game", None):
+            arguments["rules"] = game.resolve(arguments.get("strategy"))
+        if reading := arguments.pop("reading", None):
+            arguments["strategy"] = reading.apply(arguments["strategy"])
+
+    def _compute(self, arguments: dict[str, Any]) -> Any:
+        run: RunOptions | None = arguments.pop("run", None)
+        if run:
+            with run.working(self.working) as run_arguments:
+                return self.function(**arguments, **run_arguments)
+        if "progress" in self._arguments:
+            with progress_bar(self.working) as progress:
+                return self.function(**arguments, progress=progress)
+        return self.function(**arguments)
+
+    def _own_options(self, docstring: docstring_parser.Docstring) -> list[Argument]:
+        descriptions = {entry.arg_name: entry.description or "" for entry in docstring.params}
+        options = []
+        for name, argument in self._arguments.items():
+            if name in _NOT_OPTIONS or name in self.without:
+                continue
+            described = Parameter(help=self._help_from(descriptions[name]))
+            if argument.default is True:
+                described = Parameter(help=described.help, negative=_option(f"no_{name}"))
+            option_type = self.types.get(name) or self._type_of(argument)
+            kind = Argument.POSITIONAL_ONLY if name in self.positional else Argument.KEYWORD_ONLY
+            options.append(
+                argument.replace(kind=kind, annotation=Annotated[option_type, described])
+            )
+        return options
+
+    def _type_of(self, argument: Argument) -> Any:
+        """Go by the annotation's text, since evaluating it could import xarray.
+
+        Its first alternative decides. What is no number, switch or choice is taken as text.
+        """
+        first, *others = argument.annotation.split(" | ")
+        alias = self.function.__globals__.get(first)
+        option_type = alias if get_origin(alias) is Literal else _SIMPLE_TYPES.get(first, str)
+        return option_type | None if "None" in others else option_type
+
+    def _shared_options(self) -> list[Argument]:
+        options = []
+        if self.ranks:
+            described = Parameter(help=f"How many {self.ranks} to list. JSON has them all.")
+            options.append(_keyword("top", Annotated[Count | None, described], None))
+        options.append(self._output_option())
+        options.append(_keyword("json", Json, False))
+        if "strategy" in self._arguments:
+            options.append(_keyword("reading", TableOptions, AS_FOUND))
+        if "rules" in self._arguments:
+            options.append(_keyword("game", RuleOptions, NO_RULES))
+        if "jobs" in self._arguments:
+            run = LONG_RUN if "checkpoint" in self._arguments else LOCAL_RUN
+            options.append(_keyword("run", type(run), run))
+        return options
+
+    def _output_option(self) -> Argument:
+        formats = views_of(self.kind).formats_in_words if self.kind else _FORMATS_OF_A_RECORD
+        text = f"{formats} May be repeated."
+        default = ()
+        if self.default_output:
+            text += f" [default: {self.default_output}]"
+            default = (DefaultPath(self.default_output),)
+        return _keyword("output", Annotated[Outputs, Parameter(help=text)], default)
+
+    def _help_from(self, description: str) -> str:
+        sentences = _SENTENCE_END.split(" ".join(description.split()))
+        text = " ".join(sentence for sentence in sentences if not sentence.startswith("In Python"))
+        text = re.sub(r"Default: (.*)\.$", r"[default: \1]", text)
+        return re.sub(r"`([^`]*)`", lambda quoted: self._as_typed(quoted[1]), text)
+
+    def _as_typed(self, code: str) -> str:
+        """Spell what a docstring has in backticks as it is typed in a shell."""
+        if code in self._arguments:
+            return _option(code)
+        return code if " " in code else code.strip('"')
+
+
+def _option(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _keyword(name: str, annotation: Any, default: Any) -> Argument:
+    return Argument(name, Argument.KEYWORD_ONLY, annotation=annotation, default=default)

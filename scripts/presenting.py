@@ -1,0 +1,54 @@
+"""The end of every command: write the result's files, print it, and give the exit code."""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..tables.reporting import Result, json_fields, report
+from ..tables.unused import note_unused
+from . import outputs
+
+FAILED = 1
+
+
+def present(
+    result: Result,
+    paths: Sequence[Path] = (),
+    *,
+    as_json: bool = False,
+    top: int | None = None,
+    values: bool = False,
+) -> int:
+    """Write the files, and print the report or the JSON. Return the exit code."""
+    note_unused("JSON has every row", top=as_json and top is not None)
+    with outputs.writing(result, paths, values=values):
+        if as_json:
+            print_json(json_fields(result, values=values))
+        else:
+            report(result, top=top, values=values).show()
+    return exit_code(result)
+
+
+def exit_code(result: Result | None) -> int:
+    """Return 1 for a test that failed, and 0 for any other result."""
+    passed = getattr(result, "passed", None)
+    return 0 if passed is None or passed else FAILED
+
+
+def print_json(fields: dict[str, Any]) -> None:
+    print(json.dumps(_to_strict_json(fields), indent=2, allow_nan=False))
+
+
+def _to_strict_json(value: Any) -> Any:
+    """Convert to plain Python values, with None for the numbers that JSON lacks."""
+    if isinstance(value, dict):
+        return {str(key): _to_strict_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_to_strict_json(item) for item in value]
+    if hasattr(value, "__array__"):
+        return _to_strict_json(np.asarray(value).tolist())
+    return None if isinstance(value, float) and not math.isfinite(value) else value

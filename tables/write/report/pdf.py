@@ -1,0 +1,196 @@
+"""A report as numbered pages, laid out by reportlab. Lengths are in points."""
+
+import io
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape
+from importlib.util import find_spec
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import inch
+from reportlab.pdfbase.pdfmetrics import registerFont, registerFontFamily, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Table
+
+from ..charts.compact import Code
+from ..palette import FAINT, INK, NAVY, PANEL, colours_of
+from ..text import printable
+from .parts import Block, Bullets, CommandLine, Facts, Grid, Heading, Outcome, charts_as_grids
+
+_PAGE = 8.27 * inch, 11 * inch  # As wide as A4 and as tall as Letter, so that it prints on either
+_MARGIN = 0.75 * inch
+_FRAME_PADDING = 6  # reportlab's own, inside the margins
+_WIDTH = _PAGE[0] - 2 * (_MARGIN + _FRAME_PADDING)
+_PADDING = 4  # At each side of a grid's entry
+_USUAL_COLUMN = 1.15 * inch
+_GAP = 6
+_SIZE = 8.5
+_LEADING = 11.5
+
+_REGULAR = "DejaVuSans"
+_BOLD = "DejaVuSans-Bold"
+_MONO = "DejaVuSansMono"
+
+_PROSE = ParagraphStyle(
+    "prose", fontName=_REGULAR, fontSize=_SIZE, leading=_LEADING, textColor=INK, spaceBefore=_GAP
+)
+_TITLE = ParagraphStyle("title", _PROSE, fontName=_BOLD, fontSize=20, leading=26, textColor=NAVY)
+_HEADING = ParagraphStyle("heading", _TITLE, fontSize=11.5, leading=15, spaceBefore=2.5 * _GAP)
+_COMMAND = ParagraphStyle("command", _PROSE, fontName=_MONO, fontSize=8)
+
+
+def pdf(title: str, blocks: Sequence[Block], footer: str) -> bytes:
+    _register_fonts()
+    title = printable(title)
+
+    def draw_footer(canvas: Canvas, _document: object) -> None:
+        canvas.setFont(_REGULAR, 7.5)
+        canvas.setFillColor(FAINT)
+        left = _MARGIN + _FRAME_PADDING
+        label = f"{title}  ·  {printable(footer)}" if footer else title
+        canvas.drawString(left, _MARGIN / 2, label)
+        canvas.drawRightString(left + _WIDTH, _MARGIN / 2, f"Page {canvas.getPageNumber()}")
+
+    content = io.BytesIO()
+    document = SimpleDocTemplate(
+        content,
+        pagesize=_PAGE,
+        leftMargin=_MARGIN,
+        rightMargin=_MARGIN,
+        topMargin=_MARGIN,
+        bottomMargin=_MARGIN,
+        title=title,
+        author="",
+        creator="bjlab",
+        initialFontName=_REGULAR,
+        invariant=True,  # No date, so that one result gives one file
+    )
+    opening, *sections = _draw_sections(blocks)
+    story = [_paragraph(title, _TITLE), *opening, *map(KeepTogether, sections)]
+    document.build(story, onFirstPage=draw_footer, onLaterPages=draw_footer)
+    return content.getvalue()
+
+
+@cache
+def _register_fonts() -> None:
+    """Use the fonts that come with matplotlib, as the cards do. Importing it would be slow."""
+    matplotlib = find_spec("matplotlib")
+    assert matplotlib and matplotlib.origin
+    folder = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
+    for name in (_REGULAR, _BOLD, _MONO):
+        registerFont(TTFont(name, str(folder / f"{name}.ttf")))
+    registerFontFamily(_REGULAR, bold=_BOLD)
+
+
+def _draw_sections(blocks: Sequence[Block]) -> list[list[Flowable]]:
+    """Draw what comes before the first heading, and then each section."""
+    sections: list[list[Flowable]] = [[]]
+    for block in charts_as_grids(blocks):
+        if isinstance(block, Heading):
+            sections.append([])
+        sections[-1].append(_draw(block))
+    return sections
+
+
+def _draw(block: Block) -> Flowable:
+    match block:
+        case Heading(text):
+            return _paragraph(text, _HEADING)
+        case Outcome(_, verdict, detail):
+            return Paragraph(f"<b>{_markup(verdict)}</b> {_markup(detail)}", _PROSE)
+        case Facts(values):
+            return _draw_grid(Grid(("", ""), list(values.items()), left=2))
+        case Grid():
+            return _draw_grid(block)
+        case Bullets(items):
+            return _draw_bullets(items)
+        case CommandLine(text):
+            return _paragraph(text, _COMMAND)
+        case _:
+            return _paragraph(str(block))
+
+
+def _markup(text: str) -> str:
+    return escape(printable(text), quote=False)
+
+
+def _paragraph(text: str, style: ParagraphStyle = _PROSE) -> Paragraph:
+    return Paragraph(_markup(text), style)
+
+
+def _draw_bullets(items: Sequence[str]) -> Table:
+    """Set the items in two columns."""
+    bullets = [_paragraph(f"• {item}") for item in items]
+    half = math.ceil(len(bullets) / 2)
+    rows = list(zip_longest(bullets[:half], bullets[half:], fillvalue=""))
+    return Table(rows, _WIDTH / 2, style=_plain_style(), spaceBefore=_GAP)
+
+
+def _draw_grid(grid: Grid) -> Table:
+    rows = [grid.header, *grid.rows] if grid.has_header else grid.rows
+    texts = [[printable(str(entry)) for entry in row] for row in rows]
+    widths = _column_widths(texts, grid.left)
+    entries = [list(map(_wrap_if_wide, row, widths)) for row in texts]
+    style = [*_plain_style(), *_grid_style(grid)]
+    for y, row in enumerate(rows):
+        for x, entry in enumerate(row):
+            if isinstance(entry, Code):
+                fill, ink = colours_of(entry.play)
+                style += [("BACKGROUND", (x, y), (x, y), fill), ("TEXTCOLOR", (x, y), (x, y), ink)]
+    return Table(entries, widths, style=style, repeatRows=int(grid.has_header), spaceBefore=_GAP)
+
+
+def _width_of(text: str) -> float:
+    return stringWidth(text, _BOLD, _SIZE) + 2 * _PADDING
+
+
+def _wrap_if_wide(text: str, width: float) -> str | Paragraph:
+    return _paragraph(text) if _width_of(text) > width + 1 else text
+
+
+def _column_widths(texts: list[list[str]], left: int) -> list[float]:
+    """Give each column what it needs. The widest column of text takes the rest, or wraps in it."""
+    widths = [max(map(_width_of, column)) for column in zip(*texts, strict=True)]
+    flexible = max(range(max(left, 1)), key=widths.__getitem__)
+    share_of_spare = max(0, _WIDTH - sum(widths)) / len(widths)
+    for column in range(left, len(widths)):
+        widths[column] = max(widths[column], min(widths[column] + share_of_spare, _USUAL_COLUMN))
+    others = sum(widths) - widths[flexible]
+    widths[flexible] = max(_WIDTH - others, min(widths[flexible], _USUAL_COLUMN))
+    shrink = min(1, _WIDTH / sum(widths))
+    return [width * shrink for width in widths]
+
+
+# reportlab styles a range of entries, from one (column, row) to another. -1 is the last.
+_EVERYWHERE = (0, 0), (-1, -1)
+
+
+def _plain_style() -> list[Any]:
+    return [
+        ("FONT", *_EVERYWHERE, _REGULAR, _SIZE, _LEADING),
+        ("TEXTCOLOR", *_EVERYWHERE, INK),
+        ("VALIGN", *_EVERYWHERE, "TOP"),
+        ("LEFTPADDING", *_EVERYWHERE, _PADDING),
+        ("RIGHTPADDING", *_EVERYWHERE, _PADDING),
+        ("TOPPADDING", *_EVERYWHERE, 1),
+        ("BOTTOMPADDING", *_EVERYWHERE, 1),
+    ]
+
+
+def _grid_style(grid: Grid) -> Iterator[Any]:
+    header = (0, 0), (-1, 0)
+    last_row = (0, -1), (-1, -1)
+    yield "ALIGN", (grid.left, 0), (-1, -1), "RIGHT"
+    if grid.has_header:
+        yield "FONTNAME", *header, _BOLD
+        yield "LINEBELOW", *header, 0.6, NAVY
+        yield "LINEBELOW", *last_row, 0.6, NAVY
+        yield "ROWBACKGROUNDS", (0, 1), (-1, -1), [None, PANEL]
+    if grid.has_total:
+        yield "FONTNAME", *last_row, _BOLD
+        yield "LINEABOVE", *last_row, 0.6, NAVY

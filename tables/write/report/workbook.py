@@ -1,0 +1,141 @@
+"""A report as a workbook, whose figures are numbers at full precision."""
+
+import io
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+
+from ..charts.compact import Code
+from ..palette import INK, NAVY, colours_of
+from ..text import printable, set_cell_text
+from .parts import (
+    Block,
+    Bullets,
+    CommandLine,
+    Entry,
+    Facts,
+    Grid,
+    Heading,
+    Number,
+    Outcome,
+    charts_as_grids,
+)
+
+_COLUMN_WIDTHS = (44, *[15] * 11)  # In letters
+_PROSE_COLUMNS = 6  # A paragraph is merged across so many.
+_LINE_HEIGHT = 15  # In points
+_NUMBER = re.compile(
+    r"(?P<sign>[+-]?)(?P<dollar>\$?)[\d,]+(?P<decimals>\.\d+)?(?P<percent>%?)(?P<words> .*)?"
+)
+
+
+def workbook(title: str, blocks: Sequence[Block]) -> bytes:
+    book = Workbook()
+    book.properties.title = printable(title)
+    book.properties.creator = "bjlab"
+    sheet = book.worksheets[0]
+    _write(sheet, 1, 1, title, bold=True, size=16, colour=NAVY)
+    follows_heading = True
+    for block in charts_as_grids(blocks):
+        gap = 0 if follows_heading and not isinstance(block, Heading) else 1
+        _write_block(sheet, sheet.max_row + 1 + gap, block)
+        follows_heading = isinstance(block, Heading)
+    _lay_out(sheet)
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def _write_block(sheet: Worksheet, top: int, block: Block) -> None:
+    match block:
+        case Heading(text):
+            _write(sheet, top, 1, text, bold=True, size=13, colour=NAVY)
+        case Outcome(_, verdict, detail):
+            _write_prose(sheet, top, f"{verdict} {detail}", bold=True)
+        case Facts(values):
+            _write_grid(sheet, top, Grid(("", ""), list(values.items()), left=2))
+        case Grid():
+            _write_grid(sheet, top, block)
+        case Bullets(items):
+            for row, item in enumerate(items, top):
+                _write(sheet, row, 1, item)
+        case CommandLine(text):
+            _write_prose(sheet, top, text)
+        case _:
+            _write_prose(sheet, top, str(block))
+
+
+def _write_grid(sheet: Worksheet, top: int, grid: Grid) -> None:
+    rows = [grid.header, *grid.rows] if grid.has_header else grid.rows
+    borders = {}  # The header and the total have one, and are bold too.
+    if grid.has_header:
+        borders[top] = Border(bottom=Side("thin"))
+    if grid.has_total:
+        borders[top + len(rows) - 1] = Border(top=Side("thin"))
+    for row, entries in enumerate(rows, top):
+        for column, entry in enumerate(entries, 1):
+            cell = _write(sheet, row, column, entry, bold=row in borders)
+            cell.alignment = Alignment(horizontal="left" if column <= grid.left else "right")
+            cell.border = borders.get(row, Border())
+
+
+def _write_prose(sheet: Worksheet, row: int, text: str, *, bold: bool = False) -> None:
+    _write(sheet, row, 1, text, bold=bold).alignment = Alignment(wrap_text=True, vertical="top")
+    sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_PROSE_COLUMNS)
+    lines = math.ceil(len(text) / sum(_COLUMN_WIDTHS[:_PROSE_COLUMNS]))
+    sheet.row_dimensions[row].height = _LINE_HEIGHT * lines  # Merged cells do not grow.
+
+
+def _write(
+    sheet: Worksheet,
+    row: int,
+    column: int,
+    entry: Entry,
+    *,
+    bold: bool = False,
+    size: int = 11,
+    colour: str = INK,
+) -> Any:
+    cell: Any = sheet.cell(row, column)
+    if isinstance(entry, Code):
+        fill, colour = colours_of(entry.play)
+        cell.fill = PatternFill("solid", fgColor=_opaque(fill))
+    cell.font = Font(name="Calibri", size=size, bold=bold, color=_opaque(colour))
+    if isinstance(entry, Number) and (number_format := _number_format(entry.text)):
+        cell.value = entry.value
+        cell.number_format = number_format
+    else:
+        set_cell_text(cell, entry)
+    return cell
+
+
+def _opaque(colour: str) -> str:
+    return colour.replace("#", "FF").upper()
+
+
+def _number_format(text: str) -> str | None:
+    """Return the format that shows a number as it was printed, if there is one."""
+    if text.startswith("<"):
+        return f'"{text}"'
+    printed = _NUMBER.fullmatch(text)
+    if not printed:
+        return None
+    sign, dollar, decimals, percent, words = printed.groups("")
+    plain = dollar + "#,##0" + re.sub(r"\d", "0", decimals) + percent + (words and f'"{words}"')
+    return f"+{plain};-{plain};{plain}" if sign == "+" else plain
+
+
+def _lay_out(sheet: Worksheet) -> None:
+    """Set the sheet up for the screen, and for printed pages that are as wide as the grids."""
+    sheet.title = "Report"
+    for column, width in enumerate(_COLUMN_WIDTHS, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    sheet.sheet_view.showGridLines = False
+    sheet.page_setup.fitToPage = True
+    sheet.page_setup.fitToHeight = 0
