@@ -18,18 +18,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..sim import play_shoes
-from ..sim.bare_shuffle import draw_cards
+from ..sim.one_seat import draw_cards
 from ..sim.rounds import checked_rounds
-from ..sim.runtime.moments import CONFIDENCE, z_score
+from ..sim.runtime.estimates import CONFIDENCE, z_score
 from ..solver import check, exact_ev, solve, sweep
-from ..solver.solving.targets import PRECISION
+from ..solver.solving.by_trials import PRECISION
 from ..solver.strategy import BASIC, chart_of
 from ..tables import Chart, InputError, Rules
-from ..tables.errors import whole_number
+from ..tables.errors import note_unused, whole_number
 from ..tables.game.cards import DECK, ace_first
 from ..tables.game.shorthand import NAMED_GAMES
 from ..tables.lazy import xr
-from ..tables.unused import note_unused
 from .app import main
 from .options import Count, Number
 from .terminal.screen import columns, progress_bar, show

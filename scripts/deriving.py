@@ -39,7 +39,7 @@ from .options import (
     RunOptions,
 )
 from .presenting import present
-from .table_options import AS_FOUND, TableOptions
+from .sheet_options import AS_FOUND, SheetOptions
 from .terminal.screen import progress_bar
 
 _NOT_OPTIONS = ("rules", "seed", "jobs", "checkpoint", "progress")
@@ -146,7 +146,7 @@ class Command:
         options.append(self._output_option())
         options.append(_keyword("json", Json, False))
         if "strategy" in self._arguments:
-            options.append(_keyword("reading", TableOptions, AS_FOUND))
+            options.append(_keyword("reading", SheetOptions, AS_FOUND))
         if "rules" in self._arguments:
             options.append(_keyword("game", RuleOptions, NO_RULES))
         if "jobs" in self._arguments:

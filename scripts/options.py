@@ -15,8 +15,7 @@ from rich.text import Text
 
 from ..tables import InputError, Rules
 from ..tables.game.dealer import always_peeks
-from ..tables.game.declaration import Declaration
-from ..tables.game.fields import DECLARED
+from ..tables.game.fields import DECLARED, Declaration
 from ..tables.game.shorthand import overriding, parse_shorthand
 from .terminal.screen import note, progress_bar
 

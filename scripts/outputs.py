@@ -25,7 +25,7 @@ def prepare(
 ) -> None:
     """Refuse a path that cannot be written, or that is one of the command's own `inputs`."""
     for path in paths:
-        from ..tables.write.exporting import ensure_exportable  # Only -o needs the writers.
+        from ..tables.exporting import ensure_exportable  # Only -o needs the writers.
 
         ensure_exportable(kind, path)
         refuse_input(path, inputs)
@@ -51,7 +51,7 @@ def writing_each(
     def export_all() -> Failures:
         failures = {}
         for path, result in results.items():
-            from ..tables.write.exporting import export
+            from ..tables.exporting import export
 
             try:
                 export(result, path, values=values and path.suffix.lower() == ".csv")

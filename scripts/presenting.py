@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ..tables.errors import note_unused
 from ..tables.reporting import Result, json_fields, report
-from ..tables.unused import note_unused
 from . import outputs
 
 FAILED = 1

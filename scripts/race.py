@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..solver.studies.evolving import GENERATIONS
 from ..solver.studies.racing import RUNS, TRIALS, race
-from ..tables.results.kinds.studies import RACE
+from ..tables.studies.kinds import RACE
 from . import outputs
 from .app import main
 from .options import LOCAL_RUN, Count, RunOptions

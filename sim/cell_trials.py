@@ -26,8 +26,8 @@ from .engine.machine import STRIDE, Machine, build_machine
 from .engine.round import play_on
 from .engine.shuffling import Pack, pack_of, shuffle, shuffle_more, unshuffled
 from .runtime.jit import inline, kernel, outline
+from .runtime.parts import Vector, load, minus, total
 from .runtime.streams import Key, generator, stream_of
-from .runtime.vectors import Vector, load, minus, total
 
 # Cards shuffled for a trial. Few need more.
 _DEPTH, DEPTH_FOR_SPLITS = 6, 9

@@ -6,12 +6,9 @@ import numpy as np
 
 from ..tables import Rules
 from ..tables.strategy.policy import Policy
-from .count.counter import (
-    Counter,
-    counters_guesses,
-    insurance_luck,
-    insurance_payoff_of,
-)
+from .counting.counter import Counter, counters_guesses, insurance_luck, insurance_payoff_of
+from .counting.seated import Player, deal_table, refuse_small_shoe, seated
+from .counting.wonging import Visits, Wonger, new_wonger, sits_out, time_away
 from .engine.dealing import (
     GROUPS,
     Dealing,
@@ -29,8 +26,8 @@ from .engine.table import (
     Table,
     deal_to,
     face_up,
+    table_luck,
 )
-from .engine.table_luck import table_luck
 from .engine.tally import (
     across_keys,
     blank_sums,
@@ -39,13 +36,11 @@ from .engine.tally import (
     record,
     record_luck,
 )
+from .runtime.arguments import apart
 from .runtime.batches import Arrays
-from .runtime.cache_lines import apart
 from .runtime.jit import inline, kernel
+from .runtime.parts import plus, total
 from .runtime.streams import Key
-from .runtime.vectors import plus, total
-from .seated import Player, deal_table, refuse_small_shoe, seated
-from .wonging import Visits, Wonger, new_wonger, sits_out, time_away
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..tables import Rules
+from ..tables.counting.indices import Counted
 from ..tables.game.cards import RANKS
-from ..tables.strategy.counting import Counted
 from ..tables.strategy.policy import Policy
-from .count.counter import (
+from .counting.counter import (
     Counter,
     build_counter,
     counters_guesses,
@@ -22,13 +22,23 @@ from .count.counter import (
     level_of,
     new_places,
 )
-from .engine.dealing import Dealing, Shoes, advance, new_shoes, rounds_to_come
+from .counting.wonging import Visits, Wonger, new_wonger, sits_out, time_away
+from .engine.dealing import (
+    PENETRATION,
+    Dealing,
+    Shoes,
+    advance,
+    new_shoes,
+    rounds_to_come,
+    to_cut_card,
+)
 from .engine.guesses import guesses_for
 from .engine.insuring import Insuring, insuring_luck, insuring_of, settle_insurance
 from .engine.luck import Luck, new_luck, round_luck
 from .engine.machine import DEALT, PER_SIGHT, Machine, build_machine, strided
 from .engine.outcomes import Outcomes, blank_outcomes, bonuses_of, record_outcome, record_showdown
 from .engine.round import deal, first_node
+from .engine.shuffling import Pack, pack_of, shuffle, unshuffled
 from .engine.tally import (
     Tally,
     across_keys,
@@ -40,9 +50,8 @@ from .engine.tally import (
 from .runtime.batches import Arrays
 from .runtime.jit import inline, kernel
 from .runtime.kernel_cache import is_kept
-from .runtime.streams import Key
-from .runtime.vectors import plus, total
-from .wonging import Visits, Wonger, new_wonger, sits_out, time_away
+from .runtime.parts import plus, total
+from .runtime.streams import Key, generator, stream_of
 
 # Keys are [whether a peek finds a natural, sight, first, second]. These put every round under one.
 ONE_KEY = np.zeros((1, 1, 1, 1), int)
@@ -195,3 +204,22 @@ def _play_shoes(
 def _key_of_deal(machine: Machine, keys: np.ndarray, cards: np.ndarray, start: int) -> int:
     first, upcard, second, hole = deal(cards, start)
     return keys[np.uint64(first_node(machine, first, upcard, hole) + second - DEALT)]
+
+
+# The floor under every simulation: shuffling cards with the same generator, and nothing else.
+
+
+def draw_cards(rules: Rules, cards: int) -> int:
+    """Draw about this many cards, shoe by shoe as far as the cut card. Returns how many."""
+    pack, drawn = pack_of(rules), np.zeros(1, np.int64)
+    depth = to_cut_card(rules, PENETRATION).depth
+    _draw(pack, unshuffled(pack), depth, cards, stream_of(generator((0,))), drawn)
+    return drawn.item()
+
+
+@kernel
+def _draw(
+    pack: Pack, cards: np.ndarray, depth: int, wanted: int, stream: np.ndarray, drawn: np.ndarray
+) -> None:
+    while drawn[0] < wanted:
+        drawn[0] += shuffle(pack, cards, 0, depth, stream)

@@ -12,7 +12,7 @@ from ..tables.errors import of_kind, switch
 from ..tables.files import PathLike
 from ..tables.game.rules import checked_rules, is_infinite
 from ..tables.lazy import xr
-from ..tables.results.kinds.simulation import SHARES, SHOES
+from ..tables.results.kinds import SHARES, SHOES
 from ..tables.strategy.functions import PlayFunction, function_policy
 from ..tables.strategy.insurance import insurance_pays
 from ..tables.strategy.policy import Policy, chart_policy
@@ -31,7 +31,7 @@ from .full_table import TableBatch
 from .one_seat import ONE_KEY, ShoeBatch
 from .rounds import ROUNDS, checked_rounds, timed_tally
 from .runtime.batches import Progress, Runner
-from .runtime.moments import CONFIDENCE, checked_confidence, t_score
+from .runtime.estimates import CONFIDENCE, checked_confidence, t_score
 
 
 def play_shoes(

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from ..tables import AssumptionWarning, InputError, Rules
 from ..tables.files import PathLike, checked_path
-from ..tables.game.labelled import is_labelled
+from ..tables.game.cards import is_labelled
 from ..tables.game.rules import checked_rules
 from ..tables.lazy import DataArray, DataFrame, Dataset
 from ..tables.results.schema import rules_of

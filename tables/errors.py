@@ -1,5 +1,6 @@
 """What bad or incomplete input raises, and the checks that raise it."""
 
+import warnings
 from collections.abc import Collection
 from numbers import Real
 from types import UnionType
@@ -68,3 +69,14 @@ def a_kind_of(value: object) -> str:
     """As in `a str` or `an Advice`."""
     name = type(value).__name__
     return f"an {name}" if name[0] in "AEIOUaeiou" else f"a {name}"
+
+
+# The note for an option that was given, and that has no effect.
+
+
+def note_unused(reason: str, **is_given: object) -> None:
+    """As in `note_unused("an exact table deals no cards", seed=seed is not None)`."""
+    if names := [name.replace("_", " ") for name, given in is_given.items() if given]:
+        *others, last = names
+        subject = f"{', '.join(others)} and {last} have" if others else f"{last} has"
+        warnings.warn(f"{subject} no effect, as {reason}.", AssumptionWarning, stacklevel=3)

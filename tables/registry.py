@@ -3,37 +3,78 @@
 A module is imported only when a result of its kind is met, so the core never waits for a subject.
 """
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from importlib import import_module
+from typing import Any
 
 from .errors import InputError
-from .write.formats import Views
+from .lazy import Dataset
+from .results.schema import Kind
+from .write.formats import NETCDF, REPORT_FORMATS, Formats, Picture
+from .write.report.document import Report
 
 MODULE_OF_KIND = {
-    "table": "write.charts.formats",
-    "sweep": "write.sweeps",
+    "table": "reports.table",
+    "sweep": "reports.sweep",
     "check": "reports.check",
     "shoes": "reports.shoes",
-    "bust": "write.bust_odds",
-    #
-    "audit": "write.audit",
-    #
-    "removal": "write.counting",
-    "indices": "write.counting",
-    "counts": "write.counting",
-    "bets": "write.counting",
-    "comparison": "write.counting",
-    #
-    "side": "write.side",
-    "side-count": "write.side",
-    "par": "write.par.contents",
-    #
-    "threshold": "write.studies",
-    "hit-until-bust": "write.studies",
-    "evolution": "write.studies",
-    "race": "write.studies",
-    #
-    "trip": "write.trips",
+    "bust": "reports.bust",
+    "audit": "auditing.reports",
+    "removal": "counting.reports",
+    "indices": "counting.reports",
+    "counts": "counting.reports",
+    "bets": "counting.reports",
+    "comparison": "counting.reports",
+    "side": "side_bets.reports",
+    "side-count": "side_bets.reports",
+    "par": "side_bets.par_sheet",
+    "threshold": "studies.reports",
+    "hit-until-bust": "studies.reports",
+    "evolution": "studies.reports",
+    "race": "studies.reports",
+    "trip": "trips",
 }
+
+
+@dataclass(frozen=True)
+class Views:
+    """The ways in which the datasets of one kind are shown.
+
+    Attributes:
+        report: What its command prints, which any medium can draw.
+        json_fields: What its command prints for `--json`, after the rules.
+        files: Its own writers. Each takes its extension over from the report.
+        with_values: For a table, the views that list each action's value too.
+    """
+
+    kind: Kind
+    report: Callable[[Dataset], Report]
+    json_fields: Callable[[Dataset], dict[str, Any]]
+    files: Formats = field(default_factory=dict)
+    with_values: Views | None = None
+
+    @property
+    def extensions(self) -> list[str]:
+        return list(dict.fromkeys([NETCDF, *self.files, *REPORT_FORMATS]))
+
+    @property
+    def formats_in_words(self) -> str:
+        """Say what each extension gives, for a command's help."""
+        pictures = [key for key, writer in self.files.items() if isinstance(writer, Picture)]
+        groups = {
+            "the report": [key for key in REPORT_FORMATS if key not in self.files],
+            "a picture": pictures,
+            "the figures": [key for key in (*self.files, NETCDF) if key not in pictures],
+        }
+        uses = [f"{' '.join(keys)} for {use}" for use, keys in groups.items() if keys]
+        return f"{'; '.join(uses)}."
+
+
+def not_yet(_dataset: Dataset) -> Any:
+    raise NotImplementedError
 
 
 def views_of(kind: str) -> Views:

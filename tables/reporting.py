@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from .errors import switch, whole_number
+from .errors import note_unused, switch, whole_number
 from .lazy import Dataset
-from .registry import views_of
+from .registry import Views, views_of
 from .results.schema import kind_of, rules_of
-from .results.store import checked
-from .unused import note_unused
-from .write.formats import Views
+from .store import checked
 from .write.report.document import Record, Report
 
 Result: TypeAlias = Record | Dataset

@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from bjlab.scripts.app import run
 from bjlab.solver import solve
-from bjlab.tables.results.store import drafts_folder
+from bjlab.tables.store import drafts_folder
 
 
 def pytest_addoption(parser):

@@ -6,11 +6,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from ...solver import audit
-from ...tables.results.kinds.audit import AUDIT
+from ...tables.auditing.kinds import AUDIT
 from .. import outputs
 from ..checks import exit_code
 from ..options import NO_RULES, Count, Json, Number, Outputs, RuleOptions
-from ..table_options import parse_columns
+from ..sheet_options import parse_columns
 from ..terminal.audit import audit_fields, show_audit
 from ..terminal.screen import print_json, progress_bar
 

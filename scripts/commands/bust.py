@@ -16,9 +16,9 @@ from ...tables.game.cards import RANKS
 from ...tables.game.dealer import TWENTY_TWO, has_peek, pushes_every_hand
 from ...tables.game.definition import peek_comes_first, surrenders_before_peek
 from ...tables.lazy import xr
-from ...tables.results.kinds.bust import BUST_CARDS, BUST_ODDS, RESULTS, STANDING_TOTALS
+from ...tables.reports.bust import dealers_peek, players_peek
+from ...tables.results.kinds import BUST_CARDS, BUST_ODDS, RESULTS, STANDING_TOTALS
 from ...tables.strategy.cells import HANDS, UPCARDS, columns_of
-from ...tables.write.bust_odds import dealers_peek, players_peek
 from ...tables.write.charts.panels import narrowed, panels_of
 from .. import outputs
 from ..options import NO_RULES, Json, Outputs, RuleOptions

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from ...sim.rounds import CHECK_ROUNDS
 from ...solver import check
-from ...solver.checking.comparing import WITHIN, compare_values
+from ...solver.auditing.ev_tables import WITHIN, compare_values
 from ...tables import InputError, Rules, rules_of
+from ...tables.errors import note_unused
 from ...tables.files import PathLike
-from ...tables.results.kinds.table import TABLE
-from ...tables.results.store import load_as
-from ...tables.unused import note_unused
+from ...tables.results.kinds import TABLE
+from ...tables.store import load_as
 from ..checks import FAILED, exit_code
 from ..options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, RuleOptions
-from ..table_options import AS_FOUND, TableOptions
+from ..sheet_options import AS_FOUND, SheetOptions
 from ..terminal.charts import table_ev
 from ..terminal.comparison import (
     comparison_fields,
@@ -35,7 +35,7 @@ def command(
     rounds: Count = CHECK_ROUNDS,
     within: Number | None = None,
     json: Json = False,
-    table: TableOptions = AS_FOUND,
+    table: SheetOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
     run: LongRunOptions = LONG_RUN,
 ) -> int:

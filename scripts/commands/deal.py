@@ -8,15 +8,15 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from ...sim.runtime.batches import Runner
-from ...solver.playing.dealing import ROUNDS, deal_in_parts
+from ...solver.auditing.dealing import ROUNDS, deal_in_parts
 from ...solver.strategy import BASIC
 from ...tables import InputError, Rules
+from ...tables.auditing.writing import STANDARD_OUTPUT, ensure_log_writable, write_logs
 from ...tables.files import DefaultPath
 from ...tables.lazy import DataFrame
-from ...tables.write.log import STANDARD_OUTPUT, ensure_log_writable, write_logs
 from .. import outputs
 from ..options import NO_RULES, Count, Json, Number, Outputs, RuleOptions, StrategyName
-from ..table_options import AS_FOUND, TableOptions
+from ..sheet_options import AS_FOUND, SheetOptions
 from ..terminal.screen import facts, note, print_json, progress_bar, show
 
 _Switch = Annotated[bool, Parameter(negative=(), show_default=False)]
@@ -34,7 +34,7 @@ def command(
     seed: Count | None = None,
     output: Outputs = (_OUTPUT,),
     json: Json = False,
-    reading: TableOptions = AS_FOUND,
+    reading: SheetOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
 ) -> None:
     """Write a log of rounds: the cards as dealt, the hands, the actions and the results.

@@ -6,12 +6,11 @@ from ...solver import composition_exceptions, exact_ev
 from ...solver.strategy import BASIC, COMPOSITION
 from ...solver.valuing.edge import CompositionException, Returns, returns_of
 from ...tables import Rules
-from ...tables.errors import whole_number
+from ...tables.errors import note_unused, whole_number
 from ...tables.strategy.insurance import when_to_insure
-from ...tables.unused import note_unused
 from ...tables.write.labels import percent
 from ..options import NO_RULES, Count, Json, RuleOptions, StrategyName
-from ..table_options import AS_FOUND, TableOptions
+from ..sheet_options import AS_FOUND, SheetOptions
 from ..terminal.screen import columns, facts, print_json, show
 
 _TOP = 20
@@ -23,7 +22,7 @@ def command(
     exceptions: bool = False,
     top: Count = _TOP,
     json: Json = False,
-    reading: TableOptions = AS_FOUND,
+    reading: SheetOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
 ) -> None:
     """Give the exact EV, house edge and return to player of a strategy, off the top of the shoe.

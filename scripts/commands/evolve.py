@@ -8,23 +8,27 @@ from importlib import import_module
 
 from ...sim.rounds import checked_rounds
 from ...sim.runtime.batches import Runner
-from ...sim.runtime.moments import CONFIDENCE, z_score
-from ...solver.studies.breeding import (
+from ...sim.runtime.estimates import CONFIDENCE, z_score
+from ...solver.studies.evolving import (
     CHART_MUTATION,
     ELITE,
+    INTERRUPT,
     MUTATION,
     POPULATION,
+    ROUNDS,
     Breeding,
     Crossover,
+    Limits,
+    breed,
+    graded,
 )
-from ...solver.studies.evolving import INTERRUPT, ROUNDS, Limits, breed, graded
 from ...tables import Chart
 from ...tables.files import DefaultPath
 from ...tables.lazy import xr
-from ...tables.results.kinds.studies import EVOLUTION
+from ...tables.studies.kinds import EVOLUTION
+from ...tables.studies.reports import FITNESS_PICTURES, plus_or_minus
 from ...tables.write.charts.layout import chart_layout
 from ...tables.write.labels import percent
-from ...tables.write.studies import FITNESS_PICTURES, plus_or_minus
 from .. import outputs
 from ..app import INTERRUPTED
 from ..options import LOCAL_RUN, NO_RULES, Count, Json, Number, Outputs, RuleOptions, RunOptions

@@ -12,10 +12,9 @@ from ...solver.valuing.grading import (
     rows_of,
     summary_of,
 )
-from ...tables.errors import number, whole_number
-from ...tables.unused import note_unused
+from ...tables.errors import note_unused, number, whole_number
 from ..options import NO_RULES, Count, Json, Number, RuleOptions
-from ..table_options import AS_FOUND, TableOptions
+from ..sheet_options import AS_FOUND, SheetOptions
 from ..terminal.charts import by_cell
 from ..terminal.grid import chart_view
 from ..terminal.screen import columns, facts, note, print_json, show
@@ -30,7 +29,7 @@ def command(
     max_cost: Number | None = None,
     top: Count = _TOP,
     json: Json = False,
-    reading: TableOptions = AS_FOUND,
+    reading: SheetOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
 ) -> int:
     """Give a chart's exact EV, its cost against basic strategy, and its mistakes by cost.

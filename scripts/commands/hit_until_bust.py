@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ...sim.runtime.moments import CONFIDENCE
+from ...sim.runtime.estimates import CONFIDENCE
 from ...solver import hit_until_bust
 from ...solver.studies.hitting_until_bust import GAMES
-from ...tables.results.by_count import records
-from ...tables.results.kinds.studies import HIT_UNTIL_BUST
+from ...tables.results.rows import records
+from ...tables.studies.kinds import HIT_UNTIL_BUST
+from ...tables.studies.reports import shoe_name
 from ...tables.write.labels import short_percent
-from ...tables.write.studies import shoe_name
 from .. import outputs
 from ..options import LOCAL_RUN, NO_RULES, Count, Json, Number, Outputs, RuleOptions, RunOptions
 from ..terminal.results import print_result

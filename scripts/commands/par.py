@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from ...solver.par.sheet import ROUNDS, par_sheet
+from ...solver.side_bets.par_sheet import ROUNDS, par_sheet
 from ...solver.strategy import BASIC
 from ...tables import Rules, rules_of
 from ...tables.lazy import xr
-from ...tables.results.kinds.par import PAR
-from ...tables.side.bet import SideBet, paying
-from ...tables.side.named import checked_bet
-from ...tables.write.par.contents import contents_of, side_tables
+from ...tables.side_bets.bet import SideBet, paying
+from ...tables.side_bets.kinds import PAR
+from ...tables.side_bets.named import checked_bet
+from ...tables.side_bets.par_sheet import contents_of, side_tables
 from .. import outputs
 from ..checks import exit_code
 from ..options import (
@@ -26,7 +26,7 @@ from ..options import (
     RuleOptions,
     StrategyName,
 )
-from ..table_options import AS_FOUND, TableOptions
+from ..sheet_options import AS_FOUND, SheetOptions
 from ..terminal.results import print_result, records_as
 from .side import parse_pays
 
@@ -44,7 +44,7 @@ def command(
     rounds: Count = ROUNDS,
     output: Outputs = (),
     json: Json = False,
-    reading: TableOptions = AS_FOUND,
+    reading: SheetOptions = AS_FOUND,
     game: RuleOptions = NO_RULES,
     run: LongRunOptions = LONG_RUN,
 ) -> int:

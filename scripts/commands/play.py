@@ -13,12 +13,11 @@ from cyclopts import Parameter
 from rich.text import Text
 
 from ...sim.engine.dealing import PENETRATION
-from ...sim.play.live_round import LiveHand, Round
-from ...sim.play.session import Session
+from ...sim.live import LiveHand, Round, Session
 from ...sim.runtime.batches import Runner
 from ...solver.advising import coach as coaching
 from ...solver.advising.coach import Coach, Counsel, Mistake, name_of
-from ...tables.errors import one_of
+from ...tables.errors import note_unused, one_of
 from ...tables.game.actions import LETTERS, Action
 from ...tables.game.cards import total_of
 from ...tables.game.dealer import pushes_every_hand
@@ -34,7 +33,6 @@ from ...tables.game.definition import (
 from ...tables.game.hole_groups import SHOWN
 from ...tables.game.real_cards import Card
 from ...tables.game.sights import sights_of
-from ...tables.unused import note_unused
 from ...tables.write.labels import dollars
 from ..options import LOCAL_RUN, NO_RULES, Number, RuleOptions, RunOptions
 from ..terminal.screen import columns, facts, show

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from ...tables import InputError, load, rules_of
+from ...tables.counting.kinds import INDICES
+from ...tables.exporting import NETCDF
 from ...tables.files import blaming
-from ...tables.results.kinds.counting import INDICES
-from ...tables.results.kinds.table import TABLE
+from ...tables.results.kinds import TABLE
 from ...tables.results.schema import kind_of
 from ...tables.write.charts.layout import index_layout
-from ...tables.write.exporting import NETCDF
 from .. import outputs
 from ..options import Json, Outputs
 from ..terminal.charts import show_table, show_values, table_fields

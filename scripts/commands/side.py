@@ -6,13 +6,13 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from ...solver.side.exact import wager_of
+from ...solver.side_bets.exact import wager_of
 from ...tables import InputError, Rules
+from ...tables.errors import note_unused
 from ...tables.game.fields import DECLARED
-from ...tables.results.kinds.side import SIDE, SIDE_COUNT
-from ...tables.side.bet import DEALERS_HAND, SideBet
-from ...tables.side.named import NAMED_BETS, checked_bet
-from ...tables.unused import note_unused
+from ...tables.side_bets.bet import DEALERS_HAND, SideBet
+from ...tables.side_bets.kinds import SIDE, SIDE_COUNT
+from ...tables.side_bets.named import NAMED_BETS, checked_bet
 from .. import outputs
 from ..options import (
     LOCAL_RUN,

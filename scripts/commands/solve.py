@@ -8,12 +8,12 @@ from cyclopts import Parameter
 
 from ...sim.rounds import CHECK_ROUNDS, checked_check_rounds
 from ...sim.runtime.batches import Runner
-from ...sim.runtime.moments import CONFIDENCE
+from ...sim.runtime.estimates import CONFIDENCE
+from ...solver.solving.by_trials import PRECISION, TOLERANCE, Targets
 from ...solver.solving.table import Method, solution_of
-from ...solver.solving.targets import PRECISION, TOLERANCE, Targets
+from ...tables.errors import note_unused
 from ...tables.files import DefaultPath
-from ...tables.results.kinds.table import TABLE
-from ...tables.unused import note_unused
+from ...tables.results.kinds import TABLE
 from ...tables.write.formats import PICTURES
 from .. import outputs
 from ..checks import checking, compiling_the_check, exit_code
@@ -56,7 +56,7 @@ def command(
     rounds = checked_check_rounds(rounds)
     outputs.prepare(TABLE.name, output)
     if any(path.suffix.lower() in PICTURES for path in output):
-        from ...tables.write.charts.wide_card import refuse_if_too_wide  # Only a card needs it.
+        from ...tables.write.charts.card import refuse_if_too_wide  # Only a card needs it.
 
         refuse_if_too_wide(rules)
     if not check:

@@ -11,21 +11,20 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from ...sim.runtime.moments import CONFIDENCE, z_score
+from ...sim.runtime.estimates import CONFIDENCE, z_score
 from ...solver import rule_effects, sweep
+from ...solver.solving.by_trials import PRECISION, TOLERANCE, Targets
 from ...solver.solving.sweeping import shape_of
 from ...solver.solving.table import Method
-from ...solver.solving.targets import PRECISION, TOLERANCE, Targets
 from ...tables import InputError, Rules
+from ...tables.errors import note_unused
 from ...tables.game.fields import DECLARED
 from ...tables.game.shorthand import WORDS, parse_shorthand, word_for
 from ...tables.lazy import xr
-from ...tables.results.insured import has_insurance
-from ...tables.results.kinds.table import SWEEP
-from ...tables.unused import note_unused
+from ...tables.reports.sweep import games_in
+from ...tables.results.kinds import SWEEP, has_insurance
 from ...tables.write.charts.page import ensure_fits_a_page
 from ...tables.write.labels import percent
-from ...tables.write.sweeps import games_in
 from .. import outputs
 from ..options import (
     LONG_RUN,

@@ -9,13 +9,13 @@ import numpy as np
 from rich.columns import Columns
 from rich.table import Table
 
-from ...sim.runtime.moments import CONFIDENCE
+from ...sim.runtime.estimates import CONFIDENCE
 from ...solver import threshold
 from ...solver.studies.thresholds import BET, DECKS, SHOES, AceScoring
 from ...tables.lazy import xr
-from ...tables.results.kinds.studies import THRESHOLD
+from ...tables.studies.kinds import THRESHOLD
+from ...tables.studies.reports import decimals, histogram, plus_or_minus
 from ...tables.write.labels import short_percent
-from ...tables.write.studies import decimals, histogram, plus_or_minus
 from .. import outputs
 from ..options import LOCAL_RUN, Count, Json, Number, Outputs, RunOptions
 from ..terminal.results import print_result

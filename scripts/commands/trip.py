@@ -4,14 +4,14 @@ import math
 from typing import Any
 
 from ...sim.runtime.batches import Runner
-from ...sim.runtime.moments import CONFIDENCE
-from ...solver.count.sources import Settings, resolve_game
-from ...solver.playing.trips import play_trips, size_trips
-from ...solver.seating import on_each
+from ...sim.runtime.estimates import CONFIDENCE
+from ...solver.counting.sources import Settings, resolve_game
+from ...solver.simulating import on_each
 from ...solver.strategy import BASIC
+from ...solver.trips import play_trips, size_trips
+from ...tables.counting.betting import FLAT, Ramp
 from ...tables.lazy import Dataset
-from ...tables.results.kinds.trip import TRIP
-from ...tables.strategy.counting.ramps import FLAT, Ramp
+from ...tables.trips import TRIP
 from ...tables.write.labels import dollars, ramp_in_dollars, seats, short_percent
 from .. import outputs
 from ..options import (
@@ -25,7 +25,7 @@ from ..options import (
     RuleOptions,
     StrategyName,
 )
-from ..table_options import AS_FOUND, TableOptions
+from ..sheet_options import AS_FOUND, SheetOptions
 from ..terminal.results import dealing, fields_of, heading, play_of
 from ..terminal.screen import columns, facts, print_json, show
 from .count.system_options import (
@@ -59,7 +59,7 @@ def command(
     confidence: Number = CONFIDENCE,
     output: Outputs = (),
     json: Json = False,
-    reading: TableOptions = AS_FOUND,
+    reading: SheetOptions = AS_FOUND,
     counting: SystemOptions = NO_SYSTEM,
     wonging: WongingOptions = NO_WONGING,
     game: RuleOptions = NO_RULES,

@@ -10,9 +10,9 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ...tables import rules_of
+from ...tables.auditing.kinds import PATTERNS, ROLES
 from ...tables.lazy import xr
 from ...tables.results import reasons
-from ...tables.results.kinds.audit import PATTERNS, ROLES
 from ...tables.write.labels import percent
 from .results import records_as
 from .screen import columns, facts, show, single_figures

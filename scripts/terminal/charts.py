@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from rich.text import Text
 
-from ...sim.runtime.moments import z_score
+from ...sim.runtime.estimates import z_score
 from ...tables import rules_of
 from ...tables.lazy import xr
-from ...tables.results.insured import has_insurance, insured_ev
+from ...tables.results.kinds import has_insurance, insured_ev
 from ...tables.strategy.cells import HANDS, UPCARDS
 from ...tables.write.charts.captions import count_trials, is_exact
 from ...tables.write.charts.layout import table_layout

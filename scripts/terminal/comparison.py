@@ -4,7 +4,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ...solver.checking.comparing import ComparedFile, Comparison, Splits
+from ...solver.auditing.ev_tables import ComparedFile, Comparison, Splits
 from .screen import columns, note, show
 
 _MOST_LISTED = 20

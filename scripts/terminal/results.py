@@ -6,11 +6,11 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ...tables import CountingSystem, rules_of
+from ...tables.counting.kinds import FOR_BJLAB, count_in_words, system_in
+from ...tables.counting.systems import in_shoe
 from ...tables.lazy import xr
-from ...tables.results.by_count import signed
-from ...tables.results.counter import FOR_BJLAB, count_in_words, system_in
+from ...tables.results.rows import signed
 from ...tables.results.schema import LUCK_KEPT
-from ...tables.strategy.counting.systems import in_shoe
 from ...tables.strategy.insurance import insurance_pays
 from ...tables.write.labels import short_percent
 from .screen import print_json, seed_of, single_figures

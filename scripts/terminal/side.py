@@ -7,12 +7,12 @@ from typing import Any
 
 from rich.text import Text
 
-from ...sim.runtime.moments import CONFIDENCE, z_score
+from ...sim.runtime.estimates import CONFIDENCE, z_score
 from ...tables import Rules, rules_of
 from ...tables.lazy import xr
-from ...tables.results.by_count import records, signed
-from ...tables.results.kinds.side import COUNTERS, FIGURES, SIDE_COUNT
-from ...tables.side.par_table import HEADER, ParTable
+from ...tables.results.rows import records, signed
+from ...tables.side_bets.kinds import COUNTERS, FIGURES, SIDE_COUNT
+from ...tables.side_bets.reports import HEADER, ParTable
 from ...tables.write.labels import percent, short_percent, simulated_ev
 from .screen import columns, facts, seed_of, show
 
@@ -65,7 +65,7 @@ def _show_check(result: xr.Dataset) -> None:
 
 
 def _show_effects(result: xr.Dataset) -> None:
-    from ...tables.write.side import NO_TAGS, count_in_words, effects_by_group
+    from ...tables.side_bets.reports import NO_TAGS, count_in_words, effects_by_group
 
     rows = [
         (label, percent(effect, 4), signed(tag))

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ...sim.runtime.moments import CONFIDENCE, z_score
+from ...sim.runtime.estimates import CONFIDENCE, z_score
 from ...tables import rules_of
 from ...tables.game.rules import is_infinite
 from ...tables.lazy import xr

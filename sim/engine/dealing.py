@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...tables.errors import InputError, number, whole_number
+from ...tables.errors import InputError, note_unused, number, whole_number
 from ...tables.game.rules import Rules
-from ...tables.unused import note_unused
-from ..runtime.cache_lines import apart
+from ..runtime.arguments import apart
 from ..runtime.jit import inline
 from ..runtime.streams import Key, generator, stream_of
 from .round import NO_SHOWDOWN

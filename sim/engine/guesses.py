@@ -20,7 +20,7 @@ from ...tables.game.dealer import FIRST_UPCARD
 from ...tables.game.rules import Rules
 from ...tables.game.sights import sights_of
 from ...tables.strategy.policy import Policy
-from ..runtime.cache_lines import zeros_apart
+from ..runtime.arguments import zeros_apart
 from ..runtime.jit import inline, kernel
 from .machine import (
     DEALER,

@@ -11,9 +11,9 @@ from ...tables.game.rules import Rules
 from ...tables.game.sights import sights_of
 from ...tables.game.states import states_of
 from ...tables.strategy.insurance import offers_of
-from ..runtime.cache_lines import apart
+from ..runtime.arguments import apart
 from ..runtime.jit import inline
-from ..runtime.vectors import load, minus, times, total
+from ..runtime.parts import load, minus, times, total
 from .luck import Luck, left_before
 from .machine import STRIDE, showdown, strided
 from .round import last_hand

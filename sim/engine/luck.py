@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...tables.game.cards import PIPS, RANKS
-from ..runtime.cache_lines import apart
+from ..runtime.arguments import apart
 from ..runtime.jit import inline
-from ..runtime.vectors import Vector, filled, load, minus, plus, store, times
+from ..runtime.parts import Vector, filled, load, minus, plus, store, times
 from .guesses import DEALER_PAGE, Guesses
 from .machine import PEEKING, STRIDE, STRIDE_BITS, Machine, strided
 from .round import NO_HANDS, Played, deal, first_node, last_hand, other_hands

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...tables.game.definition import SUITED_BONUSES
-from ...tables.game.suited_bonuses import is_mean_over_suits, paid_by_suits
-from ..runtime.cache_lines import zeros_apart
+from ...tables.game.real_cards import is_mean_over_suits, paid_by_suits
+from ..runtime.arguments import zeros_apart
 from ..runtime.jit import inline
 from .machine import FINISHED, Event, Machine, showdown
 from .round import NO_HANDS, NO_SHOWDOWN, Played, last_hand, other_hands

@@ -15,7 +15,7 @@ import numpy as np
 from ...tables.game.cards import RANKS
 from ...tables.game.fields import MAX_SPLIT_HANDS
 from ...tables.game.rules import Rules, is_infinite
-from ..runtime.cache_lines import zeros_apart
+from ..runtime.arguments import zeros_apart
 from ..runtime.jit import inline, outline
 from ..runtime.streams import below, next_word
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.cache_lines import zeros_apart
+from ..runtime.arguments import zeros_apart
+from ..runtime.estimates import ONE, Estimate, moments_of, ratio, ratio_of, weights_of
 from ..runtime.jit import inline
-from ..runtime.moments import ONE, Estimate, moments_of, ratio, ratio_of, weights_of
 from .dealing import GROUPS, Shoes
 from .luck import ROUNDING
 from .machine import Machine

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
-from .vectors import LANES
+from .parts import LANES
 
 
 class _VectorType(types.Type):

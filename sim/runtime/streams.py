@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...tables.errors import whole_number
-from .cache_lines import apart
+from .arguments import apart
 from .jit import inline
 from .parts import Instruction
 

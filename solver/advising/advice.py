@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...tables.game.actions import DRAWS, Action
-from ...tables.results.kinds.bust import RESULTS
+from ...tables.results.kinds import RESULTS
 
 DIGITS = 14  # Any more would show only rounding, as in a natural that pays 1.4999999999999998.
 PLAYED_OUT = (Action.STAND, *DRAWS)  # The actions that end in one win, push or loss

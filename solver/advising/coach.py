@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...sim.play.live_round import Round
+from ...sim.live import Round
 from ...tables import Chart, Rules
 from ...tables.game.actions import EQUAL, Action, actions_of
 from ...tables.game.cards import show_cards

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...tables.results.kinds.audit import BIG_BETS
+from ...tables.auditing.kinds import BIG_BETS
 from .fairness import BUST_SHARES, SUMS, Pattern, figures, furthest, pattern
 
 _OCTAVES = 64  # Bets are told apart from 2⁻³² to 2³²,

@@ -10,8 +10,8 @@ from enum import IntEnum
 import numpy as np
 
 from ...sim.runtime.jit import inline
+from ...tables.auditing.kinds import CLUMPS
 from ...tables.game.cards import ACE, SEVEN, TEN
-from ...tables.results.kinds.audit import CLUMPS
 from .fairness import SUMS, Pattern, add_event, figures, pattern
 
 

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ...tables.auditing.log import Rounds
+from ...tables.auditing.record_batches import coded
 from ...tables.errors import InputError
 from ...tables.game.dealer import is_natural
 from ...tables.game.fields import DECLARED
 from ...tables.game.rules import Rules
 from ...tables.game.states import states_of
-from ...tables.read.coded import coded
-from ...tables.read.log import Rounds
 from .findings import Finding
 from .payouts import Paying
 from .player import Breach

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.runtime.jit import inline, kernel
+from ...tables.auditing.kinds import FACE_CARDS, SUITED_CARDS
+from ...tables.auditing.log import Rounds
+from ...tables.auditing.log_fields import NAMED, NEXT_HAND
 from ...tables.game.real_cards import FACES, PACK, SUITS, Card, real_counts
 from ...tables.game.rules import Rules, is_infinite
-from ...tables.read.log import Rounds
-from ...tables.read.log_cards import NAMED, NEXT_HAND
-from ...tables.results.kinds.audit import FACE_CARDS, SUITED_CARDS
 from .fairness import SUMS, Pattern, add_event, figures, furthest, pattern
 from .player import NO_CARD, Breach, Fault
 from .shoe import LAST_CARDS

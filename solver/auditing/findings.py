@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...tables.auditing.log import Rounds
+from ...tables.auditing.log_fields import INSURE, NAMED, NEXT_HAND
 from ...tables.game.cards import ACE, RANK_NAMES, Cards, total_of
-from ...tables.read.log import Rounds
-from ...tables.read.log_cards import NAMED, NEXT_HAND
-from ...tables.read.log_fields import INSURE
 from .player import Fault
 
 _EXAMPLES = 50

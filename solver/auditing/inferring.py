@@ -9,11 +9,11 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
+from ...tables.auditing.log_fields import INSURE
 from ...tables.game.actions import DRAWS, LETTERS, Action
 from ...tables.game.cards import Cards, Rank
 from ...tables.game.definition import INSURANCE_STAKE, Hand, actions, offers_insurance, step
 from ...tables.game.rules import Rules
-from ...tables.read.log_fields import INSURE
 from .payouts import Due, Paying, is_paid, is_same_money, mispaid
 from .player import Breach, Fault, Play
 

@@ -9,9 +9,9 @@ from enum import Enum
 
 import numpy as np
 
+from ...tables.auditing.log import Rounds
+from ...tables.auditing.record_batches import zipped
 from ...tables.errors import InputError
-from ...tables.read.coded import zipped
-from ...tables.read.log import Rounds
 from .player import Breach
 from .tally import Faults
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Literal, NamedTuple
 
+from ...tables.auditing.log_fields import NAMED, NEXT_HAND
 from ...tables.game.dealer import DEALER_ENDINGS, ON_NATURAL
 from ...tables.game.definition import (
     INSURANCE_STAKE,
@@ -16,7 +17,6 @@ from ...tables.game.definition import (
 from ...tables.game.real_cards import suited_bonus
 from ...tables.game.rules import Rules
 from ...tables.game.states import Moves
-from ...tables.read.log_cards import NAMED, NEXT_HAND
 from .player import Breach, Fault, Stakes
 
 # A net that was written with few digits may be off by this share of the bet, but never by a cent.

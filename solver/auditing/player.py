@@ -10,6 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
+from ...tables.auditing.log_fields import DECLINE, INSURE
 from ...tables.game.actions import DRAWS, LETTERS, Action
 from ...tables.game.cards import RANK_NAMES, Cards, Rank, is_pair, show_cards, total_of
 from ...tables.game.definition import may_insure, most_hands
@@ -17,7 +18,6 @@ from ...tables.game.fields import MAX_SPLIT_HANDS
 from ...tables.game.hole_groups import HIDDEN
 from ...tables.game.rules import Rules
 from ...tables.game.states import Moves
-from ...tables.read.log_fields import DECLINE, INSURE
 
 # A step is what a hand did in a state, and the card that this brought.
 STEP = np.dtype([("state", np.int32), ("action", np.int32), ("card", np.int32)])

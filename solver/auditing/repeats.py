@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...sim.runtime.jit import inline, kernel
-from ...tables.results.kinds.audit import REPEATS
+from ...tables.auditing.kinds import REPEATS
 from .cards import FOLLOWED
 from .fairness import SHARES, Pattern
 

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...tables.auditing.log import Rounds
+from ...tables.auditing.record_batches import Coded, zipped
 from ...tables.game.cards import RANKS, Cards, Rank, total_of
 from ...tables.game.dealer import (
     DEALER_ENDINGS,
@@ -23,8 +25,6 @@ from ...tables.game.definition import offers_insurance
 from ...tables.game.rules import Rules
 from ...tables.game.sights import Sights, sights_of
 from ...tables.game.states import Moves
-from ...tables.read.coded import Coded, zipped
-from ...tables.read.log import Rounds
 from .inferring import Actions, Inferred, Reading, infer, possible_actions, without_hindsight
 from .payouts import Bonuses, Due, Paying, Showing, bonuses_of, is_paid, mispaid, settle, staked
 from .player import Breach, Fault, Play, replay_player

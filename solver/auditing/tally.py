@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ...tables.auditing.log import Rounds
+from ...tables.auditing.record_batches import Coded
 from ...tables.game.cards import RANK_NAMES
 from ...tables.game.rules import Rules
-from ...tables.read.coded import Coded
-from ...tables.read.log import Rounds
 from .bets import Bets, new_totals
 from .cards import FOLLOWED, ROUND, follow_cards, new_ledger
 from .clumps import judge_clumps

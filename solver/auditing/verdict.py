@@ -8,14 +8,14 @@ from typing import Any
 
 from ...sim.runtime.batches import Progress
 from ...tables import Rules
+from ...tables.auditing.kinds import AUDIT, MEASURES, ROLES
+from ...tables.auditing.log import Log, Rounds, can_be_read_again, is_file_of, read_log
+from ...tables.auditing.writing import ensure_log_writable, write_logs
 from ...tables.errors import InputError, number, switch, whole_number
 from ...tables.files import PathLike, checked_path
 from ...tables.game.hole_groups import HIDDEN
 from ...tables.game.rules import checked_rules
 from ...tables.lazy import pd, xr
-from ...tables.read.log import Log, Rounds, can_be_read_again, is_file_of, read_log
-from ...tables.results.kinds.audit import AUDIT, MEASURES, ROLES
-from ...tables.write.log import ensure_log_writable, write_logs
 from .cards import BUSTS, Role, new_ledger
 from .explaining import explain
 from .fairness import FALSE_ALARMS, Pattern, judge_cards

@@ -17,19 +17,19 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...sim.engine import luck
-from ...sim.runtime.moments import checked_confidence
+from ...sim.runtime.estimates import checked_confidence
 from ...tables import Rules, rules_of
 from ...tables.game.actions import ACTION_NAMES, Action, best_actions
 from ...tables.game.definition import Fate
 from ...tables.game.rules import is_infinite
 from ...tables.game.states import states_of
+from ...tables.results.exceptions import three_card_cells
 from ...tables.results.schema import ELSE_ON_TWO_CARDS, LUCK_KEPT
-from ...tables.results.three_cards import three_card_cells
 from ...tables.strategy.cells import Cell
 from ...tables.strategy.chart import best_chart
 from ..exact.strategies import exact_ties
+from ..solving.by_trials import FEWEST_TRIALS, FINEST, Targets
 from ..solving.table import with_intervals
-from ..solving.targets import FEWEST_TRIALS, FINEST, Targets
 
 if TYPE_CHECKING:
     import xarray as xr

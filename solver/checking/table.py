@@ -18,22 +18,21 @@ from ...sim.engine.dealing import PENETRATION
 from ...sim.engine.tally import Tally
 from ...sim.rounds import CHECK_ROUNDS
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.moments import CONFIDENCE, t_score, z_score
+from ...sim.runtime.estimates import CONFIDENCE, t_score, z_score
 from ...tables import Chart, Rules, rules_of
 from ...tables.files import PathLike
 from ...tables.game.actions import ACTION_NAMES, Action
 from ...tables.game.sights import NO_COLUMN, sights_of
 from ...tables.game.states import states_of
 from ...tables.lazy import xr
-from ...tables.results.kinds.simulation import CHECK
-from ...tables.results.kinds.table import TABLE
-from ...tables.results.migration import migrate
+from ...tables.migration import migrate
+from ...tables.results.kinds import CHECK, TABLE
 from ...tables.strategy.cells import DEALT_ROWS, HANDS, NO_ROW, columns_of, hands_of
 from ...tables.strategy.policy import Policy
 from ...tables.write.labels import percent
 from ..exact.odds import Odds
 from ..exact.strategies import Analysis, Cells, analyse, best_basic
-from ..solving.targets import FEWEST_TRIALS
+from ..solving.by_trials import FEWEST_TRIALS
 from .consistency import (
     MOST_LOOKS,
     ROUNDING,

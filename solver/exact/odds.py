@@ -27,8 +27,7 @@ from ...tables.game.dealer import DEALER_ENDINGS, ON_NATURAL, peeks
 from ...tables.game.definition import as_if_paid_for, payoff
 from ...tables.game.rules import Rules
 from ...tables.game.sights import sights_of
-from .dealer import Shoes, dealer_chances, shoes_of
-from .final_hands import final_hands
+from .dealer import Shoes, dealer_chances, final_hands, shoes_of
 
 # As plain numbers, for kernels
 _ACTIONS, _DEALER_ENDINGS = len(Action), len(DEALER_ENDINGS)

@@ -29,14 +29,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.runtime.jit import inline, kernel
-from ...sim.runtime.vectors import LANES
+from ...sim.runtime.parts import LANES
 from ...tables.game.actions import Action
 from ...tables.game.card_sets import BUST
 from ...tables.game.cards import RANKS, Rank
 from ...tables.game.compositions import Compositions
 from ...tables.game.definition import Hand, most_hands
-from .dealer import Rows, Shoes, find_chances, rows_for
-from .final_hands import FinalHands
+from .dealer import FinalHands, Rows, Shoes, find_chances, rows_for
 from .odds import Graph, Odds
 
 _HIT, _DOUBLE = Action.HIT.value, Action.DOUBLE.value

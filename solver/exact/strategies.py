@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...tables.game.actions import DRAWS, EQUAL, Action, best_actions
-from ...tables.results.three_cards import as_three_card
+from ...tables.results.exceptions import as_three_card
 from ...tables.strategy.cell_hands import after_peek, cell_hands, choice_chances
 from ...tables.strategy.cells import NO_ROW
 from ...tables.strategy.chart import Chart, best_chart

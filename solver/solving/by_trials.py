@@ -18,6 +18,7 @@ gives the play its hit or stand after "else".
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -26,21 +27,64 @@ import numpy as np
 
 from ...sim.cell_trials import Deals, TrialBatch, deals_by_row
 from ...sim.engine.luck import ROUNDING
-from ...sim.runtime.batches import Arrays, Runner
-from ...sim.runtime.plans import Plan
+from ...sim.runtime.batches import Arrays, Plan, Runner
+from ...sim.runtime.estimates import checked_confidence, z_score
 from ...tables import Rules
+from ...tables.errors import number
 from ...tables.game.actions import Action, actions_of, best_actions, best_plays, with_else
 from ...tables.game.card_sets import by_composition
 from ...tables.game.cards import RANKS
 from ...tables.game.dealer import ON_NATURAL
 from ...tables.game.definition import peek_comes_first
 from ...tables.game.states import states_of
-from ...tables.results.three_cards import as_three_card
+from ...tables.results.exceptions import as_three_card
 from ...tables.strategy.cell_hands import cell_hands, choice_chances, deal_chances, natural_pairs
-from ...tables.strategy.cells import NO_ROW, Cell, Row, columns_of, hands_of
+from ...tables.strategy.cells import CELLS, NO_ROW, Cell, Row, columns_of, hands_of
 from ...tables.strategy.chart import best_chart, undealt_play
 from ...tables.strategy.policy import Policy, column_policy, rows_needed
-from .targets import FEWEST_TRIALS, ROUND_PRECISION, Targets
+
+# What a table that is solved by trials promises.
+
+PRECISION = 0.0005
+TOLERANCE = 0.0001
+FINEST = 1e-6
+ROUND_PRECISION = 1 / 25  # The round's EV is held to this share of the precision.
+FEWEST_TRIALS = 2**14  # Enough for the normal approximation, however loose the precision
+
+_TYPICAL_SD = 0.05  # Of a trial, with its luck taken out
+
+
+@dataclass(frozen=True)
+class Targets:
+    precision: float
+    tolerance: float
+    confidence: float
+
+    def __post_init__(self) -> None:
+        number("precision", self.precision, FINEST, 1)
+        number("tolerance", self.tolerance, FINEST, 1)
+        checked_confidence(self.confidence)
+
+    @property
+    def stderr(self) -> float:
+        """The largest that the precision allows."""
+        return self.precision / z_score(1 - self.confidence)
+
+    def z_at(self, look: int, cells: int) -> float:
+        """Look k gets 1 / (k (k + 1)) of the error, for the 2k - 1 pairs whose later look it is.
+
+        A row that has a three-card cell never splits, which leaves a comparison spare for that.
+        """
+        comparisons = cells * math.comb(len(Action), 2)
+        return z_score((1 - self.confidence) / (comparisons * look * (look + 1) * (2 * look - 1)))
+
+    @property
+    def typical_trials(self) -> float:
+        """Roughly how many trials a table takes."""
+        return len(CELLS) * max(FEWEST_TRIALS, (_TYPICAL_SD / self.stderr) ** 2)
+
+
+# Solving every cell by its own trials.
 
 _LARGEST_BATCH = 2**19
 _MOST_LOOKS = 64  # More than any run could live to take

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...sim.runtime.batches import Arrays, Progress, Runner
-from ...sim.runtime.moments import CONFIDENCE
+from ...sim.runtime.estimates import CONFIDENCE
 from ...tables import AssumptionWarning, InputError, Rules
 from ...tables.errors import one_of
 from ...tables.files import PathLike
@@ -21,13 +21,12 @@ from ...tables.game.dealer import always_peeks
 from ...tables.game.fields import DECLARED
 from ...tables.game.rules import checked_rules, rules_to_json
 from ...tables.lazy import xr
-from ...tables.results.insured import insured_ev
-from ...tables.results.kinds.table import SWEEP
+from ...tables.results.kinds import SWEEP, insured_ev
 from ...tables.strategy.cells import columns_of, hands_of, in_row_order
 from ..exact.odds import Odds
 from ..exact.strategies import solve_exactly
+from .by_trials import PRECISION, TOLERANCE, Targets
 from .table import Method, settings_of, simulated, with_intervals
-from .targets import PRECISION, TOLERANCE, Targets
 
 MAX_GAMES = 100_000
 _SIDE_BY_SIDE = 16  # Games simulated at a time

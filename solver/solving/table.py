@@ -5,19 +5,18 @@ from __future__ import annotations
 from typing import Any, Literal, NamedTuple
 
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.moments import CONFIDENCE, z_score
+from ...sim.runtime.estimates import CONFIDENCE, z_score
 from ...tables import Rules
-from ...tables.errors import one_of
+from ...tables.errors import note_unused, one_of
 from ...tables.files import PathLike
 from ...tables.game.rules import checked_rules
 from ...tables.lazy import xr
-from ...tables.results.kinds.table import TABLE
+from ...tables.results.kinds import TABLE
 from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart, chart_with_rows
-from ...tables.unused import note_unused
 from ..exact.odds import Odds
 from ..exact.strategies import compare_hands_exactly, solve_exactly
-from .targets import PRECISION, TOLERANCE, Targets
+from .by_trials import PRECISION, TOLERANCE, Targets
 
 Method = Literal["simulate", "exact"]
 

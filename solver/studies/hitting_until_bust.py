@@ -10,20 +10,18 @@ from functools import partial
 
 import numpy as np
 
-from ...sim.hit_until_bust import play_to_bust
 from ...sim.rounds import MAX_ROUNDS, run_rounds
 from ...sim.runtime.batches import Batch, Progress, Runner, sum_of
-from ...sim.runtime.moments import CONFIDENCE, checked_confidence
-from ...sim.runtime.samples import wilson_interval
+from ...sim.runtime.estimates import CONFIDENCE, checked_confidence, wilson_interval
 from ...sim.runtime.streams import Key
+from ...sim.studies import play_to_bust
 from ...tables import Rules
-from ...tables.errors import whole_number
+from ...tables.errors import note_unused, whole_number
 from ...tables.game.card_sets import BUST, EMPTY, CardSets, by_composition, by_total
 from ...tables.game.fields import DECLARED
 from ...tables.game.rules import checked_rules, is_infinite
 from ...tables.lazy import xr
-from ...tables.results.kinds.studies import HELD_TOTALS, HIT_UNTIL_BUST
-from ...tables.unused import note_unused
+from ...tables.studies.kinds import HELD_TOTALS, HIT_UNTIL_BUST
 
 GAMES = 10**6
 

@@ -13,16 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.moments import CONFIDENCE
+from ...sim.runtime.estimates import CONFIDENCE
 from ...tables import Chart, Rules
 from ...tables.errors import whole_number
 from ...tables.lazy import xr
-from ...tables.results.kinds.studies import RACE
-from ..solving.by_trials import solve_by_trials
-from ..solving.targets import Targets
+from ...tables.studies.kinds import RACE
+from ..solving.by_trials import Targets, solve_by_trials
 from ..valuing.edge import exact_ev
-from .breeding import Breeding
-from .evolving import GENERATIONS, MAX_GENERATIONS, ROUNDS, generations_of
+from .evolving import GENERATIONS, MAX_GENERATIONS, ROUNDS, Breeding, generations_of
 
 RUNS = 5
 TRIALS = tuple(4**power for power in range(1, 7))

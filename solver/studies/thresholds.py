@@ -15,7 +15,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.moments import (
+from ...sim.runtime.estimates import (
     CONFIDENCE,
     checked_confidence,
     mean_lead,
@@ -23,14 +23,14 @@ from ...sim.runtime.moments import (
     ratio_of,
     t_score,
 )
-from ...sim.threshold import play_thresholds, scoring_of
+from ...sim.studies import play_thresholds, scoring_of
 from ...tables import Rules
 from ...tables.errors import number, one_of, whole_number
 from ...tables.game.card_sets import by_composition
 from ...tables.game.cards import ACE, PIPS, Cards
 from ...tables.game.fields import MAX_DECKS
 from ...tables.lazy import xr
-from ...tables.results.kinds.studies import THRESHOLD
+from ...tables.studies.kinds import THRESHOLD
 
 AceScoring = Literal["correct", "topor"]
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...tables import Rules
-from ...tables.errors import switch
+from ...tables.errors import note_unused, switch
 from ...tables.game.actions import Action
 from ...tables.game.card_sets import BUST, EMPTY
 from ...tables.game.cards import RANKS
@@ -20,7 +20,7 @@ from ...tables.game.dealer import (
 )
 from ...tables.game.rules import checked_rules
 from ...tables.lazy import xr
-from ...tables.results.kinds.bust import (
+from ...tables.results.kinds import (
     BUST_CARDS,
     BUST_ODDS,
     OUTCOMES,
@@ -30,8 +30,7 @@ from ...tables.results.kinds.bust import (
 )
 from ...tables.strategy.cell_hands import deal_chances
 from ...tables.strategy.cells import HANDS, TOTAL_ROWS
-from ...tables.unused import note_unused
-from ..exact.final_hands import BASE, draws_ending_in
+from ..exact.dealer import BASE, draws_ending_in
 from ..exact.odds import Odds, results_as_payoffs
 from ..exact.strategies import Cells
 

@@ -87,7 +87,7 @@ class Grade:
         return notebook.report(summary_of(self), layout, header=HEADER, rows=rows, notes=notes)
 
     def _draw(self, figure: figures.Figure) -> None:
-        from ...tables.write.mistakes import Marked, draw_mistakes
+        from ...tables.reports.mistakes import Marked, draw_mistakes
 
         title = f"EV {percent(self.ev, 4)} per round. Cost against basic strategy: {self.cost:z.4%}"
         marked = [Marked(*astuple(mistake)) for mistake in self.mistakes]

@@ -4,10 +4,12 @@ Every array with an axis of real cards has the order of `PACK`.
 """
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import cycle, islice, product
 from typing import NamedTuple
+
+import numpy as np
 
 from ..errors import InputError
 from .cards import PIPS, RANK_NAMES, RANKS, TEN, Rank
@@ -97,3 +99,31 @@ def by_suits(rules: RuleFields, ending: Ending, cards: Sequence[Card]) -> Ending
     """The ending of a hand of these cards, with their own suited bonus in place of the mean."""
     is_suited_bonus = len(cards) == 3 and has_bonus(rules, ending)
     return ending._replace(wins=suited_bonus(cards)) if is_suited_bonus else ending
+
+
+# From the mean that the engines pay for 6,7,8 or 7,7,7, back to what a table pays.
+#
+# No choice depends on suits, so they can be given to a round after it is played. Two such hands in
+# one round are given theirs independently, as if the first had taken no cards from the second.
+
+_PAYS = np.array(SUITED_BONUSES, float)
+# The chances of the bonuses are _IF_NEVER + s × _PER_CHANCE, where s is that of three spades.
+_IF_NEVER, _PER_CHANCE = np.array([1, 0, 0]), np.array([-4, 3, 1])
+
+
+def is_mean_over_suits(payoffs: np.ndarray, is_natural: np.ndarray) -> np.ndarray:
+    """Every other payoff, but a natural's, is a whole number of half bets."""
+    return (2 * payoffs % 1 != 0) & ~is_natural
+
+
+def paid_by_suits(net: float, means: Iterable[float]) -> dict[float, float]:
+    """The chance of each true result of a round whose `net` holds these means over suits."""
+    results = {net: 1.0}
+    for mean in means:
+        spades = (mean - _PAYS @ _IF_NEVER) / (_PAYS @ _PER_CHANCE)
+        bonuses = list(zip(_PAYS, _IF_NEVER + spades * _PER_CHANCE, strict=True))
+        before, results = results, defaultdict(float)
+        for result, chance in before.items():
+            for pays, its_chance in bonuses:
+                results[result - mean + pays] += chance * its_chance
+    return results

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, whole_number
-from .cards import DECK, SPANISH_DECK, by_rank
+from .cards import DECK, SPANISH_DECK, by_card, by_rank
 from .fields import MAX_DECKS, RuleFields
-from .labelled import by_card
 
 MAX_CARDS = 100_000
 

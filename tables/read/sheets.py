@@ -7,17 +7,18 @@ says which makes most sense.
 import gzip
 import io
 import json
+import os
 import re
 import warnings
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ..errors import InputError
-from ..files import PathLike, blaming, read_bytes
-from .table_file import TableFile
+from ..errors import InputError, of_kind
+from ..files import PathLike, blaming, checked_path, read_bytes
 from .text import (
     DELIMITERS,
     MAX_BYTES,
@@ -30,6 +31,46 @@ from .text import (
     quoted,
 )
 from .workbook import read_workbook
+
+# A file of someone's own, with what its reader cannot tell alone.
+
+
+@dataclass(frozen=True)
+class Spreadsheet(os.PathLike[str]):
+    """The path of a chart, a list of indices or a table of EVs, with its sheet or its columns.
+
+    It may be given wherever such a path may.
+
+    Args:
+        path: The file.
+        sheet: The sheet of a workbook to read, or several. By default, all that are visible.
+        columns: The file's title for a column, as in `{"index": "H17"}`. `"none"` says that the
+            file has no such column.
+
+    Raises:
+        InputError: If an argument is of the wrong kind.
+
+    Example:
+        >>> str(Spreadsheet("charts.xlsx", sheet="Six decks"))
+        'charts.xlsx'
+    """
+
+    path: PathLike
+    sheet: str | Sequence[str] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        checked_path(self.path)
+        of_kind("sheet", self.sheet, Sequence, "the name of a sheet, or a list of names")
+        of_kind("columns", self.columns, Mapping, "a dict such as {'index': 'H17'}")
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    __str__ = __fspath__
+
+
+# The one way in for a table: any file as rows of text, in which every field knows its place.
 
 _MAX_FIELDS = 3 * 10**6
 _SAMPLE = 3000  # Characters
@@ -97,10 +138,10 @@ def read_sheets(path: PathLike, sense: Callable[[Sheet], float]) -> list[Sheet]:
     """Read CSV, aligned text, Markdown, JSON Lines or a workbook, which may be gzipped.
 
     Args:
-        path: The file. A `TableFile` also picks sheets and names columns.
+        path: The file. A `Spreadsheet` also picks sheets and names columns.
         sense: About how many cells the reader understands, in a text that is split in some way.
     """
-    file = path if isinstance(path, TableFile) else TableFile(path)
+    file = path if isinstance(path, Spreadsheet) else Spreadsheet(path)
     names = [file.sheet] if isinstance(file.sheet, str) else list(map(str, file.sheet))
     content = read_bytes(path, MAX_BYTES)
     with blaming(path):

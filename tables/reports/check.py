@@ -1,6 +1,6 @@
 """The report of a check."""
 
-from ..results.kinds.simulation import CHECK
-from ..write.formats import Views, not_yet
+from ..registry import Views, not_yet
+from ..results.kinds import CHECK
 
 VIEWS = (Views(CHECK, not_yet, not_yet),)

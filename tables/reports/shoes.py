@@ -8,12 +8,19 @@ import numpy as np
 
 from ..errors import InputError
 from ..lazy import xr
-from ..results.by_count import records, signed
-from ..results.kinds.simulation import SHARES, SHOES
+from ..registry import Views
+from ..results.kinds import SHARES, SHOES
+from ..results.rows import fields_of, records, signed
 from ..results.schema import rules_of
-from ..write.fields import fields_of
-from ..write.formats import Views, csv_along, pictures
-from ..write.labels import covariance_fact, dealing, seats, simulated_ev, strategy_in_words
+from ..write.formats import csv_along, pictures
+from ..write.labels import (
+    covariance_fact,
+    dealing,
+    rules_in_brief,
+    seats,
+    simulated_ev,
+    strategy_in_words,
+)
 from ..write.palette import GOLD, NAVY, RUST
 from ..write.report.document import Report
 from ..write.report.parts import Block, Facts, Grid, number
@@ -41,7 +48,7 @@ def _report(run: xr.Dataset) -> Report:
     if "seconds" in run.encoding:
         dealt += f", in {run.encoding['seconds']:.2f} s"
     facts = {
-        "Rules": str(rules_of(run)),
+        "Rules": rules_in_brief(rules_of(run)),
         "Strategy": strategy_in_words(run),
         "Table": seats(run),
         "Dealt": dealt,

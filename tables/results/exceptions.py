@@ -8,11 +8,13 @@ in length from table to table, and they could then no longer be stacked.
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from ..errors import InputError
-from ..game.actions import ACTION_NAMES
+from ..game.actions import ACTION_NAMES, Action, actions_of, best_actions
 from ..lazy import xr
 
 
@@ -49,3 +51,66 @@ def _checked(exception: HandException) -> HandException:
     if not {exception.best, exception.instead_of} <= {*ACTION_NAMES}:
         raise ValueError(f"{exception.best!r} or {exception.instead_of!r} is no action")
     return HandException(*map(str, words), gain=float(gain))  # type: ignore
+
+
+# A table's three-card cells: for each row, the three-card hands that follow it.
+#
+# They choose the hit or stand after "else", and show where a longer hand should depart from the
+# chart. Their variables are those of the table's own cells, with `three_card_` before each name.
+
+_PREFIX = "three_card_"
+_FIGURES = ("ev", "stderr", "trials", "tie")
+
+
+class ThreeCardException(NamedTuple):
+    """A cell in which three cards are best played otherwise than the chart plays them."""
+
+    hand: str
+    upcard: str
+    best: str
+    instead_of: str
+    gain: float  # Per initial bet, as a mean over the three-card hands
+
+    def __str__(self) -> str:
+        verb = "stand on" if self.best == str(Action.STAND) else self.best
+        hand = self.hand.replace("hard ", "")
+        upcard = "an ace" if self.upcard == "A" else self.upcard
+        return f"With three or more cards, {verb} {hand} against {upcard}"
+
+
+def as_three_card(figures: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The figures of three-card cells, under the names that they have in a table."""
+    return {_PREFIX + name: figures[name] for name in _FIGURES}
+
+
+def three_card_cells(table: xr.Dataset) -> xr.Dataset | None:
+    """The three-card cells' `ev`, `stderr`, `trials` and `tie`, or None if the table lacks them."""
+    names = {_PREFIX + name: name for name in _FIGURES}
+    if not all(name in table for name in names):
+        return None
+    return table[list(names)].rename_vars(names)
+
+
+def three_card_exceptions(table: xr.Dataset) -> list[ThreeCardException]:
+    """Where three cards do better than by following the chart, the greatest gain first.
+
+    Ties are left out. A table that was stored without three-card cells gives none.
+    """
+    cells = three_card_cells(table)
+    if cells is None:
+        return []
+    values = cells.ev.values
+    best = best_actions(values)
+    is_clear = np.isfinite(values).any(axis=-1) & ~cells.tie.values
+    exceptions = []
+    for row, column in np.argwhere(is_clear).tolist():
+        charted = actions_of(table.play.values[row, column])[-1]
+        better = best[row, column]
+        gain = float(values[row, column, better] - values[row, column, charted])
+        if gain > 0:
+            hand = str(table.hand.values[row])
+            upcard = str(table.upcard.values[column])
+            exceptions.append(
+                ThreeCardException(hand, upcard, ACTION_NAMES[better], str(charted), gain)
+            )
+    return sorted(exceptions, key=lambda exception: -exception.gain)

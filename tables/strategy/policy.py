@@ -1,6 +1,6 @@
 """A strategy as the engines take it: under given rules, one action for every sight and state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -8,8 +8,10 @@ import numpy as np
 
 from ..game.actions import Action, actions_of
 from ..game.compositions import compositions_of
+from ..game.dealer import is_natural
+from ..game.definition import peek_comes_first
 from ..game.rules import Rules
-from ..game.sights import sights_labelled, sights_of
+from ..game.sights import NO_COLUMN, sights_labelled, sights_of
 from ..game.states import Moves, States, states_of
 from .cell_hands import cell_hands
 from .cells import NO_ROW, PAIR_ROWS, Row, columns_of, hands_of, rows_consulted
@@ -113,3 +115,24 @@ def _places(play: str) -> bytes:
     """Each action's place in the play."""
     wanted = actions_of(play)
     return bytes(wanted.index(action) if action in wanted else _UNWANTED for action in Action)
+
+
+# How a chart's columns stand to a game: which are never played, and for which sight it is.
+
+
+def unplayed_columns(rules: Rules) -> list[str]:
+    """Such as `A with T`, a natural that the peek finds before the player has any choice."""
+    sights = sights_of(rules)
+    return [
+        sights.columns[sights.column_of[sight]]
+        for sight, upcard in enumerate(sights.upcards.tolist())
+        if sights.column_of[sight] != NO_COLUMN
+        and peek_comes_first(rules, upcard)
+        and all(is_natural(rules, (upcard, hole)) for hole in sights.group(sight))
+    ]
+
+
+def rules_with_columns(rules: Rules, columns: Iterable[str]) -> Rules:
+    """The game as it looks to a chart with these columns, which may ignore what is shown."""
+    hole_card = sights_labelled(columns).hole_card
+    return rules if hole_card == rules.hole_card else rules.replace(hole_card=hole_card)

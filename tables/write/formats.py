@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from ..lazy import Dataset, pd, xr
-from ..results.by_count import rows_along
-from ..results.schema import Kind
-from .report.document import Report
+from ..results.rows import rows_along
 from .text import csv_text, make_labels_literal
 
 if TYPE_CHECKING:
@@ -24,44 +21,6 @@ PICTURES = (".png", ".svg", ".pdf")
 
 REPORT_FORMATS = (".md", ".pdf", ".xlsx")
 NETCDF = ".nc"
-
-
-@dataclass(frozen=True)
-class Views:
-    """The ways in which the datasets of one kind are shown.
-
-    Attributes:
-        report: What its command prints, which any medium can draw.
-        json_fields: What its command prints for `--json`, after the rules.
-        files: Its own writers. Each takes its extension over from the report.
-        with_values: For a table, the views that list each action's value too.
-    """
-
-    kind: Kind
-    report: Callable[[Dataset], Report]
-    json_fields: Callable[[Dataset], dict[str, Any]]
-    files: Formats = field(default_factory=dict)
-    with_values: Views | None = None
-
-    @property
-    def extensions(self) -> list[str]:
-        return list(dict.fromkeys([NETCDF, *self.files, *REPORT_FORMATS]))
-
-    @property
-    def formats_in_words(self) -> str:
-        """Say what each extension gives, for a command's help."""
-        pictures = [key for key, writer in self.files.items() if isinstance(writer, Picture)]
-        groups = {
-            "the report": [key for key in REPORT_FORMATS if key not in self.files],
-            "a picture": pictures,
-            "the figures": [key for key in (*self.files, NETCDF) if key not in pictures],
-        }
-        uses = [f"{' '.join(keys)} for {use}" for use, keys in groups.items() if keys]
-        return f"{'; '.join(uses)}."
-
-
-def not_yet(_dataset: Dataset) -> Any:
-    raise NotImplementedError
 
 
 def csv_bytes(rows: pd.DataFrame, *, header: bool = True, is_trusted: bool = False) -> bytes:

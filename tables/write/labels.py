@@ -5,14 +5,15 @@ from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 from ..game.cards import RANK_NAMES
+from ..game.rules import Rules
 from ..lazy import Dataset
-from ..results.by_count import signed
+from ..results.rows import signed
 from ..results.schema import rules_of
 from ..strategy.cells import PAIR_ROWS, TOTALS, Row
 from ..strategy.insurance import insurance_pays
 
 if TYPE_CHECKING:
-    from ..strategy.counting import Ramp
+    from ..counting.betting import Ramp
 
 
 def row_label(row: Row) -> str:
@@ -22,6 +23,11 @@ def row_label(row: Row) -> str:
         return f"{name},{name}"
     points, soft = TOTALS[row]
     return f"A,{points - 11}" if soft and points > 12 else str(points)
+
+
+def rules_in_brief(rules: Rules) -> str:
+    """Describe a game on one line of a report."""
+    return str(rules)
 
 
 def percent(share: float, digits: int = 3) -> str:

@@ -5,7 +5,7 @@ from string import digits
 
 import pytest
 
-from bjlab.sim.play.live_shoe import LiveShoe
+from bjlab.sim.live import LiveShoe
 from bjlab.solver import solve
 from bjlab.tables import Rules, load, save
 from bjlab.tables.game.cards import RANK_NAMES, parse_cards

@@ -8,9 +8,9 @@ import pytest
 
 from bjlab.scripts.commands.count.ranked import show_ranked
 from bjlab.solver import best_ramp, compare_games, price_ramp, simulate_counting
-from bjlab.solver.count.stakes import Limits, best_stakes
+from bjlab.solver.counting.best_ramps import Limits, best_stakes
 from bjlab.tables import AssumptionWarning, load, save
-from bjlab.tables.results.by_count import rivals_of
+from bjlab.tables.results.rows import rivals_of
 from support import reference
 
 STAKES = "--spread 1-12 --bankroll 15000 --ruin 5% --table 10-500 --chip 5"

@@ -7,7 +7,7 @@ import pytest
 
 from bjlab.solver import find_indices, price_ramp, simulate_counting
 from bjlab.tables import Rules, export, load, save
-from bjlab.tables.strategy.counting import CountingSystem
+from bjlab.tables.counting.systems import CountingSystem
 
 STORED_GAME = "--decks 1 --system zen --rounding truncate --penetration 0.7"
 

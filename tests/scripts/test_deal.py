@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from bjlab.solver import deal
-from bjlab.tables.write.log import STANDARD_OUTPUT, write_logs
+from bjlab.tables.auditing.writing import STANDARD_OUTPUT, write_logs
 
 
 def test_the_standard_output_holds_the_log_and_nothing_else(bjlab):

@@ -16,7 +16,7 @@ import pytest
 from bjlab.scripts import outputs
 from bjlab.scripts.terminal.screen import warn_if_long
 from bjlab.solver import deal
-from bjlab.solver.playing import dealing
+from bjlab.solver.auditing import dealing
 from bjlab.tables import load, save
 from bjlab.tables.files import DefaultPath
 from support import reference

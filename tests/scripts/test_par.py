@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from bjlab.solver.par import checking
+from bjlab.solver.side_bets import par_sheet as checking
 from bjlab.tables import load
 
 

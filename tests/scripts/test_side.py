@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from bjlab.solver.side import dealing
+from bjlab.solver.side_bets import odds as dealing
 from bjlab.tables import load, plot
-from bjlab.tables.side.named import NAMED_BETS
+from bjlab.tables.side_bets.named import NAMED_BETS
 
 COUNT = "side over-13 --count --rounds 2e4 --seed 1"
 

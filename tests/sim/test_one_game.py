@@ -6,16 +6,17 @@ from hypothesis import example, given
 
 from bjlab.sim.engine.machine import STRIDE, build_machine
 from bjlab.sim.engine.shuffling import pack_of
+from bjlab.sim.live import Round
 from bjlab.sim.one_seat import ONE_KEY, play
-from bjlab.sim.play.live_round import Round
 from bjlab.tables import Rules
+from bjlab.tables.counting.indices import CountedChart
+from bjlab.tables.counting.systems import CountingSystem
 from bjlab.tables.game.cards import RANK_NAMES, RANKS
 from bjlab.tables.game.compositions import compositions_of
 from bjlab.tables.game.definition import ending
 from bjlab.tables.game.real_cards import Card
 from bjlab.tables.game.rules import is_infinite
 from bjlab.tables.game.sights import sights_of
-from bjlab.tables.strategy.counting import CountedChart, CountingSystem
 from bjlab.tables.strategy.policy import Policy, chart_policy
 from support.counter import play_cards
 from support.games import CHARTS, RULES, SEEDS, random_chart, random_seen_rules

@@ -5,7 +5,7 @@ import pytest
 from bjlab.solver import exact_ev, rule_effects, simulate, solve, sweep, trip
 from bjlab.solver.valuing.edge import returns_of
 from bjlab.tables import Rules, export
-from bjlab.tables.results.insured import insured_ev
+from bjlab.tables.results.kinds import insured_ev
 from bjlab.tables.strategy.insurance import insurance_pays, when_to_insure
 from support.slow import slow
 

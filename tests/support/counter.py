@@ -3,7 +3,7 @@
 import numpy as np
 
 from bjlab.sim import full_table
-from bjlab.sim.count.counter import (
+from bjlab.sim.counting.counter import (
     build_counter,
     counters_guesses,
     deal_round,

@@ -2,7 +2,7 @@
 
 import math
 
-from bjlab.sim.play.live_round import Round
+from bjlab.sim.live import Round
 from bjlab.tables import Rules
 from bjlab.tables.game.actions import LETTERS, Action
 from bjlab.tables.game.cards import RANK_NAMES, parse_cards

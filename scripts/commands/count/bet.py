@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ....sim.runtime.moments import CONFIDENCE
+from ....sim.runtime.estimates import CONFIDENCE
 from ....solver import best_ramp, price_ramp
-from ....solver.count.betting import NoRampError, paces_for
+from ....solver.counting.betting import NoRampError, paces_for
 from ....tables import InputError, rules_of
+from ....tables.counting.betting import FLAT
+from ....tables.counting.kinds import BETS, COUNTS, system_in
 from ....tables.files import blaming
 from ....tables.lazy import Dataset
-from ....tables.results.counter import system_in
-from ....tables.results.kinds.counting import BETS, COUNTS
-from ....tables.results.store import load_as
-from ....tables.strategy.counting.ramps import FLAT
+from ....tables.store import load_as
 from ... import outputs
 from ...options import Json, Number, Outputs, parse_number, parse_numbers
 from ...terminal.screen import note, print_json

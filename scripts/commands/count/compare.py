@@ -11,16 +11,16 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from ....sim.rounds import checked_rounds
-from ....sim.runtime.moments import CONFIDENCE
+from ....sim.runtime.estimates import CONFIDENCE
 from ....solver import compare_games
-from ....solver.count.comparing import BANKROLL, ROUNDS, RUIN
+from ....solver.counting.comparing import BANKROLL, ROUNDS, RUIN
 from ....tables import InputError, Rules
+from ....tables.counting.kinds import BETS, COMPARISON, COUNTS, INDICES
+from ....tables.exporting import NETCDF
 from ....tables.files import DefaultPath, writing_to
 from ....tables.game.shorthand import NAMED_GAMES
 from ....tables.lazy import Dataset
-from ....tables.results.by_count import records
-from ....tables.results.kinds.counting import BETS, COMPARISON, COUNTS, INDICES
-from ....tables.write.exporting import NETCDF
+from ....tables.results.rows import records
 from ... import outputs
 from ...options import (
     LONG_RUN,
@@ -33,7 +33,7 @@ from ...options import (
     parse_number,
     parse_numbers,
 )
-from ...table_options import AS_FOUND, TableOptions
+from ...sheet_options import AS_FOUND, SheetOptions
 from ...terminal.screen import note
 from .ranked import Results, print_ranked, show_ranked
 from .system_options import (
@@ -71,7 +71,7 @@ def command(
     confidence: Number = CONFIDENCE,
     output: Outputs = (),
     json: Json = False,
-    reading: TableOptions = AS_FOUND,
+    reading: SheetOptions = AS_FOUND,
     counting: SystemOptions = NO_SYSTEM,
     wonging: WongingOptions = NO_WONGING,
     run: LongRunOptions = LONG_RUN,

@@ -5,13 +5,13 @@ from typing import Any
 
 from ....sim.engine.dealing import PENETRATION
 from ....solver import find_indices
-from ....solver.count.indices import ROUNDS
+from ....solver.counting.indices import ROUNDS
+from ....tables.counting.betting import FLAT
+from ....tables.counting.kinds import INDICES
+from ....tables.counting.reading import INSURANCE
+from ....tables.counting.reports import index_records
 from ....tables.lazy import Dataset
-from ....tables.read.index_sheet import INSURANCE
-from ....tables.results.by_count import records, signed
-from ....tables.results.kinds.counting import INDICES
-from ....tables.strategy.counting.ramps import FLAT
-from ....tables.write.counting import index_records
+from ....tables.results.rows import records, signed
 from ... import outputs
 from ...options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
 from ...terminal.results import dealing, heading, print_result

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ....solver.seating import on_each
+from ....solver.simulating import on_each
+from ....tables.counting.betting import Ramp
+from ....tables.counting.kinds import PRICED
 from ....tables.lazy import Dataset
-from ....tables.results.by_count import records
-from ....tables.results.kinds.counting import PRICED
-from ....tables.strategy.counting import Ramp
+from ....tables.results.rows import records
 from ....tables.write.labels import percent, seats, short_percent
 from ...terminal.results import dealing, fields_of, heading
 from ...terminal.screen import columns, facts, show, single_figures

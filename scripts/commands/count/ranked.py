@@ -6,12 +6,11 @@ from typing import Any
 from rich.console import RenderableType
 
 from ....tables import rules_of
+from ....tables.counting.betting import Ramp
+from ....tables.counting.kinds import BETS, COUNTS, system_in
+from ....tables.counting.systems import in_shoe, reckoning_of
 from ....tables.lazy import Dataset
-from ....tables.results.by_count import records, rivals_of, signed
-from ....tables.results.counter import system_in
-from ....tables.results.kinds.counting import BETS, COUNTS
-from ....tables.strategy.counting import Ramp
-from ....tables.strategy.counting.systems import in_shoe, reckoning_of
+from ....tables.results.rows import records, rivals_of, signed
 from ....tables.write.labels import (
     dollars,
     ramp_in_dollars,

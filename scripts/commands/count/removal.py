@@ -3,11 +3,11 @@
 import math
 
 from ....solver import removal_effects
+from ....tables.counting.kinds import REMOVAL
+from ....tables.counting.systems import BY_SHOE
+from ....tables.errors import note_unused
 from ....tables.game.cards import ace_first
-from ....tables.results.by_count import records, signed
-from ....tables.results.kinds.counting import REMOVAL
-from ....tables.strategy.counting.systems import BY_SHOE
-from ....tables.unused import note_unused
+from ....tables.results.rows import records, signed
 from ....tables.write.labels import percent
 from ... import outputs
 from ...options import LONG_RUN, NO_RULES, Json, LongRunOptions, Outputs, RuleOptions

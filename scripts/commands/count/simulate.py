@@ -3,15 +3,14 @@
 from typing import Any
 
 from ....sim.rounds import ROUNDS
-from ....sim.runtime.moments import CONFIDENCE, t_score
+from ....sim.runtime.estimates import CONFIDENCE, t_score
 from ....solver import simulate_counting
-from ....solver.count.betting import least_lucky
+from ....solver.counting.betting import least_lucky
 from ....solver.strategy import BASIC
+from ....tables.counting.kinds import COUNTS, WONGING
 from ....tables.files import DefaultPath
 from ....tables.lazy import Dataset
-from ....tables.results.by_count import common_counts, records, signed
-from ....tables.results.counter import WONGING
-from ....tables.results.kinds.counting import COUNTS
+from ....tables.results.rows import common_counts, records, signed
 from ....tables.write.labels import percent, seats, simulated_ev
 from ... import outputs
 from ...options import (
@@ -27,7 +26,7 @@ from ...options import (
     RuleOptions,
     Spots,
 )
-from ...table_options import AS_FOUND, TableOptions
+from ...sheet_options import AS_FOUND, SheetOptions
 from ...terminal.results import between_spots, dealing, heading, play_of, print_result
 from ...terminal.screen import columns, facts, show
 from .system_options import NO_SYSTEM, NO_WONGING, Indices, SystemOptions, WongingOptions
@@ -46,7 +45,7 @@ def command(
     adjust: Adjust = True,
     output: Outputs = (_OUTPUT,),
     json: Json = False,
-    reading: TableOptions = AS_FOUND,
+    reading: SheetOptions = AS_FOUND,
     counting: SystemOptions = NO_SYSTEM,
     wonging: WongingOptions = NO_WONGING,
     game: RuleOptions = NO_RULES,

@@ -7,8 +7,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from ....tables import InputError
-from ....tables.strategy.counting import CountingSystem
-from ....tables.strategy.counting.systems import DeckEstimate, Rounding
+from ....tables.counting.systems import CountingSystem, DeckEstimate, Rounding
 from ...options import Count, Number, parse_numbers
 from ...terminal.screen import note
 

@@ -14,13 +14,12 @@ from ...game.rules import Rules, is_infinite
 from ...game.shorthand import NAMED_GAMES
 from ...lazy import xr
 from ...results.exceptions import exceptions_of
-from ...results.insured import has_insurance, insured_ev
+from ...results.kinds import has_insurance, insured_ev
 from ...results.schema import rules_of
 from ...strategy.cells import HANDS, three_card_rows
-from ...strategy.columns import unplayed_columns
+from ...strategy.policy import unplayed_columns
 from ..labels import digits_for, short_percent
-from .compact import Block, Code, codes_in
-from .names import names_in
+from .compact import Block, Code, codes_in, names_in
 
 TITLE = "Blackjack strategy"
 UNDEALT = "never dealt from this shoe"

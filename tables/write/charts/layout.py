@@ -10,11 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...game.cards import RANKS
-from ...game.rules import Rules
-from ...game.sights import sights_labelled, sights_of
-from ...lazy import xr
-from ...results.index_card import (
+from ...counting.index_chart import (
     Tier,
     added_blocks,
     how_to_read,
@@ -22,12 +18,16 @@ from ...results.index_card import (
     meanings_of,
     tiers_of,
 )
+from ...game.cards import RANKS
+from ...game.rules import Rules
+from ...game.sights import sights_labelled, sights_of
+from ...lazy import xr
 from ...results.schema import rules_of
 from ...strategy.cell_hands import cell_hands, choice_chances
 from ...strategy.cells import BLOCKS, HANDS, NO_ROW, UPCARDS, Cell, Row
 from ...strategy.chart import Chart, chart_with_rows
-from ...strategy.columns import rules_with_columns
 from ...strategy.insurance import when_to_insure
+from ...strategy.policy import rules_with_columns
 from ..labels import row_label
 from .captions import SIXTEEN_V_TEN, UNDEALT, column_notes, else_notes, legend, notes, tie_meaning
 from .compact import NO_PLAY, Block, Code, Line, blocks_of, codes_in

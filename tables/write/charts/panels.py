@@ -13,7 +13,7 @@ from ...game.hole_groups import HIDDEN, SHOWN
 from ...game.rules import Rules
 from ...game.sights import WITH, sights_for
 from ...strategy.cells import BLOCKS, HANDS, UPCARDS
-from ...strategy.columns import unplayed_columns
+from ...strategy.policy import unplayed_columns
 from ..labels import row_label
 
 

@@ -13,8 +13,8 @@ import pytest
 from bjlab.sim.runtime import compiler, jit
 from bjlab.sim.runtime import kernel_cache as cache
 from bjlab.sim.runtime.arguments import packed
-from bjlab.sim.runtime.fingerprint import fingerprint
 from bjlab.sim.runtime.jit import kernel
+from bjlab.sim.runtime.kernel_cache import fingerprint
 from support.slow import slow
 
 PARTS = """

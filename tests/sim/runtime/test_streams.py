@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from bjlab.sim.play.live_shoe import LiveShoe
+from bjlab.sim.live import LiveShoe
 from bjlab.sim.runtime.streams import (
     generator,
     integers_below,
@@ -15,7 +15,7 @@ from bjlab.sim.runtime.streams import (
     uniforms,
     weighted_picks,
 )
-from bjlab.solver.studies.breeding import Breeding
+from bjlab.solver.studies.evolving import Breeding
 from bjlab.tables import Rules
 
 DRAWS, LEVEL = 24_000, 1e-4

@@ -9,7 +9,7 @@ import pytest
 
 from bjlab.sim.runtime.compiler import compilable
 from bjlab.sim.runtime.jit import inline, kernel
-from bjlab.sim.runtime.vectors import (
+from bjlab.sim.runtime.parts import (
     LANES,
     filled,
     larger,

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from bjlab.sim.play.session import Session
+from bjlab.sim.live import Session
 from bjlab.solver import advise, solve
 from bjlab.solver.advising.coach import Coach, Counsel, name_of
 from bjlab.tables import Chart, Rules

@@ -43,7 +43,7 @@ def test_any_part_of_a_failed_audit_and_an_old_one_can_be_printed(failed):
 
 @pytest.mark.parametrize("name", ["faults.csv", "faults.jsonl"])
 def test_every_fault_is_written(name, tmp_path, monkeypatch):
-    monkeypatch.setattr("bjlab.tables.read.record_batches.BATCH", 100)
+    monkeypatch.setattr("bjlab.tables.auditing.record_batches.BATCH", 100)
     log, path = log_of(500, "pays 6:5"), tmp_path / name
     result = audit(iter(log.to_dict("records")), rules_of_engine(), faults=path)
     faults = pd.read_csv(path) if name.endswith("csv") else pd.read_json(path, lines=True)

@@ -153,5 +153,5 @@ def test_a_last_stand_must_be_legal(cards, letters):
 def test_a_shoe_carries_over_from_one_batch_of_rounds_to_the_next(monkeypatch, unexplained):
     log, rules = log_of(600, "pays 6:5", deck=real_deck(), seeds=9), rules_of_engine(4)
     whole = audit(log, rules)
-    monkeypatch.setattr("bjlab.tables.read.record_batches.BATCH", 100)
+    monkeypatch.setattr("bjlab.tables.auditing.record_batches.BATCH", 100)
     xr.testing.assert_allclose(audit(log, rules), whole)

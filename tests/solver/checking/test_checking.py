@@ -8,7 +8,7 @@ import pytest
 from bjlab.sim import one_seat
 from bjlab.sim.engine.dealing import new_shoes
 from bjlab.sim.engine.luck import new_luck
-from bjlab.sim.runtime.moments import z_score
+from bjlab.sim.runtime.estimates import z_score
 from bjlab.solver import check, exact_ev, solve
 from bjlab.tables import Chart, InputError, Rules
 from bjlab.tables.game.rules import rules_to_json

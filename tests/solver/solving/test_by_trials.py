@@ -9,13 +9,12 @@ import xarray as xr
 
 from bjlab.sim.cell_trials import deals_by_row
 from bjlab.sim.runtime.batches import Runner
-from bjlab.sim.runtime.moments import z_score
+from bjlab.sim.runtime.estimates import z_score
 from bjlab.sim.runtime.streams import generator
 from bjlab.solver import solve
 from bjlab.solver.exact.odds import Odds
 from bjlab.solver.exact.strategies import Cells, analyse
-from bjlab.solver.solving.by_trials import _CellTrials, _Table
-from bjlab.solver.solving.targets import Targets
+from bjlab.solver.solving.by_trials import Targets, _CellTrials, _Table
 from bjlab.tables import Chart, InputError, Rules, rules_of
 from bjlab.tables.game.actions import actions_of
 from bjlab.tables.strategy.cells import Cell

@@ -8,12 +8,12 @@ import pytest
 import xarray as xr
 
 from bjlab.solver import advise, check, exact_ev, grade, solve, sweep
-from bjlab.solver.count.trend import Trend
+from bjlab.solver.counting.curves import Trend
 from bjlab.tables import Chart, Rules, export, load, rules_of
+from bjlab.tables.counting.reading import read_indices
+from bjlab.tables.counting.systems import system_of
 from bjlab.tables.read.chart import read_chart
-from bjlab.tables.read.index_sheet import read_indices
-from bjlab.tables.results.three_cards import three_card_exceptions
-from bjlab.tables.strategy.counting.systems import system_of
+from bjlab.tables.results.exceptions import three_card_exceptions
 from support import reference
 
 SIXTEEN_V_TEN = {"hand": "hard 16", "upcard": "10"}

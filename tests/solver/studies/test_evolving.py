@@ -3,7 +3,7 @@ import pytest
 
 from bjlab.sim.runtime.streams import generator
 from bjlab.solver import evolve, exact_ev
-from bjlab.solver.studies.breeding import Breeding, chances_to_breed
+from bjlab.solver.studies.evolving import Breeding, chances_to_breed
 from bjlab.solver.studies.racing import race
 from bjlab.solver.valuing.grading import grade
 from bjlab.tables import Rules

@@ -6,7 +6,7 @@ from scipy.stats import norm
 
 from bjlab.sim.engine.shuffling import pack_of
 from bjlab.sim.runtime.jit import kernel
-from bjlab.sim.threshold import play_shoe, play_thresholds, scoring_of
+from bjlab.sim.studies import play_shoe, play_thresholds, scoring_of
 from bjlab.solver import threshold
 from bjlab.solver.studies.thresholds import plan_of, points_of
 from bjlab.tables import Rules

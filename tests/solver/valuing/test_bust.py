@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from bjlab.solver import bust_odds, solve
 from bjlab.tables import Rules
-from bjlab.tables.results.kinds.bust import OUTCOMES
+from bjlab.tables.results.kinds import OUTCOMES
 from bjlab.tables.strategy.cells import HANDS
 from support import reference
 from support.brute_force import mean

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from bjlab.solver.count.trend import Trend
-from bjlab.tables import CountingSystem, InputError, TableFile
-from bjlab.tables.read.index_sheet import read_indices
-from bjlab.tables.read.values import read_values
+from bjlab.solver.counting.curves import Trend
+from bjlab.tables import CountingSystem, InputError, Spreadsheet
+from bjlab.tables.auditing.ev_tables import read_values
+from bjlab.tables.counting.reading import read_indices
 from bjlab.tables.strategy.cells import HANDS, UPCARDS
 from support.charts import BASIC, RULES, read_with_notes
 
@@ -77,7 +77,7 @@ FORMATS = {
 def saved(tmp_path):
     def save(content, **options):
         (tmp_path / "table").write_bytes(content.encode() if isinstance(content, str) else content)
-        return TableFile(tmp_path / "table", **options)
+        return Spreadsheet(tmp_path / "table", **options)
 
     return save
 

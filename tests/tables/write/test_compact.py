@@ -9,11 +9,11 @@ from bjlab.scripts.terminal.grid import chart_view
 from bjlab.tables import Chart, Rules, read_chart
 from bjlab.tables.game.rules import rules_to_json
 from bjlab.tables.game.states import states_of
+from bjlab.tables.reports.table import CHART_FORMATS
 from bjlab.tables.strategy.cells import HANDS, UPCARDS, hands_of
 from bjlab.tables.strategy.chart import chart_with_rows
 from bjlab.tables.strategy.policy import chart_policy
 from bjlab.tables.write.charts.compact import blocks_of
-from bjlab.tables.write.charts.formats import CHART_FORMATS
 from bjlab.tables.write.charts.layout import chart_layout
 from support.slow import slow, slow_but
 

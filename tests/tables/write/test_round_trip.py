@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bjlab.tables import Chart, read_chart, rules_of
-from bjlab.tables.write.charts.formats import CHART_FORMATS
+from bjlab.tables.reports.table import CHART_FORMATS
 from support.slow import slow, slow_but
 
 pytestmark = pytest.mark.filterwarnings("error::bjlab.tables.AssumptionWarning")

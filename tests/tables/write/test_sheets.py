@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from bjlab.tables import Chart, InputError, read_chart, rules_of
+from bjlab.tables.reports.table import CHART_FORMATS, FORMATS
 from bjlab.tables.strategy.cells import UPCARDS
-from bjlab.tables.write.charts.formats import CHART_FORMATS, FORMATS
 from bjlab.tables.write.palette import UNDEALT_COLOURS, colours_of
 from support.slow import slow_but
 

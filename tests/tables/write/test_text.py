@@ -9,7 +9,7 @@ import pytest
 
 from bjlab.solver import side_odds
 from bjlab.tables import SideBet, load
-from bjlab.tables.write.log import write_logs
+from bjlab.tables.auditing.writing import write_logs
 from bjlab.tables.write.text import csv_text, markdown_text, printable
 from support.reference import DATA
 

@@ -19,7 +19,7 @@ import numpy as np
 
 from ....errors import InputError
 from ....lazy import xr
-from ....results.kinds.table import TABLE
+from ....results.kinds import TABLE
 from ....results.schema import rules_of
 from ...templates import template
 from .. import captions

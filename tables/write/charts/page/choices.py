@@ -14,7 +14,7 @@ from ....results.exceptions import HandException, exceptions_of
 from ....results.schema import rules_of
 from ....strategy.chart import Chart, spelled_out
 from ...labels import digits_for
-from ..names import names_in
+from ..compact import names_in
 
 _MOST_DIGITS = 8
 

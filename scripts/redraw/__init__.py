@@ -1,1 +1,0 @@
-"""The scripts that only redraw the pictures in the docs."""

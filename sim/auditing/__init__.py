@@ -1,0 +1,1 @@
+"""Rounds written down as a log: dealt from shuffled shoes, or stacked to cover every case."""

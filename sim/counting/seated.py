@@ -1,0 +1,125 @@
+"""A lane's next round at a table of several seats, for a player who counts or one who does not."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...tables import InputError, Rules
+from ...tables.counting.indices import Counted
+from ...tables.strategy.policy import Policy
+from ..engine.dealing import Shoes, is_spent, reshuffle, was_shuffled
+from ..engine.insuring import settle_insurance
+from ..engine.machine import build_machine
+from ..engine.round import Trail
+from ..engine.table import (
+    Seating,
+    Table,
+    TableRound,
+    deal_to,
+    face_up,
+    new_table,
+    play_table,
+    settle_spot,
+)
+from ..runtime.jit import inline
+from .counter import (
+    Counter,
+    build_counter,
+    count_more,
+    count_new_shoe,
+    insurance_payoff_of,
+    level_of,
+    new_places,
+    view_of,
+)
+
+Player = Policy | Counted
+
+
+class Settled(NamedTuple):
+    """What the player's spots come to in a round, each with a bet of 1."""
+
+    level: int  # Of the count before the deal, or 0 if none is kept
+    payoff: float  # With any insurance
+    squares: float  # The sum of the squares of the spots' own payoffs
+    events: int
+    played: TableRound
+
+
+def seated(
+    rules: Rules, player: Player, seating: Seating, shoes: Shoes
+) -> tuple[Table, Counter | None, np.ndarray]:
+    """What `deal_table` needs: the table, any counter, and its places by lane."""
+    if isinstance(player, Policy):
+        return (
+            new_table(rules, build_machine(rules, player), seating),
+            None,
+            new_places(None, shoes),
+        )
+    counter = build_counter(rules, player)
+    return new_table(rules, counter.machine, seating), counter, new_places(counter, shoes)
+
+
+def refuse_small_shoe(shoes: Shoes, seating: Seating) -> None:
+    if shoes.totals["too_small"].any():
+        raise InputError(
+            f"one round for {seating.seats} seats took more than the shoe's {shoes.pack.size} "
+            "cards: seat fewer, or give a larger shoe"
+        )
+
+
+@inline
+def deal_table(
+    table: Table,
+    counter: Counter | None,
+    shoes: Shoes,
+    lane: Any,
+    cards: np.ndarray,
+    places: np.ndarray,
+    trail: Trail,
+) -> Settled:
+    """Play a lane's next round, shuffling first if that is due."""
+    if is_spent(shoes, lane):
+        reshuffle(shoes, lane, cards)
+        if counter is not None:
+            count_new_shoe(counter, lane, cards, places)
+    while True:
+        ready = lane.ready
+        if counter is None:
+            played = play_table(table, cards, lane.dealt, None, trail)
+        else:
+            view = view_of(counter, cards, places, lane.dealt + face_up(table))
+            played = play_table(table, cards, lane.dealt, view, trail)
+        if played.end > ready >= shoes.pack.size + lane.dealt:  # The discards have run out too.
+            shoes.totals[0].too_small = True
+            break
+        if was_shuffled(shoes, lane, cards, played.end):
+            break
+        if counter is not None:
+            count_more(counter, shoes, lane, cards, places, ready)
+    return _settle(table, counter, cards, places, lane.dealt, played)
+
+
+@inline
+def _settle(
+    table: Table,
+    counter: Counter | None,
+    cards: np.ndarray,
+    places: np.ndarray,
+    start: int,
+    played: TableRound,
+) -> Settled:
+    level, payoff, squares, events = 0, 0.0, 0.0, 0
+    for spot in range(table.spots):
+        hands = table.hands[spot]
+        own, happened = settle_spot(table.machine, hands, played.dealer)
+        if counter is not None:
+            seats = table.others + table.spots
+            own += insurance_payoff_of(counter, cards, places, start, seats, hands, played.dealer)
+        elif table.insuring.ever:
+            dealt = deal_to(table, cards, start, table.others + spot)
+            own += settle_insurance(table.insuring, dealt, hands, played.dealer)
+        payoff, squares, events = payoff + own, squares + own * own, events | happened
+    if counter is not None:
+        level = level_of(counter, places, start)
+    return Settled(level, payoff, squares, events, played)

@@ -1,1 +1,0 @@
-"""Test vectors that cover the rules: a stacked round for each case that a game has."""

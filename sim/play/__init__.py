@@ -1,1 +1,0 @@
-"""A game played card by card, by a person: the same game that the kernels play."""

@@ -1,0 +1,1 @@
+"""Kernels for side bets and par sheets."""

@@ -1,0 +1,93 @@
+"""Targeted trials of the rounds that split, for the chance of each net result.
+
+A trial starts from a *deal*: a pair that the policy splits, an upcard and a hole card. Dealing that
+card first changes no chance, even in a game that deals it last. Each deal gets its share of the
+trials, rounded at random so that its mean is exact, and so every trial counts alike.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...tables.game.actions import Action
+from ...tables.game.card_sets import by_composition
+from ...tables.game.cards import RANKS
+from ...tables.game.dealer import peeks
+from ...tables.game.rules import Rules
+from ...tables.game.sights import sights_of
+from ...tables.strategy.cell_hands import deal_chances, natural_pairs
+from ...tables.strategy.policy import Policy
+from ..cell_trials import DEPTH_FOR_SPLITS, set_aside
+from ..engine.machine import SPLIT, Machine, build_machine
+from ..engine.outcomes import Counts, Outcomes, blank_outcomes, counts_of, record_played
+from ..engine.round import play_on
+from ..engine.shuffling import Pack, pack_of, shuffle, shuffle_more, unshuffled
+from ..runtime.jit import kernel
+from ..runtime.streams import Key, generator, stream_of, uniforms
+
+
+class _Deals(NamedTuple):
+    upcard: np.ndarray
+    pair: np.ndarray
+    hole: np.ndarray
+    out: np.ndarray  # [deal, rank]: all the cards that it takes from the shoe
+    trials: np.ndarray
+
+
+def split_chances(rules: Rules, policy: Policy) -> np.ndarray:
+    """[upcard, pair, hole card]: the chance off the top that a round starts so, and is split."""
+    actions = policy.actions[:, policy.moves(rules).two_cards.diagonal()]
+    splits = (actions[sights_of(rules).of_start] == Action.SPLIT).swapaxes(1, 2)
+    stopped = natural_pairs(rules) & [[peeks(rules, upcard)] for upcard in RANKS]
+    return deal_chances(rules, by_composition().two_cards.diagonal()) * splits * ~stopped[:, None]
+
+
+@dataclass(frozen=True)
+class SplitBatch:
+    """Calling it plays so many trials. The policy must split some hand that can be dealt."""
+
+    rules: Rules
+    policy: Policy
+    trials: int
+    key: Key
+
+    def __call__(self) -> Counts:
+        source, pack = generator(self.key), pack_of(self.rules)
+        deals = self._deals(offset=uniforms(source, 1).item())
+        machine = build_machine(self.rules, self.policy)._replace(hole_card=True)
+        outcomes = blank_outcomes(machine, self.trials)
+        _play_splits(machine, pack, deals, unshuffled(pack, seats=1), stream_of(source), outcomes)
+        return counts_of(machine, outcomes)
+
+    def _deals(self, offset: float) -> _Deals:
+        chances = split_chances(self.rules, self.policy)
+        upcard, pair, hole = places = np.array(np.nonzero(chances))
+        bars = np.cumsum(chances[*places])
+        ends = np.floor(self.trials * bars / bars[-1] + offset).clip(max=self.trials)
+        one = np.identity(len(RANKS), np.int64)
+        out = one[upcard] + 2 * one[pair] + one[hole]
+        return _Deals(upcard, pair, hole, out, np.diff(ends, prepend=0).astype(np.int64))
+
+
+@kernel
+def _play_splits(
+    machine: Machine,
+    whole: Pack,
+    deals: _Deals,
+    cards: np.ndarray,
+    stream: np.ndarray,
+    outcomes: Outcomes,
+) -> None:
+    """Add to `outcomes`. Overwrites `cards` and `stream`."""
+    for deal in range(len(deals.trials)):
+        pack = set_aside(whole, deals.out[deal], cards)
+        pair, upcard, hole = deals.pair[deal], deals.upcard[deal], deals.hole[deal]
+        for _ in range(deals.trials[deal]):
+            ready = shuffle(pack, cards, 0, DEPTH_FOR_SPLITS, stream)
+            while True:
+                played = play_on(machine, SPLIT, pair, upcard, hole, cards, 0, None, None)
+                if played.end <= ready:
+                    break
+                ready = shuffle_more(pack, cards, ready, 0, stream)
+            record_played(outcomes, played)

@@ -1,1 +1,0 @@
-"""Card counting: effects of removal, indices, results by count, and what a bet ramp earns."""

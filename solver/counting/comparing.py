@@ -1,0 +1,296 @@
+"""Which game is best for a counter: each is given its indices, a run, and its best stakes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ...sim.counting.counter import scale_of
+from ...sim.engine.dealing import to_cut_card
+from ...sim.rounds import checked_rounds
+from ...sim.runtime.batches import Progress, Runner
+from ...sim.runtime.estimates import CONFIDENCE, checked_confidence
+from ...tables import InputError, Rules
+from ...tables.counting.betting import FLAT
+from ...tables.counting.kinds import COMPARISON, PRICED, WONGING
+from ...tables.counting.systems import CountingSystem, in_shoe, system_of
+from ...tables.errors import whole_number
+from ...tables.files import PathLike
+from ...tables.game.rules import checked_rules, rules_to_json
+from ...tables.game.sights import refuse_seen_hole_card
+from ...tables.lazy import xr
+from ..simulating import checked_seats
+from .best_ramps import Limits, best_ramp, best_stakes
+from .betting import NoRampError, paces_for, price_ramp
+from .indices import find_indices
+from .player import SeatedCounter, seat_counter, with_indices
+from .simulating import deal_by_count
+from .sources import Amendment, Game, Settings, Stored, resolve_game
+
+ROUNDS = 4 * 10**7
+SPREAD = (1, 12)
+BANKROLL = 10_000
+RUIN = 0.05
+
+_INDEX_SHARE = 0.075  # The rounds that find a game's indices, as a share of those that it plays
+_PILOT_ROUNDS = 2 * 10**6  # Enough for a rough ramp
+_FINDING = 0.5  # The share of a game's time that finding its indices takes, about
+_MOST_GAMES = 1000
+_SCORE = ("score", "score_low", "score_high")
+
+
+def compare_games(
+    games: Sequence[Rules | str],
+    system: CountingSystem | str | Amendment[CountingSystem] | None = None,
+    *,
+    indices: Stored | None = None,
+    top: int | None = None,
+    penetration: float | Sequence[float] | None = None,
+    spread: tuple[int, int] = SPREAD,
+    bankroll: float = BANKROLL,
+    ruin: float = RUIN,
+    table: tuple[float, float] | None = None,
+    chip: float | None = None,
+    spots: int | Sequence[int] = 1,
+    others: int = 0,
+    enter: int | None = None,
+    leave: int | None = None,
+    walk: int | None = None,
+    rounds_per_hour: float | Sequence[float] | None = None,
+    rounds: float = ROUNDS,
+    confidence: float = CONFIDENCE,
+    keep: Callable[[int, xr.Dataset], None] | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    checkpoint: PathLike | None = None,
+    progress: Progress | None = None,
+) -> xr.Dataset:
+    """Rank games by what a counter wins in an hour, with each game's own indices, unit and ramp.
+
+    Args:
+        games: Rules, or their shorthand.
+        system: A `CountingSystem`, or the name of one. None takes that of the indices, or else
+            Hi-Lo.
+        indices: Play these in every game, in place of its own: `"illustrious-18"`, `"fab-4"`, both
+            joined by `+`, what `find_indices` returned, its .nc file, or a sheet of indices.
+        top: Play only so many of each game's own indices, those that gain most with this spread.
+            Insurance is always kept, and is not one of them.
+        penetration: The share of the shoe before the cut card. Each game is played at each. None
+            takes that of the indices, or else 0.75.
+        spread: The least and the greatest bet, in units. A least bet of zero allows sitting out.
+        bankroll: In money.
+        ruin: The greatest risk of ever losing it.
+        table: The least and the greatest bet on a spot, in money. None sets no limit.
+        chip: Bets are multiples of this much money. None takes 5, or 1 at a table whose least bet
+            is under 5.
+        spots: The player's own hands in a round. Each game is played with each number.
+        others: Players who sit ahead and play basic strategy. There are seven seats in all.
+        enter: Watch each shoe from its shuffle, and sit in once the count reaches this.
+        leave: Walk to a fresh shoe when the count falls to this.
+        walk: The rounds whose time that takes. None takes 6.
+        rounds_per_hour: One for all, one for each game, or one for each row. None goes by the
+            seats: 100 for one spot with up to two others, and 52.5 at a full table.
+        rounds: How many to play in each. A further 7.5% find its indices, and never fewer than
+            3 million.
+        confidence: Of the intervals.
+        keep: Called with a row's `number` and each of its results: any indices that were found,
+            the run and, if a ramp serves, its price.
+        seed: A seed gives identical results for any `jobs`. None draws a new one.
+        jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
+        checkpoint: A folder in which to keep finished batches, and to look for them.
+        progress: Called with the share of the work that is done.
+
+    Returns:
+        A dataset by `game`, the best first, with its number of `indices`, its `unit`, `ramp`,
+        `win_per_hour` and the other figures of a priced ramp. Games in which no ramp meets the risk
+        come last, by their best `score`. They have a `reason`, and their other figures are NaN.
+
+    Raises:
+        InputError: If a game cannot be counted, or an argument is of the wrong kind or out of
+            range. Nothing is dealt until all have been checked.
+
+    Example:
+        >>> ranked = compare_games(["1D 1:1", "1D"], top=4, rounds=1e5, seed=1)
+        >>> ranked.game.values.tolist(), ranked.reason.values[1][:7].strip()
+        (['1D', '1D 1:1'], 'no ramp')
+    """
+    limits = Limits.of(spread, bankroll, ruin, table, chip)
+    rounds = checked_rounds(rounds)
+    confidence = checked_confidence(confidence)
+    top = _checked_top(top, indices)
+    asked = Settings(system=system, others=others, enter=enter, leave=leave, walk=walk)
+    games = _several(games)
+    labels, listed = _list_games(games, _several(penetration), _several(spots), asked, indices)
+    paces = _paces(rounds_per_hour, listed, len(games))
+    counters = [seat_counter(game) for game in listed]
+
+    runner = Runner(seed, jobs, checkpoint, progress)
+    finder = _IndexFinder(survey_rounds(rounds), top, limits.spread_at_table())
+    rows = []
+    for place, (label, counter, pace) in enumerate(zip(labels, counters, paces, strict=True)):
+        part = runner.span(place / len(counters), (place + 1) / len(counters))
+        results = []
+        if indices is None:
+            results.append(finder.find(counter, part.span(0, _FINDING)))
+            counter = with_indices(counter, results[-1])
+            part = part.span(_FINDING, 1)
+        run = deal_by_count(counter, part, rounds)
+        results.append(run)
+        row = {"label": label, "number": place + 1, "rounds_per_hour": pace} | _describe(counter)
+        try:
+            results.append(_price(run, limits, pace, confidence))
+            row |= _figures(results[-1])
+        except NoRampError as error:
+            row |= _best_score(run, limits, confidence) | {"reason": str(error)}
+        rows.append(row)
+        if keep is not None:
+            for result in results:
+                keep(place + 1, result)
+
+    settings = {"seed": runner.seed, "rounds": rounds, "confidence": confidence, "others": others}
+    settings |= {name: counters[0].settings.get(name) for name in WONGING} | {"top": top}
+    return _ranked(rows, settings | _settings_of(limits, table) | counters[0].play.system.settings)
+
+
+def survey_rounds(rounds: int) -> int:
+    """The rounds that find a game's indices. A short survey would miss most, and win too little."""
+    return math.ceil(_INDEX_SHARE * max(rounds, ROUNDS))
+
+
+def _checked_top(top: int | None, indices: Stored | None) -> int | None:
+    if top is None:
+        return None
+    if indices is not None:
+        raise InputError("top keeps the best of each game's own indices: give it or the indices")
+    return whole_number("top", top, 0, 10**6)
+
+
+def _several(given: Any) -> list[Any]:
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return list(given) if is_several else [given]
+
+
+def _list_games(
+    games: list[Rules | str],
+    penetrations: list[float | None],
+    spots: list[int],
+    asked: Settings,
+    indices: Stored | None,
+) -> tuple[list[str], list[Game]]:
+    """Each game at each penetration with each number of spots, and a label for each."""
+    if not 0 < (size := len(games) * len(penetrations) * len(spots)) <= _MOST_GAMES:
+        raise InputError(
+            f"games, penetrations and spots make {size:,} rows, and 1 to {_MOST_GAMES:,} can be "
+            'compared: name the games, as in "6D H17" spanish-21'
+        )
+    labels, listed = [], []
+    for rules, penetration, hands in product(games, penetrations, spots):
+        row = replace(asked, rules=checked_rules(rules), penetration=penetration, spots=hands)
+        game = resolve_game(row, indices=indices)
+        refuse_seen_hole_card(game.rules, "counting")
+        scale_of(game.rules, system_of(game.system))  # It refuses a shoe that cannot be counted.
+        to_cut_card(game.rules, game.penetration, checked_seats(game.spots, game.others))
+        typed = " ".join(rules.split()) if isinstance(rules, str) else ""
+        labels.append(typed or str(game.rules))
+        listed.append(game)
+    return labels, listed
+
+
+def _paces(rounds_per_hour: Any, listed: list[Game], games: int) -> list[float]:
+    if rounds_per_hour is None:
+        return [game.rounds_per_hour for game in listed]
+    paces = _several(rounds_per_hour)
+    each = len(listed) if len(paces) == len(listed) else games
+    return np.repeat(paces_for(paces, each, "game"), len(listed) // each).tolist()
+
+
+@dataclass(frozen=True)
+class _IndexFinder:
+    """Finds each game's own indices. Rows that differ only in their spots share them."""
+
+    rounds: int
+    top: int | None
+    spread: tuple[int, int]
+    known: dict[tuple[Rules, float], xr.Dataset] = field(default_factory=dict)
+
+    def find(self, counter: SeatedCounter, runner: Runner) -> xr.Dataset:
+        rules, penetration = counter.game.rules, counter.game.penetration
+        if (rules, penetration) not in self.known:
+            self.known[rules, penetration] = find_indices(
+                rules,
+                counter.play.system,
+                rounds=self.rounds,
+                penetration=penetration,
+                top=self.top,
+                ramp=self._rough_ramp(counter, runner) if self.top else FLAT,
+                seed=runner.seed,
+                progress=runner.report,
+                **runner.given,
+            )
+        return self.known[rules, penetration]
+
+    def _rough_ramp(self, counter: SeatedCounter, runner: Runner) -> dict[int, float]:
+        """Bets by which to rank the indices, since those at the big bets matter most."""
+        playing_all = replace(counter, visits=None)
+        pilot = deal_by_count(playing_all, runner.part("pilot", 0, 0), _PILOT_ROUNDS)
+        low, high = self.spread
+        return best_ramp(pilot, (max(low, 1), high))
+
+
+def _describe(counter: SeatedCounter) -> dict[str, Any]:
+    """What a row says of its game and its player."""
+    game = counter.game
+    return {
+        "rules": game.rules,
+        "penetration": game.penetration,
+        "spots": game.spots,
+        "start": in_shoe(counter.play.system, game.rules).start,
+        "indices": len(counter.play.indices),
+    }
+
+
+def _price(run: xr.Dataset, limits: Limits, pace: float, confidence: float) -> xr.Dataset:
+    unit, ramp = best_stakes(run, limits)
+    risk: dict[str, Any] = {"bankroll": limits.bankroll, "ruin": limits.ruin}
+    return price_ramp(run, ramp, unit=unit, rounds_per_hour=pace, confidence=confidence, **risk)
+
+
+def _best_score(run: xr.Dataset, limits: Limits, confidence: float) -> dict[str, float]:
+    """The highest SCORE within the spread, which needs no bankroll. A game that loses has none."""
+    try:
+        priced = price_ramp(run, best_ramp(run, limits.spread_at_table()), confidence=confidence)
+    except NoRampError:
+        return {}
+    win_over_sd = priced["win_per_100"].item() / priced["sd"].item()
+    return {name: priced[name].item() for name in _SCORE} | {"win_over_sd": win_over_sd}
+
+
+def _figures(priced: xr.Dataset) -> dict[str, Any]:
+    return priced.attrs | {name: priced[name].item() for name in PRICED}
+
+
+def _settings_of(limits: Limits, table: tuple[float, float] | None) -> dict[str, Any]:
+    settings = {"bankroll": limits.bankroll, "ruin": limits.ruin, "chip": limits.chip}
+    settings |= dict(zip(("spread_low", "spread_high"), limits.spread, strict=True))
+    return settings | ({"table_low": limits.least, "table_high": limits.most} if table else {})
+
+
+def _merit(row: dict[str, Any]) -> tuple[float, float]:
+    """The win, and for games with no ramp the root of the SCORE, which also ranks the losers."""
+    return row.get("win_per_hour", -math.inf), row.get("win_over_sd", -math.inf)
+
+
+def _ranked(rows: list[dict[str, Any]], settings: dict[str, Any]) -> xr.Dataset:
+    rows = sorted(rows, key=_merit, reverse=True)
+    data = {
+        name: [row.get(name, "" if variable.dtype is str else math.nan) for row in rows]
+        for name, variable in {**COMPARISON.variables, **COMPARISON.optional}.items()
+    }
+    rules = xr.DataArray([rules_to_json(row["rules"]) for row in rows], dims="game")
+    labels = {"game": [row["label"] for row in rows]}
+    return COMPARISON.build(rules, data, coords=labels, **settings)

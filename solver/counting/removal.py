@@ -1,0 +1,172 @@
+"""Effects of removal: what each card is worth to the player, and how well tags follow that."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+import numpy as np
+
+from ...sim.runtime.batches import Arrays, Progress, Runner
+from ...tables import InputError, Rules
+from ...tables.counting.indices import insurable_upcards
+from ...tables.counting.kinds import REMOVAL, system_settings
+from ...tables.counting.systems import CountingSystem, refuse_infinite, system_of
+from ...tables.files import PathLike
+from ...tables.game.actions import Action
+from ...tables.game.cards import ACE, DECK, RANK_NAMES, RANKS, TEN, Total, ace_first
+from ...tables.game.definition import INSURANCE_STAKE, insurance_ev, offers_insurance
+from ...tables.game.rules import checked_rules
+from ...tables.game.sights import refuse_seen_hole_card
+from ...tables.game.states import states_of
+from ...tables.lazy import xr
+from ...tables.strategy.cells import total_row
+from ...tables.strategy.policy import rows_of_states
+from ..exact.odds import Odds
+from ..exact.strategies import Analysis, Cells, best_composition, reach
+
+# Playing efficiency: the share of the gain from varying one's play that a count can win.
+#
+# It is the linear estimate of Griffin's The Theory of Blackjack. In each decision the best action
+# leads the next by m off the top. As cards leave, the lead moves by their effects of removal, and
+# is about normal with a deviation s. Changing the play whenever the lead is negative gains
+#
+#     gain(m, s) = s φ(m/s) - m Φ(-m/s)
+#
+# A count whose tags have a correlation r with those effects sees a deviation of only |r| s.
+
+# The decisions are insurance and these hands, with 20 cards of one deck left. A larger shoe is
+# taken at the depth where its ranks' shares vary as much.
+_ROWS = [total_row(Total(points)) for points in range(10, 17)]
+_LEFT = 20
+_DEVIATION = math.sqrt((sum(DECK) - _LEFT) / ((sum(DECK) - 1) * _LEFT))
+
+
+def decisions_of(odds: Odds, best: Analysis) -> tuple[np.ndarray, np.ndarray]:
+    """The values [decision, action] on two cards, and how often any hand meets each decision."""
+    rows = rows_of_states(states_of(odds.rules))[0][odds.game.kinds]
+    frequency = np.equal.outer(_ROWS, rows) @ reach(odds, best.actions).T
+    values = Cells(odds).values(best.values)[_ROWS]
+    values = np.vstack([values.reshape(frequency.size, -1), _insurance(odds.rules)])
+    return values, np.append(frequency, odds.deals[ACE].sum())
+
+
+def _insurance(rules: Rules) -> np.ndarray:
+    """[action]: the values of declining and of taking it, with the ace out."""
+    values = np.full(len(Action), np.nan)
+    if offers_insurance(rules, ACE):
+        tens = rules.counts[TEN] / (sum(rules.counts) - 1)
+        values[:2] = 0, INSURANCE_STAKE * insurance_ev(tens)
+    return values
+
+
+def playing_efficiency(
+    values: np.ndarray, frequency: np.ndarray, tags: np.ndarray, cards: np.ndarray
+) -> float:
+    """From `values[game, decision, action]`, off the top and then without a card of each rank.
+
+    It is NaN if the tags do not differ, or there is nothing to gain.
+    """
+    best_two = np.nan_to_num(values[:1], nan=-np.inf).argsort()[..., -2:]
+    leads = np.diff(np.take_along_axis(values, best_two, axis=-1))[..., 0]
+    known = np.isfinite(leads).all(axis=0)
+    lead, effects = leads[0, known], leads[1:, known] - leads[0, known]
+    shares, scale = cards / cards.sum(), (cards.sum() - 1) * _DEVIATION
+    tags, effects = tags - shares @ tags, effects - shares @ effects
+    with np.errstate(divide="ignore", invalid="ignore"):
+        perfect = scale * np.sqrt(shares @ effects**2)
+        counted = scale * np.abs(shares * tags @ effects) / np.sqrt(shares @ tags**2)
+        won, possible = (frequency[known] @ _gain(lead, each) for each in (counted, perfect))
+        return float(won / possible)
+
+
+def _gain(lead: np.ndarray, deviation: np.ndarray) -> np.ndarray:
+    from scipy.special import ndtr  # Slow to import
+
+    score = lead / deviation.clip(min=1e-12)
+    return deviation * np.exp(-(score**2) / 2) / math.sqrt(2 * math.pi) - lead * ndtr(-score)
+
+
+# Effects of removal: what each card is worth to the player, and how well tags follow that.
+
+
+def removal_effects(
+    rules: Rules | str | None = None,
+    system: CountingSystem | str | None = None,
+    *,
+    jobs: int | None = None,
+    checkpoint: PathLike | None = None,
+    progress: Progress | None = None,
+) -> xr.Dataset:
+    """The exact change in EV when one card of each rank leaves the shoe, under composition play.
+
+    The result also has the system's `betting_correlation`, `insurance_correlation` and
+    `playing_efficiency`. A rank that the shoe lacks has NaN, and so has insurance if it is not
+    offered.
+
+    Args:
+        rules: The game, or its shorthand. None takes the defaults.
+        system: A `CountingSystem`, or the name of one. None takes Hi-Lo.
+        jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
+        checkpoint: A folder in which to keep finished batches, and to look for them.
+        progress: Called with the share of the work that is done.
+
+    Returns:
+        A dataset with each card's `effect`, `insurance_effect` and `tag`.
+
+    Raises:
+        InputError: If the shoe is infinite, or cannot spare a card.
+
+    Example:
+        >>> round(removal_effects().betting_correlation.item(), 2)
+        0.96
+    """
+    rules, system = checked_rules(rules), system_of(system)
+    refuse_infinite(rules)
+    refuse_seen_hole_card(rules, "counting")
+    held = [rank for rank in RANKS if rules.counts[rank]]
+    games = [rules, *(_without(rules, rank) for rank in held)]
+    runner = Runner(0, jobs, checkpoint, progress)  # Nothing is dealt, so any seed will do.
+    results = runner.run((partial(_values_of, game) for game in games), count=len(games))
+    values, decisions, frequency = map(np.array, zip(*results, strict=True))  # Each by game
+    effects = np.full((len(RANKS), 2), np.nan)
+    effects[held] = values[1:] - values[0]
+    if not insurable_upcards(rules):
+        effects[:, 1] = np.nan
+    tags, cards = system.by_rank[held], np.array(rules.counts)[held]
+    data = {
+        "ev": values[0, 0],
+        "effect": effects[:, 0],
+        "insurance_effect": effects[:, 1],
+        "tag": system.by_rank,
+        "betting_correlation": _correlation(tags, effects[held, 0], cards),
+        "insurance_correlation": _correlation(tags, effects[held, 1], cards),
+        "playing_efficiency": playing_efficiency(decisions, frequency[0], tags, cards),
+    }
+    settings = system_settings(system, rules)
+    return REMOVAL.build(rules, data, coords={"card": list(RANK_NAMES)}, **settings)
+
+
+def _without(rules: Rules, rank: int) -> Rules:
+    counts = list(rules.counts)
+    counts[rank] -= 1
+    try:
+        return rules.replace(shoe=ace_first(counts))
+    except InputError as error:
+        raise InputError(f"with one {RANK_NAMES[rank]} removed, {error}") from error
+
+
+def _values_of(rules: Rules) -> Arrays:
+    """The EVs of a round and of a unit of insurance on the next card, and then the decisions."""
+    odds = Odds(rules)
+    best = best_composition(odds, split_hands=Cells(odds).has_split_hands)
+    insurance = insurance_ev(rules.counts[TEN] / sum(rules.counts))
+    return np.array([best.ev, insurance]), *decisions_of(odds, best)
+
+
+def _correlation(tags: np.ndarray, effects: np.ndarray, cards: np.ndarray) -> float:
+    """Over the cards of the shoe, so that the tens weigh four times. NaN if either is constant."""
+    if not (np.ptp(tags) and np.ptp(effects)):
+        return np.nan
+    moments = np.cov(tags, effects, fweights=cards)
+    return moments[0, 1] / np.sqrt(moments[0, 0] * moments[1, 1])

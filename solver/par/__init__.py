@@ -1,1 +1,0 @@
-"""A game's par sheet: the odds of each wager, for a regulator."""

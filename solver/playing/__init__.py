@@ -1,1 +1,0 @@
-"""What happens at the table? Whole shoes, logs of hands, and trips."""

@@ -1,0 +1,1 @@
+"""The odds of each wager: `side_odds` and `par_sheet`."""

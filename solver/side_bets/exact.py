@@ -1,0 +1,63 @@
+"""A side bet in one shoe, and its exact par table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...tables import InputError, Rules
+from ...tables.game.rules import is_infinite
+from ...tables.lazy import xr
+from ...tables.results.schema import Kind
+from ...tables.side_bets.bet import LOSES, Pays, SideBet, paying, terms_in_words
+from ...tables.side_bets.deals import Deals, deals_of
+from ...tables.side_bets.kinds import SIDE
+from ...tables.side_bets.named import checked_bet
+from ...tables.side_bets.parts import Without, card_names, cards_taken_out, shoe_without
+from ...tables.side_bets.reports import ParTable
+
+
+class Wager(NamedTuple):
+    rules: Rules
+    shoe: np.ndarray  # [real card]
+    deals: Deals
+    chances: np.ndarray  # [deal]
+    table: ParTable
+
+    def dataset(
+        self,
+        kind: Kind = SIDE,
+        more: Mapping[str, Any] | None = None,
+        coords: Mapping[str, Any] | None = None,
+        **settings: Any,
+    ) -> xr.Dataset:
+        """The par table, with any `more` variables."""
+        table = self.table
+        rows = {"pays": table.pays, "chance": table.chances, "contribution": table.contributions}
+        return kind.build(
+            self.rules,
+            {**rows, **table.figures(), **(more or {})},
+            coords={"outcome": list(table.outcomes), **(coords or {})},
+            bet=table.bet,
+            without=table.without or None,
+            terms=table.terms or None,
+            **settings,
+        )
+
+
+def wager_of(
+    bet: SideBet | str, rules: Rules, pays: Pays | None = None, without: Without = None
+) -> Wager:
+    bet, out = paying(checked_bet(bet), pays), cards_taken_out(rules, without)
+    shoe, deals = shoe_without(rules, out), deals_of(bet, rules)
+    chances = deals.chances(shoe, replaced=is_infinite(rules))
+    if chances.sum() < 1 - 1e-12:
+        raise InputError(f"the cards left may run out before {bet.name} is settled: take fewer out")
+    outcomes, odds = (*bet.pays, LOSES), np.array([*bet.pays.values(), -1])
+    by_outcome = np.array([chances[deals.outcomes == n].sum() for n in range(len(outcomes))])
+    names = card_names(rules, in_letters=True)
+    gone = " ".join(names[card] for card in out)
+    table = ParTable(bet.name, outcomes, odds, by_outcome, gone, terms_in_words(bet))
+    return Wager(rules, shoe, deals, chances, table)

@@ -1,0 +1,278 @@
+"""Exact values for Gymnasium's Blackjack-v1, against which a learner can be checked.
+
+Its dealer is bjlab's, with an infinite shoe and no peek. The rest is no casino's game: the player
+only sticks or hits, may hit a 21 or even a natural, and ties a dealer's natural with any 21.
+
+    q(total, stick) = Σ_ending P(ending | upcard) reward(total, ending)
+    q(total, hit)   = Σ_card P(card) v(total + card), where a bust has v = -1
+    v(total)        = Σ_action π(action | total) q(total, action)
+
+A natural is observed as a soft 21 like any other, but may be paid more. The value of sticking there
+is a mean over both, weighted by how often the policy comes to each. Episodes converge to that.
+"""
+
+from __future__ import annotations
+
+import copy
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence, Sized
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import product
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...tables import AssumptionWarning, InputError, Rules
+from ...tables.errors import switch
+from ...tables.game.card_sets import EMPTY
+from ...tables.game.cards import DECK, PIPS, RANKS, Rank, Total, total_of
+from ...tables.game.dealer import DEALER_ENDINGS, DealerEnding
+from ...tables.lazy import figures
+from ..exact.odds import Odds
+
+# The player's sum, the dealer's card (an ace is 1), and whether there is a usable ace
+Observation = tuple[int, int, int]
+Choice = int | Sequence[float] | np.ndarray  # An action, or the probability of each
+GymPolicy = Callable[[Observation], Choice] | Mapping[Observation, Choice] | np.ndarray
+
+STICK, HIT = 0, 1
+_SPACE = (32, 11, 2)  # Of observations
+_SURELY = np.eye(2)  # [action]: the probabilities of a policy that takes it
+_ROUNDING = 1e-4  # Of a sum of probabilities, which may be float32
+_ASKED_AGAIN = 10  # Times. It shows a function that explores once in 200 steps, 999 times in 1,000.
+_SHARES = np.array(DECK) / sum(DECK)
+_SOFT_21 = Total(21, soft=True)
+# A card leads only to a later total, or to a bust.
+_TOTALS = (
+    *(Total(points) for points in range(4, 11)),
+    *(Total(points, soft=True) for points in range(12, 22)),
+    *(Total(points) for points in range(11, 22)),
+)
+
+
+@dataclass(frozen=True, repr=False)
+class GymnasiumValues:
+    """A policy's exact worth in Blackjack-v1, with no discounting.
+
+    Attributes:
+        q: For each of the 280 observations, the values of sticking and of hitting, in an array,
+            when the policy is followed afterwards.
+        policy: The action for each observation: 0 sticks and 1 hits. Of two, the likelier.
+        ev: The mean reward of an episode.
+        regret: The best policy's `ev`, less this one's.
+        probabilities: For each observation, those of sticking and of hitting, in an array.
+    """
+
+    q: dict[Observation, np.ndarray]
+    policy: dict[Observation, int]
+    ev: float
+    regret: float
+    probabilities: dict[Observation, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def q_array(self) -> np.ndarray:
+        """`q` with the shape (32, 11, 2, 2). It is NaN where there is no such observation."""
+        return _as_array(self.q)
+
+    @property
+    def v_array(self) -> np.ndarray:
+        """Each observation's value under the policy, with the shape (32, 11, 2), or NaN."""
+        return (self.q_array * _as_array(self.probabilities)).sum(axis=-1)
+
+    def __repr__(self) -> str:
+        return (
+            f"<GymnasiumValues: ev={self.ev:.9f}, regret={self.regret:.9f}, {len(self.q)} states>"
+        )
+
+    def _draw(self, figure: figures.Figure) -> None:
+        from ...tables.studies.gym import draw_policy_and_values  # It imports matplotlib.
+
+        title = f"Blackjack-v1: mean reward {self.ev:+z.4f}, regret {self.regret:z.4f}"
+        draw_policy_and_values(figure, _as_array(self.probabilities)[..., HIT], self.v_array, title)
+
+
+class _Rewards(NamedTuple):
+    sab: bool
+    natural: bool
+
+    def of(self, points: int, dealer: DealerEnding, *, is_natural: bool) -> float:
+        """For sticking."""
+        reward = 1 if dealer.bust else np.sign(points - dealer.points)
+        if is_natural and self.sab:
+            return 0 if dealer.natural else 1
+        return 1.5 if is_natural and self.natural and reward == 1 else reward
+
+
+def gymnasium_values(
+    policy: GymPolicy | None = None, *, sab: bool = True, natural: bool = False
+) -> GymnasiumValues:
+    """The exact action values, EV and regret of a policy in Gymnasium's Blackjack-v1.
+
+    Args:
+        policy: From an observation `(sum, dealer's card, usable ace)` to 0 for stick or 1 for hit,
+            or to the probabilities of the two: a function of that tuple, a dict, or an array of
+            shape (32, 11, 2) or (32, 11, 2, 2). None is the best.
+        sab: The environment's option: a natural wins unless the dealer has one too.
+        natural: The environment's option: without `sab`, a natural that wins pays 1.5.
+
+    Returns:
+        A record with `q[observation][action]`, the `policy`, its `ev` and its `regret`.
+        `q_array` and `v_array` are its values as arrays, and `plot` draws it.
+
+    Raises:
+        InputError: If the policy lacks an observation, or gives for one neither an action nor two
+            probabilities that add up to 1.
+
+    Example:
+        >>> round(gymnasium_values().ev, 9)
+        -0.043113105
+        >>> round(gymnasium_values(lambda observation: observation[0] < 20).ev, 9)
+        -0.350111146
+    """
+    rewards = _Rewards(switch("sab", sab), switch("natural", natural))
+    given = None if policy is None else _probabilities_of(policy)
+    best = [_Column(upcard, rewards, None) for upcard in RANKS]
+    own = best if given is None else [_Column(upcard, rewards, given) for upcard in RANKS]
+    ev, best_ev = (float(_SHARES @ [column.ev for column in each]) for each in (own, best))
+    chances = {seen: own[up].chances[total] for seen, (total, up) in _observations().items()}
+    return GymnasiumValues(
+        q={seen: own[up].q[total] for seen, (total, up) in _observations().items()},
+        policy={seen: int(each.argmax()) for seen, each in chances.items()},
+        ev=ev,
+        regret=best_ev - ev,
+        probabilities={seen: each.copy() for seen, each in chances.items()},
+    )
+
+
+class _Column:
+    """The values against one upcard, of the probabilities `given` or else of the best."""
+
+    def __init__(
+        self, upcard: Rank, rewards: _Rewards, given: dict[Observation, np.ndarray] | None
+    ) -> None:
+        self._upcard, self._rewards = upcard, rewards
+        self.q: dict[Total, np.ndarray] = {}
+        self.chances: dict[Total, np.ndarray] = {}
+        for total in reversed(_TOTALS):
+            hit = _SHARES @ [self._value(total.plus(card)) for card in RANKS]
+            self.q[total] = q = np.array([self._stick(total, is_natural=False), hit])
+            seen = _observed(total, upcard)
+            self.chances[total] = _SURELY[q.argmax()] if given is None else given[seen]
+
+        # So far a soft 21 has been one that was drawn to. As dealt, it is a natural.
+        dealt = _dealt()
+        bonus = self._stick(_SOFT_21, is_natural=True) - self.q[_SOFT_21][STICK]
+        self.ev = sum(chance * self._value(total) for total, chance in dealt.items())
+        self.ev += self.chances[_SOFT_21][STICK] * dealt[_SOFT_21] * bonus
+        self.q[_SOFT_21][STICK] += bonus * dealt[_SOFT_21] / self._visits()[_SOFT_21]
+
+    def _value(self, total: Total) -> float:
+        return -1 if total.bust else float(self.q[total] @ self.chances[total])
+
+    def _stick(self, total: Total, *, is_natural: bool) -> float:
+        paid = [self._rewards.of(total.points, e, is_natural=is_natural) for e in DEALER_ENDINGS]
+        return float(_dealer()[self._upcard] @ paid)
+
+    def _visits(self) -> dict[Total, float]:
+        """The chance that an episode comes to each total."""
+        visits = _dealt()
+        for total, card in product(_TOTALS, RANKS):
+            if not total.plus(card).bust:
+                visits[total.plus(card)] += visits[total] * self.chances[total][HIT] * _SHARES[card]
+        return visits
+
+
+def _dealt() -> dict[Total, float]:
+    chances = dict.fromkeys(_TOTALS, 0.0)
+    for first, second in product(RANKS, RANKS):
+        chances[total_of((first, second))] += _SHARES[first] * _SHARES[second]
+    return chances
+
+
+@cache
+def _dealer() -> np.ndarray:
+    """[upcard, ending]."""
+    return Odds(Rules(decks=math.inf)).dealer[..., EMPTY]
+
+
+def _observed(total: Total, upcard: Rank) -> Observation:
+    return total.points, PIPS[upcard], int(total.soft)
+
+
+@cache
+def _observations() -> dict[Observation, tuple[Total, Rank]]:
+    return dict(sorted((_observed(*each), each) for each in product(_TOTALS, RANKS)))
+
+
+def _as_array(pairs: dict[Observation, np.ndarray]) -> np.ndarray:
+    array = np.full((*_SPACE, 2), np.nan)
+    for seen, pair in pairs.items():
+        array[seen] = pair
+    return array
+
+
+def _probabilities_of(policy: GymPolicy) -> dict[Observation, np.ndarray]:
+    ask = _as_function(policy)
+    first = {seen: _checked_choice(ask(seen), seen) for seen in _observations()}
+    for seen in list(first) * _ASKED_AGAIN if callable(policy) else ():
+        if np.abs(_checked_choice(ask(seen), seen) - first[seen]).max() > _ROUNDING:
+            sentence = (
+                f"The policy gave two answers for {seen}. It is valued as one that always gives "
+                "its first. To value a random policy, give the probabilities of stick and hit."
+            )
+            warnings.warn(sentence, AssumptionWarning, stacklevel=3)
+            break
+    return first
+
+
+def _as_function(policy: GymPolicy) -> Callable[[Observation], Any]:
+    if callable(policy):
+        return policy
+    if isinstance(policy, np.ndarray):
+        if policy.shape not in (_SPACE, (*_SPACE, 2)):
+            raise InputError(
+                f"an array of actions has the shape {_SPACE}, and one of probabilities "
+                f"{(*_SPACE, 2)}, not {policy.shape}"
+            )
+        return policy.__getitem__
+    if not isinstance(policy, Mapping):
+        raise InputError("a policy is a function, a dict or an array, from observation to action")
+    actions = copy.copy(policy) if isinstance(policy, dict) else policy  # A defaultdict would grow.
+
+    def look_up(seen: Observation) -> Any:
+        try:
+            return actions[seen]
+        except KeyError:
+            raise InputError(
+                f"the policy has no action for {seen}: it needs one for every sum from 4 to 21, "
+                "as a defaultdict has"
+            ) from None
+
+    return look_up
+
+
+def _checked_choice(choice: Any, seen: Observation) -> np.ndarray:
+    """The probabilities of sticking and of hitting."""
+    plain = choice.tolist() if hasattr(choice, "tolist") else choice
+    if isinstance(plain, Real) and plain in (STICK, HIT):
+        return _SURELY[HIT if plain else STICK]
+    if _are_probabilities(plain):
+        chances = np.array(plain, float)
+        return chances / chances.sum()
+    remedy = ""
+    if isinstance(plain, Sized) and not isinstance(plain, str):
+        remedy = ", nor two probabilities that add up to 1; for action values, give their argmax"
+    elif isinstance(plain, float) and 0 < plain < 1:
+        remedy = "; for a random policy, give the probabilities of both, as in (0.9, 0.1)"
+    raise InputError(f"the policy gives {plain!r} for {seen}, not 0 to stick or 1 to hit{remedy}")
+
+
+def _are_probabilities(pair: Any) -> bool:
+    if not isinstance(pair, list | tuple) or len(pair) != 2:
+        return False
+    return (
+        all(isinstance(p, Real) and float(p) >= 0 for p in pair) and abs(sum(pair) - 1) <= _ROUNDING
+    )

@@ -1,0 +1,1 @@
+"""Auditing an engine: logs of play in and out, tables of EVs, and an audit's result."""

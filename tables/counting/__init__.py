@@ -1,0 +1,1 @@
+"""Card counting: its vocabulary, its kinds of result, its reader and its reports."""

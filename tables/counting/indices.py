@@ -1,0 +1,192 @@
+"""Indices, and the chart that they make of another at each count."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..game.actions import Action, actions_of
+from ..game.cards import RANKS, Rank
+from ..game.definition import offers_insurance
+from ..game.rules import Rules
+from ..game.states import states_of
+from ..strategy.cells import HANDS, PAIR_ROWS, UPCARDS
+from ..strategy.chart import Chart
+from ..strategy.policy import Policy, chart_policy, first_legal_actions, with_resplits
+from .systems import CountingSystem
+
+
+class Index(NamedTuple):
+    """A cell takes `play` at or above the count `index`, and otherwise `below`."""
+
+    hand: str
+    upcard: str
+    index: int  # pyright: ignore[reportIncompatibleMethodOverride]
+    play: str
+    below: str
+
+
+@dataclass(frozen=True)
+class CountedChart:
+    """A counter's whole strategy of play."""
+
+    system: CountingSystem
+    chart: Chart
+    indices: tuple[Index, ...] = ()
+    insurance: int | None = None  # The count from which it is taken
+
+    def at(self, count: int) -> Chart:
+        """The chart that is played at this count."""
+        by_cell = defaultdict(list)
+        for index in sorted(self.indices):
+            by_cell[index.hand, index.upcard].append(index)
+        return self.chart.replace(
+            {cell: _play_at(count, own, self.chart[cell]) for cell, own in by_cell.items()}
+        )
+
+    def plain_policy(self, rules: Rules) -> Policy:
+        """Its play without the indices."""
+        return chart_policy(self.chart, rules)
+
+    def policy_at(self, count: int, rules: Rules) -> Policy:
+        """That chart, for a player who resplits a pair with an index only if it says to split."""
+        chart, states = self.at(count), states_of(rules)
+        unsplit = first_legal_actions(chart, rules)
+        actions = with_resplits(states, unsplit)
+        for state in np.flatnonzero(states.resplits):
+            pair = HANDS[PAIR_ROWS[states.hands[state].cards[0]]]
+            for upcard in {index.upcard for index in self.indices if index.hand == pair}:
+                if Action.SPLIT not in actions_of(chart[pair, upcard]):
+                    place = UPCARDS.index(upcard), state
+                    actions[place] = unsplit[place]
+        return Policy(actions)
+
+
+@dataclass(frozen=True)
+class CountedPolicy:
+    """A counter who only bets by the count, and so needs no chart for indices to change."""
+
+    system: CountingSystem
+    policy: Policy
+    indices = ()
+    insurance = None
+
+    def plain_policy(self, rules: Rules) -> Policy:
+        return self.policy
+
+    def policy_at(self, count: int, rules: Rules) -> Policy:
+        return self.policy
+
+
+Counted = CountedChart | CountedPolicy
+
+
+def insurable_upcards(rules: Rules) -> list[Rank]:
+    return [upcard for upcard in RANKS if offers_insurance(rules, upcard)]
+
+
+def _play_at(count: int, indices: Sequence[Index], usual: str) -> str:
+    """The play of a cell, by its indices in rising order.
+
+    Indices choose among the actions that they name. A double, split or surrender of the chart's
+    that none names still comes first, so an index for standing leaves a surrender in place.
+    """
+    plays = [indices[0].below, *(index.play for index in indices if index.index <= count)]
+    named = "".join(index.play + index.below for index in indices).upper() + "HS"
+    kept = "".join(letter for letter in usual.upper() if letter not in named)
+    return (kept if kept.endswith("P") else kept + plays[-1]).capitalize()
+
+
+def merged(surrender: Index, other: Index) -> list[Index]:
+    """Books list apart when to surrender a hand, and how to play it if it is not surrendered."""
+
+    def play_at(count: int) -> str:
+        first = surrender.play if count >= surrender.index else surrender.below
+        rest = other.play if count >= other.index else other.below
+        return f"R{rest.lower()}" if first.startswith("R") else rest
+
+    counts = sorted({surrender.index, other.index})
+    return [other._replace(index=at, play=play_at(at), below=play_at(at - 1)) for at in counts]
+
+
+# Published sets of indices, which need no file.
+#
+# Both are Don Schlesinger's, from *Blackjack Attack*, for Hi-Lo in a shoe game in which the dealer
+# stands on soft 17. The figures are those that are widely reprinted, the Fab 4's as Wizard of Odds
+# gives them. Other printings differ by 1 in places.
+
+ILLUSTRIOUS_18 = "illustrious-18"
+FAB_4 = "fab-4"
+
+_INSURANCE = 3  # The first of the Illustrious 18
+# Rules that move none of these indices. Any other must be as in the default game.
+_FREE_RULES = (
+    "blackjack_pays",
+    "das",
+    "split_hands",
+    "resplit_aces",
+    "hit_split_aces",
+    "insurance",
+)
+_SETS = {
+    ILLUSTRIOUS_18: (
+        Index("hard 16", "10", 0, "S", "H"),
+        Index("hard 15", "10", 4, "S", "H"),
+        Index("pair 10", "5", 5, "P", "S"),
+        Index("pair 10", "6", 4, "P", "S"),
+        Index("hard 10", "10", 4, "Dh", "H"),
+        Index("hard 12", "3", 2, "S", "H"),
+        Index("hard 12", "2", 3, "S", "H"),
+        Index("hard 11", "A", 1, "Dh", "H"),
+        Index("hard 9", "2", 1, "Dh", "H"),
+        Index("hard 10", "A", 4, "Dh", "H"),
+        Index("hard 9", "7", 3, "Dh", "H"),
+        Index("hard 16", "9", 5, "S", "H"),
+        Index("hard 13", "2", -1, "S", "H"),
+        Index("hard 12", "4", 0, "S", "H"),
+        Index("hard 12", "5", -2, "S", "H"),
+        Index("hard 12", "6", -1, "S", "H"),
+        Index("hard 13", "3", -2, "S", "H"),
+    ),
+    FAB_4: (
+        Index("hard 14", "10", 3, "Rh", "H"),
+        Index("hard 15", "10", 0, "Rh", "H"),
+        Index("hard 15", "9", 2, "Rh", "H"),
+        Index("hard 15", "A", 1, "Rh", "H"),
+    ),
+}
+
+
+def sets_named(text: object) -> set[str]:
+    """The sets that `"fab-4"` or `"illustrious-18+fab-4"` names. A file's name has none."""
+    names = set(re.split(r"\s*[+,]\s*", text.lower())) if isinstance(text, str) else set()
+    return names if names <= _SETS.keys() else set()
+
+
+def doubts_about(names: set[str], rules: Rules) -> Iterator[str]:
+    """Why these sets may not suit this game."""
+    made_for = Rules(
+        decks=max(2, rules.decks or 2),
+        surrender="none" if rules.surrender == "none" else "late",
+        **{name: getattr(rules, name) for name in _FREE_RULES},
+    )
+    if unlike := [word for word in str(rules).split() if word not in str(made_for).split()]:
+        yield (
+            "Published indices are for an ordinary shoe game in which the dealer stands on soft "
+            f"17. With {' '.join(unlike)} they may lose more than the plain chart."
+        )
+    if FAB_4 in names and rules.surrender == "none":
+        yield "The Fab 4 are surrenders, and this game has none."
+
+
+def published_indices(names: set[str]) -> tuple[tuple[Index, ...], int | None]:
+    """The indices of these sets, and the count from which they take insurance."""
+    by_cell: dict[tuple[str, str], list[Index]] = {}
+    for index in (index for name in _SETS if name in names for index in _SETS[name]):
+        cell = index.hand, index.upcard
+        by_cell[cell] = merged(index, *by_cell[cell]) if cell in by_cell else [index]
+    indices = tuple(index for own in by_cell.values() for index in own)
+    return indices, _INSURANCE if ILLUSTRIOUS_18 in names else None

@@ -1,1 +1,0 @@
-"""The variables of each kind of dataset."""

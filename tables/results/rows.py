@@ -1,0 +1,88 @@
+"""Views of results, which screens, sheets and pictures share."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..lazy import pd, xr
+from .schema import LUCK_KEPT
+
+_COMMON = 1e-3
+
+
+def rows_along(result: xr.Dataset, dim: str) -> pd.DataFrame:
+    """The variables along one dimension, a row for each of its items, with any label first."""
+    names = [name for name in (*result.coords, *result.data_vars) if result[name].dims == (dim,)]
+    return pd.DataFrame({name: result[name].values for name in names})
+
+
+def records(result: xr.Dataset, dim: str) -> list[dict[Any, Any]]:
+    return rows_along(result, dim).to_dict("records")
+
+
+def insurance_figures(indices: xr.Dataset) -> dict[str, float]:
+    """The figures of the index for insurance, named as those of any other index are."""
+    return {name: indices[f"insurance_{name}"].item() for name in ("crossing", "stderr", "gain")}
+
+
+def common_counts(result: xr.Dataset) -> xr.Dataset:
+    """The counts that one round in a thousand is played at. Deep in a shoe, they have gaps."""
+    shares = result["frequency"].values
+    return result.isel(count=shares >= _COMMON * shares.sum())
+
+
+def rivals_of(comparison: xr.Dataset) -> list[list[int]]:
+    """For each game, the ranks of those that differ from it by less than the error.
+
+    Games with a ramp are told apart by their win, and the rest by their SCORE.
+    """
+    has_ramp = comparison["win_per_hour"].notnull().values
+    figure, high = (
+        np.where(has_ramp, comparison[f"win_per_hour{end}"], comparison[f"score{end}"])
+        for end in ("", "_high")
+    )
+    half_width = high - figure
+    is_apart = abs(figure - figure[:, None]) > np.hypot(half_width, half_width[:, None])
+    is_comparable = np.isfinite(figure + figure[:, None]) & (has_ramp == has_ramp[:, None])
+    is_close = is_comparable & ~is_apart & ~np.identity(len(figure), bool)
+    return [(1 + np.flatnonzero(row)).tolist() for row in is_close]
+
+
+def signed(count: float) -> str:
+    """A count or a tag as counters write it: `+2`, `0` or `-1`."""
+    return f"{count:+g}" if count else "0"
+
+
+# A dataset's settings and figures as plain values, for its JSON.
+
+_STAMPS = ("format_version", "kind", "bjlab_version", LUCK_KEPT)
+
+
+def fields_of(
+    result: xr.Dataset, *, or_null: Collection[str] = (), without: Collection[str] = ()
+) -> dict[str, Any]:
+    """Collect a result's settings, and its variables that have no dimension.
+
+    The keys in `or_null` are there even if the result lacks them.
+    """
+    fields = {str(name): value for name, value in result.attrs.items()}
+    fields |= {str(name): value.item() for name, value in result.items() if not value.dims}
+    if "seed" in fields:
+        fields["seed"] = seed_of(result)
+    fields |= {name: None for name in or_null if name not in fields}
+    return {name: value for name, value in fields.items() if name not in (*_STAMPS, *without)}
+
+
+def seed_of(result: xr.Dataset) -> int | None:
+    """Return the seed, which is stored as text. An exact result has none."""
+    seed = str(result.attrs.get("seed"))
+    return int(seed) if seed.isdecimal() else None
+
+
+def records_as(result: xr.Dataset, variable_of_key: Mapping[str, str]) -> list[dict[str, Any]]:
+    """Make a record for each item of one dimension, from the variables that lie along it."""
+    columns = (result[name].values.tolist() for name in variable_of_key.values())
+    return [dict(zip(variable_of_key, row, strict=True)) for row in zip(*columns, strict=True)]

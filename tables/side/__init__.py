@@ -1,1 +1,0 @@
-"""Side bets: what one is, the twelve that have names, and the ways that their cards can fall."""

@@ -1,0 +1,1 @@
+"""The classic studies and Gymnasium: their kinds of result, their reports and their pictures."""

@@ -1,1 +1,0 @@
-"""A par sheet: `contents` describes it once, and the others draw that."""
