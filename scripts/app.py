@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .terminal.streams import printable_streams
 
@@ -32,42 +32,80 @@ _SIGNALLED = 128  # Plus the signal's number, as a shell reports it
 _HELP = """Blackjack: what is the best play, what is it worth, and how sure are we?
 
 `bjlab COMMAND --help` gives its options, and `bjlab --version` the version."""
+
+
+class _Listed(NamedTuple):
+    """A command, as the help lists it without importing it."""
+
+    name: str
+    source: str | list[_Listed]  # `module:name` within `commands`, or its own subcommands
+    summary: str
+
+
+_COUNT_COMMANDS = [
+    _Listed(
+        "compare",
+        "count.compare:command",
+        "Rank games by what a counter wins an hour, within a risk of ruin.",
+    ),
+    _Listed("removal", "count.removal:command", "Give the exact effect of removing each rank."),
+    _Listed(
+        "indices", "count.indices:command", "Find the count at which each cell's best play changes."
+    ),
+    _Listed(
+        "simulate",
+        "count.simulate:command",
+        "Play whole shoes by the count, and store each count's results.",
+    ),
+    _Listed(
+        "bet", "count.bet:command", "Price a bet ramp from a stored run, or find the best one."
+    ),
+]
 _COMMANDS = {
-    "Find the best play": {
-        "solve": "Solve every cell of the chart, store the table and check it.",
-        "show": "Print a stored table, or write it as a card, page or sheet.",
-        "hand": "Give the exact value of each action for one hand.",
-        "grade": "Price the mistakes in a chart of your own.",
-        "play": "Play at the terminal, with a coach.",
-    },
-    "Know a game's odds": {
-        "edge": "Give the exact EV, house edge and RTP of a strategy.",
-        "bust": "Give exact bust odds, the player's and the dealer's.",
-        "side": "Give a side bet's exact odds, and what counting it wins.",
-        "par": "Write a game's par sheet, and exit with 1 if its check fails.",
-        "rules": "Explain the rules' names, shorthand and options.",
-        "sweep": "Solve every combination of some rules.",
-        "simulate": "Play a strategy through whole shoes.",
-        "trip": "Find what a trip may win or cost, and its risk of ruin.",
-        "count": "Count cards: compare games, and find indices and bets.",
-    },
-    "Test an engine or a table": {
-        "audit": "Audit an engine's log of play, and exit with 1 if it fails.",
-        "deal": "Write a log of rounds, card by card.",
-        "check": "Check a table of EVs, and exit with 1 if it fails.",
-    },
-    "Teach with the classic studies": {
-        "threshold": "Find the best total to stand at in the classroom game.",
-        "hit-until-bust": "Hit every hand until it busts, and tally the totals.",
-        "evolve": "Breed a chart with a genetic algorithm.",
-    },
-}
-_COUNT_COMMANDS = {
-    "compare": "Rank games by what a counter wins an hour, within a risk of ruin.",
-    "removal": "Give the exact effect of removing each rank.",
-    "indices": "Find the count at which each cell's best play changes.",
-    "simulate": "Play whole shoes by the count, and store each count's results.",
-    "bet": "Price a bet ramp from a stored run, or find the best one.",
+    "Find the best play": [
+        _Listed(
+            "solve", "solve:command", "Solve every cell of the chart, store the table and check it."
+        ),
+        _Listed(
+            "show", "show:command", "Print a stored table, or write it as a card, page or sheet."
+        ),
+        _Listed("hand", "hand:command", "Give the exact value of each action for one hand."),
+        _Listed("grade", "grade:command", "Price the mistakes in a chart of your own."),
+        _Listed("play", "play:command", "Play at the terminal, with a coach."),
+    ],
+    "Know a game's odds": [
+        _Listed("edge", "edge:command", "Give the exact EV, house edge and RTP of a strategy."),
+        _Listed("bust", "bust:command", "Give exact bust odds, the player's and the dealer's."),
+        _Listed("side", "side:command", "Give a side bet's exact odds, and what counting it wins."),
+        _Listed(
+            "par", "par:command", "Write a game's par sheet, and exit with 1 if its check fails."
+        ),
+        _Listed("rules", "rules:command", "Explain the rules' names, shorthand and options."),
+        _Listed("sweep", "sweep:command", "Solve every combination of some rules."),
+        _Listed("simulate", "simulate:command", "Play a strategy through whole shoes."),
+        _Listed("trip", "trip:command", "Find what a trip may win or cost, and its risk of ruin."),
+        _Listed("count", _COUNT_COMMANDS, "Count cards: compare games, and find indices and bets."),
+    ],
+    "Test an engine or a table": [
+        _Listed(
+            "audit", "audit:command", "Audit an engine's log of play, and exit with 1 if it fails."
+        ),
+        _Listed("deal", "deal:command", "Write a log of rounds, card by card."),
+        _Listed("check", "check:command", "Check a table of EVs, and exit with 1 if it fails."),
+    ],
+    "Teach with the classic studies": [
+        _Listed(
+            "threshold",
+            "threshold:command",
+            "Find the best total to stand at in the classroom game.",
+        ),
+        _Listed(
+            "hit-until-bust",
+            "hit_until_bust:command",
+            "Hit every hand until it busts, and tally the totals.",
+        ),
+        _Listed("evolve", "evolve:command", "Breed a chart with a genetic algorithm."),
+    ],
 }
 
 
@@ -88,8 +126,8 @@ def _build_app(only: Command | None) -> App:
     )
     if only:
         return app
-    for place, (title, summaries) in enumerate(_COMMANDS.items()):
-        _add_commands(app, "commands", summaries, group=Group(title, sort_key=place))
+    for place, (title, commands) in enumerate(_COMMANDS.items()):
+        _add_commands(app, commands, group=Group(title, sort_key=place))
     app["--help"].show = app["--version"].show = False  # The help text names them.
     return app
 
@@ -215,16 +253,14 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__context__
 
 
-def _add_commands(
-    app: App, package: str, summaries: dict[str, str], group: Group | None = None
-) -> None:
-    for place, (name, summary) in enumerate(summaries.items()):
-        listed: dict[str, Any] = {"name": name, "help": summary, "sort_key": place, "group": group}
-        if name == "count":
-            app.command(type(app)(**listed))
-            _add_commands(app[name], f"{package}.{name}", _COUNT_COMMANDS)
+def _add_commands(app: App, commands: list[_Listed], group: Group | None = None) -> None:
+    for place, (name, source, summary) in enumerate(commands):
+        listing: dict[str, Any] = {"name": name, "help": summary, "sort_key": place, "group": group}
+        if isinstance(source, str):
+            app.command(f"{__package__}.commands.{source}", **listing)
         else:
-            app.command(f"{__package__}.{package}.{name.replace('-', '_')}:command", **listed)
+            app.command(type(app)(**listing))
+            _add_commands(app[name], source)
 
 
 def _complaint(error: Exception) -> str | None:
