@@ -1,4 +1,4 @@
-"""What bad or incomplete input raises, and the checks that raise it."""
+"""The error for bad input, the warning for what was assumed, and the checks that raise them."""
 
 import warnings
 from collections.abc import Collection
@@ -17,7 +17,7 @@ class AssumptionWarning(UserWarning):
 
 
 def whole_number(name: str, value: object, low: float, high: float) -> int:
-    """`value` as an int, if it is a whole number from `low` to `high`."""
+    """Return `value` as an int, or refuse it unless it is a whole number from `low` to `high`."""
     if not (_is_number(value) and low <= value <= high and value % 1 == 0):  # type: ignore
         raise InputError(
             f"{name} must be a whole number from {_show(low)} to {_show(high)}, not {_show(value)}"
@@ -26,13 +26,14 @@ def whole_number(name: str, value: object, low: float, high: float) -> int:
 
 
 def number(name: str, value: object, low: float, high: float) -> float:
-    """`value` as a float, if it is a number from `low` to `high`."""
+    """Return `value` as a float, or refuse it unless it is a number from `low` to `high`."""
     if not (_is_number(value) and low <= value <= high):  # type: ignore
         raise InputError(f"{name} must be from {_show(low)} to {_show(high)}, not {_show(value)}")
     return float(value)  # type: ignore
 
 
 def one_of(name: str, value: object, choices: Collection[object]) -> None:
+    """Refuse a value that is none of the choices."""
     if not any(value == choice for choice in choices):
         raise InputError(
             f"{name} must be one of {', '.join(map(str, choices))}, not {_show(value)}"
@@ -46,7 +47,7 @@ def of_kind(name: str, value: object, kind: type | UnionType, wanted: str) -> No
 
 
 def switch(name: str, value: object) -> bool:
-    """`value` as a bool. Text such as "no" is refused, since it would count as true."""
+    """Return `value` as a bool. Text such as "no" is refused, since it would count as true."""
     if value is not None:
         one_of(name, value, (True, False))
     return bool(value)
@@ -57,6 +58,7 @@ def _is_number(value: object) -> bool:
 
 
 def _show(value: object) -> str:
+    """Quote a value for a message: on one line, and not too long."""
     if isinstance(value, float):
         return f"{value:,.10g}"
     text = f"{value:,}" if _is_number(value) and isinstance(value, int) else repr(value)
@@ -66,17 +68,19 @@ def _show(value: object) -> str:
 
 
 def a_kind_of(value: object) -> str:
-    """As in `a str` or `an Advice`."""
+    """Name a value's type, as in `a str` or `an Advice`."""
     name = type(value).__name__
     return f"an {name}" if name[0] in "AEIOUaeiou" else f"a {name}"
 
 
-# The note for an option that was given, and that has no effect.
+def note_unused(reason: str, **was_given: object) -> None:
+    """Warn that some options have no effect. Each keyword says whether its option was given.
 
-
-def note_unused(reason: str, **is_given: object) -> None:
-    """As in `note_unused("an exact table deals no cards", seed=seed is not None)`."""
-    if names := [name.replace("_", " ") for name, given in is_given.items() if given]:
-        *others, last = names
-        subject = f"{', '.join(others)} and {last} have" if others else f"{last} has"
+    For example: `note_unused("an exact table deals no cards", seed=seed is not None)`.
+    """
+    names = [name.replace("_", " ") for name, is_given in was_given.items() if is_given]
+    if names:
+        subject = (
+            f"{', '.join(names[:-1])} and {names[-1]} have" if names[1:] else f"{names[0]} has"
+        )
         warnings.warn(f"{subject} no effect, as {reason}.", AssumptionWarning, stacklevel=3)

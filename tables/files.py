@@ -34,7 +34,7 @@ def is_same_file(path: PathLike, other: PathLike) -> bool:
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
-    """The content of a file of at most `limit` bytes."""
+    """Read a whole file, or refuse it if it has more than `limit` bytes."""
     content = bytearray()
     try:
         with checked_path(path).open("rb") as file:
@@ -63,7 +63,7 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is whole.
+    """Open a file to write, which takes the place of `path` only once it is whole.
 
     The old file at a `DefaultPath` is kept beside it, unless the new one is the same.
     """
@@ -87,7 +87,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 
 @contextmanager
 def writing_to(path: PathLike) -> Iterator[None]:
-    """Within this, an `OSError` becomes an `InputError` that names the file."""
+    """Turn any `OSError` in the block into an `InputError` that names the file."""
     try:
         yield
     except OSError as error:
@@ -96,7 +96,7 @@ def writing_to(path: PathLike) -> Iterator[None]:
 
 @contextmanager
 def blaming(path: PathLike) -> Iterator[None]:
-    """Within this, the message of an `InputError` starts with the name of the file."""
+    """Put the file's name before the message of any `InputError` in the block."""
     try:
         yield
     except InputError as error:
@@ -105,7 +105,7 @@ def blaming(path: PathLike) -> Iterator[None]:
 
 @contextmanager
 def _draft_beside(path: PathLike) -> Iterator[tuple[Path, Path]]:
-    """A new empty file, and the one that `path` leads to. The first is gone after the block."""
+    """Yield a new empty file, and the one that `path` leads to. The first is deleted afterwards."""
     # A link with a default name is itself moved aside, and what it leads to is left alone.
     target = Path(path if isinstance(path, DefaultPath) else os.path.realpath(checked_path(path)))
     draft = target.parent / f".{secrets.token_hex(8)}.part"

@@ -50,7 +50,6 @@ def save(dataset: xr.Dataset, path: PathLike) -> None:
 
     Example:
         >>> from tempfile import TemporaryDirectory
-        >>> from bjlab.solver import bust_odds
         >>> with TemporaryDirectory() as folder:
         ...     save(bust_odds(), f"{folder}/odds.nc")
     """
@@ -77,7 +76,6 @@ def load(path: PathLike) -> xr.Dataset:
 
     Example:
         >>> from tempfile import TemporaryDirectory
-        >>> from bjlab.solver import bust_odds
         >>> with TemporaryDirectory() as folder:
         ...     save(bust_odds(), f"{folder}/odds.nc")
         ...     load(f"{folder}/odds.nc").kind
@@ -90,7 +88,7 @@ def load(path: PathLike) -> xr.Dataset:
 
 
 def load_as(kind: Kind, path: PathLike) -> xr.Dataset:
-    """`load`, for a file that must be of one kind."""
+    """Load a file that must be of one kind."""
     dataset = load(path)
     with blaming(path):
         return kind.checked(dataset)
@@ -110,7 +108,7 @@ def _encode(dataset: xr.Dataset) -> bytes:
 
 
 def drafts_folder() -> Path:
-    """The user's temporary folder, or else Windows' own, in which any user can make a folder.
+    """Return the user's temporary folder, or else Windows' own, in which any user can write.
 
     On Windows, netCDF4 cannot write in a folder whose path is not ASCII, as José's is not
     (Unidata/netcdf4-python, issue 1482).
@@ -128,6 +126,7 @@ def _encoding(variable: xr.Variable) -> dict[str, Any]:
 
 
 def _verify(content: bytes) -> None:
+    """Refuse a damaged file before HDF5 sees it: by its seal, or else its header."""
     seal_at = len(content) - _DIGEST_BYTES - len(_SEAL)
     if seal_at > 0 and content.startswith(_SEAL, seal_at):
         if hashlib.sha256(memoryview(content)[:seal_at]).digest() != content[-_DIGEST_BYTES:]:
@@ -139,9 +138,10 @@ def _verify(content: bytes) -> None:
 
 
 def _promised_length(content: bytes) -> int:
-    """The end-of-file address in the HDF5 superblock, whose place depends on its version."""
-    at = 40 if content[8:9] == b"\x00" else 28
-    return max(at + 8, int.from_bytes(content[at : at + 8], "little"))
+    """Read the end-of-file address from the HDF5 superblock. Its place depends on the version."""
+    start = 40 if content[8:9] == b"\x00" else 28
+    end = start + 8
+    return max(end, int.from_bytes(content[start:end], "little"))
 
 
 def _decode(content: bytes) -> xr.Dataset:
@@ -164,12 +164,13 @@ def _decode(content: bytes) -> xr.Dataset:
 
 
 def checked(dataset: xr.Dataset) -> xr.Dataset:
-    """A whole result of any kind, in the current format and its usual order."""
-    kind, found = kind_of(dataset), dataset.attrs.get("format_version")
-    if not isinstance(found, int | np.integer):
+    """Validate a result of any kind, and return it in the current format and its usual order."""
+    kind = kind_of(dataset)
+    version = dataset.attrs.get("format_version")
+    if not isinstance(version, int | np.integer):
         raise InputError("not a bjlab dataset: it has no format_version")
-    if found > FORMAT_VERSION:
+    if version > FORMAT_VERSION:
         raise InputError(
-            f"its format {found} is newer than this bjlab's, {FORMAT_VERSION}; upgrade bjlab"
+            f"its format {version} is newer than this bjlab's, {FORMAT_VERSION}; upgrade bjlab"
         )
     return views_of(kind).kind.checked(migrate(dataset))

@@ -7,6 +7,7 @@ from typing import get_type_hints
 
 import pytest
 
+import bjlab
 from bjlab import sim, solver, tables
 
 NAMES = {name: getattr(module, name) for module in (tables, sim, solver) for name in module.__all__}
@@ -29,6 +30,10 @@ def public(slow=()):
 
 def with_examples():
     return [each for each in public(slow=LONG_EXAMPLES) if ">>>" in (each.values[0].__doc__ or "")]
+
+
+def test_every_public_name_is_at_the_top_of_the_package():
+    assert {name: getattr(bjlab, name) for name in bjlab.__all__} == NAMES
 
 
 class TestEverythingPublic:

@@ -1,4 +1,6 @@
-"""The hands whose best action is not their cell's, as a table's `exceptions` holds them.
+"""The hands that a table knows to be best played otherwise than their cell is.
+
+It stores two sorts: particular cards, in `exceptions`, and three-card hands as a whole.
 
 A cell's values are means over its hands. Only the exact engine can tell those apart, so what it
 finds is stored for the writers. It is one text, a JSON list, since a further dimension would differ
@@ -19,6 +21,8 @@ from ..lazy import xr
 
 
 class HandException(NamedTuple):
+    """Particular cards whose best action is not their cell's."""
+
     hand: str  # The cell's row
     upcard: str  # And its column
     cards: str  # From the highest rank down, as in `10,2`
@@ -37,7 +41,7 @@ def exceptions_to_json(exceptions: Iterable[HandException]) -> str:
 
 
 def exceptions_of(table: xr.Dataset) -> list[HandException] | None:
-    """The greatest gain first. None is for a table that was stored without them."""
+    """Read a table's exceptions, the greatest gain first, or None if it was stored without them."""
     if "exceptions" not in table:
         return None
     try:
@@ -79,12 +83,12 @@ class ThreeCardException(NamedTuple):
 
 
 def as_three_card(figures: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """The figures of three-card cells, under the names that they have in a table."""
+    """Give the figures of three-card cells the names that they have in a table."""
     return {_PREFIX + name: figures[name] for name in _FIGURES}
 
 
 def three_card_cells(table: xr.Dataset) -> xr.Dataset | None:
-    """The three-card cells' `ev`, `stderr`, `trials` and `tie`, or None if the table lacks them."""
+    """Select the three-card cells' `ev`, `stderr`, `trials` and `tie`, if the table has them."""
     names = {_PREFIX + name: name for name in _FIGURES}
     if not all(name in table for name in names):
         return None
@@ -92,7 +96,7 @@ def three_card_cells(table: xr.Dataset) -> xr.Dataset | None:
 
 
 def three_card_exceptions(table: xr.Dataset) -> list[ThreeCardException]:
-    """Where three cards do better than by following the chart, the greatest gain first.
+    """List where three cards do better than by following the chart, the greatest gain first.
 
     Ties are left out. A table that was stored without three-card cells gives none.
     """

@@ -1,4 +1,4 @@
-"""The table, which both methods fill, and the sweep, which stacks many."""
+"""The core's kinds of result: a table, a sweep of tables, a run, a check and bust odds."""
 
 from __future__ import annotations
 
@@ -146,7 +146,7 @@ BUST_ODDS = Kind(
 
 
 def insured_ev(tables: xr.Dataset) -> np.ndarray:
-    """The `round_ev` of a table, or of each game of a sweep, plus what insuring gains."""
+    """Return the `round_ev` of a table, or of each game of a sweep, plus what insuring gains."""
     evs = tables.round_ev.values.copy()
     for place, stored_rules in np.ndenumerate(tables.rules.values):
         rules = rules_from_json(stored_rules)

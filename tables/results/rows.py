@@ -1,4 +1,4 @@
-"""Views of results, which screens, sheets and pictures share."""
+"""A dataset as plain rows and fields, for its report, its CSV and its JSON."""
 
 from __future__ import annotations
 
@@ -14,12 +14,13 @@ _COMMON = 1e-3
 
 
 def rows_along(result: xr.Dataset, dim: str) -> pd.DataFrame:
-    """The variables along one dimension, a row for each of its items, with any label first."""
+    """Tabulate the variables that lie along one dimension, with any label first."""
     names = [name for name in (*result.coords, *result.data_vars) if result[name].dims == (dim,)]
     return pd.DataFrame({name: result[name].values for name in names})
 
 
 def records(result: xr.Dataset, dim: str) -> list[dict[Any, Any]]:
+    """Make a record for each item of one dimension, from the variables that lie along it."""
     return rows_along(result, dim).to_dict("records")
 
 
@@ -52,11 +53,9 @@ def rivals_of(comparison: xr.Dataset) -> list[list[int]]:
 
 
 def signed(count: float) -> str:
-    """A count or a tag as counters write it: `+2`, `0` or `-1`."""
+    """Write a number with its sign, unless it is zero: `+2`, `0` or `-1`."""
     return f"{count:+g}" if count else "0"
 
-
-# A dataset's settings and figures as plain values, for its JSON.
 
 _STAMPS = ("format_version", "kind", "bjlab_version", LUCK_KEPT)
 
@@ -83,6 +82,6 @@ def seed_of(result: xr.Dataset) -> int | None:
 
 
 def records_as(result: xr.Dataset, variable_of_key: Mapping[str, str]) -> list[dict[str, Any]]:
-    """Make a record for each item of one dimension, from the variables that lie along it."""
+    """Make a record for each item of one dimension, from chosen variables under new keys."""
     columns = (result[name].values.tolist() for name in variable_of_key.values())
     return [dict(zip(variable_of_key, row, strict=True)) for row in zip(*columns, strict=True)]

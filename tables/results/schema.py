@@ -25,19 +25,21 @@ MAX_CONFIDENCE = 0.999999
 # Dimensions that have these labels in every dataset, unless its rules call for others
 LABELS = {"hand": HANDS, "upcard": UPCARDS, "action": ACTION_NAMES}
 
-_DTYPE_KINDS = {float: "f", int: "iu", bool: "b", str: "UO"}
-_SHARES = {"confidence": MAX_CONFIDENCE, "precision": 1, "tolerance": 1}  # The most of each
+_DTYPE_KINDS = {float: "f", int: "iu", bool: "b", str: "UO"}  # As numpy's `dtype.kind` names them
+_LARGEST_SETTING = {"confidence": MAX_CONFIDENCE, "precision": 1, "tolerance": 1}
 
 
 @cache
 def version() -> str:
-    from importlib import metadata
+    from importlib import metadata  # Slow to import
 
     return metadata.version("bjlab")
 
 
 @dataclass(frozen=True)
 class Variable:
+    """The declaration of one variable. Its description is stored as its `long_name`."""
+
     dims: tuple[str, ...]
     description: str
     dtype: type = float
@@ -45,14 +47,26 @@ class Variable:
 
 @dataclass(frozen=True)
 class Kind:
+    """One kind of result: what every dataset of that kind holds.
+
+    Attributes:
+        variables: Those that every dataset has.
+        settings: The attributes that every dataset has.
+        stacked: Whether it holds many games, whose dimensions go in front of each variable's.
+        labels: The usual order of the labels of its dimensions, beyond those in `LABELS`.
+        is_verdict: Whether a dataset's truth is that of its variable `passed`.
+        has_added_rows: Whether its hands are all the rows of its game's chart, not only the 36.
+        optional: The variables that only some datasets have.
+    """
+
     name: str
     variables: Mapping[str, Variable]
-    settings: tuple[str, ...] = ()  # Attributes that every dataset of the kind has
-    stacked: bool = False  # Whether the variables may have further dimensions in front
-    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Of its own dimensions
-    is_verdict: bool = False  # Whether a dataset's truth is that of its variable `passed`
-    has_added_rows: bool = False  # Whether its hands are all the rows of its game's chart
-    optional: Mapping[str, Variable] = field(default_factory=dict)  # What only some datasets have
+    settings: tuple[str, ...] = ()
+    stacked: bool = False
+    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    is_verdict: bool = False
+    has_added_rows: bool = False
+    optional: Mapping[str, Variable] = field(default_factory=dict)
 
     def build(
         self,
@@ -62,102 +76,107 @@ class Kind:
         coords: Mapping[str, Any] | None = None,
         **attrs: str | float | None,
     ) -> xr.Dataset:
-        """A dataset of this kind. `coords` labels the dimensions that `LABELS` does not.
+        """Label arrays as a dataset of this kind.
 
-        A stacked kind takes an array of rules as JSON, whose dimensions go in front of the rest.
-        An optional variable is kept if `data` has it.
-        Attributes that are None are left out, since NetCDF cannot hold them.
+        Args:
+            rules: The game. A stacked kind takes an array of games, each as JSON.
+            data: Each variable's values. An optional variable is kept if it is here.
+            coords: The labels of the dimensions that are not in `LABELS`.
+            attrs: The settings. Those that are None are left out, since NetCDF cannot hold them.
         """
         games = xr.Variable((), rules_to_json(rules)) if isinstance(rules, Rules) else rules
-        declared = self._declared(data)
+        declared = self._declared_among(data)
         variables = {
-            name: (
-                games.dims + v.dims,
-                np.asarray(data[name], v.dtype),
-                {"long_name": v.description},
+            name: xr.Variable(
+                games.dims + variable.dims,
+                np.asarray(data[name], variable.dtype),
+                {"long_name": variable.description},
             )
-            for name, v in declared.items()
+            for name, variable in declared.items()
         }
-        dims = dict.fromkeys(dim for v in declared.values() for dim in v.dims)
-        usual = LABELS | {"upcard": _columns_of_games(games)}
-        labels = {dim: np.array(usual[dim]) for dim in dims if dim in usual}
-        known = {name: storable(name, value) for name, value in attrs.items() if value is not None}
+        usual_labels = LABELS | {"upcard": _columns_of_games(games)}
+        labels = {
+            dim: np.array(usual_labels[dim]) for dim in _dims_of(declared) if dim in usual_labels
+        }
+        stamps = {"format_version": FORMAT_VERSION, "kind": self.name, "bjlab_version": version()}
+        settings = {key: storable(key, value) for key, value in attrs.items() if value is not None}
         return self._dataset_class(
-            variables,
-            coords={**labels, **(coords or {}), "rules": games},
-            attrs={
-                "format_version": FORMAT_VERSION,
-                "kind": self.name,
-                "bjlab_version": version(),
-                **known,
-            },
+            variables, coords={**labels, **(coords or {}), "rules": games}, attrs=stamps | settings
         )
 
     def checked(self, dataset: xr.Dataset) -> xr.Dataset:
-        """The dataset in its usual order, if it has the variables and labels of this kind."""
-        actual = kind_of(dataset)
-        if self.has_added_rows and actual == self.name:
-            dataset = _without_empty_columns(dataset)
-        dataset = self._with_empties_typed(self._in_usual_order(dataset))
-        if fault := next(self._faults(dataset), None):
-            if actual == "sweep" and self.name == "table" and "rules" in dataset:
-                raise InputError("this is a sweep of many games: select one, with .sel in Python")
-            if actual not in ("", self.name) and "rules" in dataset:
-                raise InputError(f"a dataset of kind {self.name!r} is needed, not {actual!r}")
-            raise InputError(f"not a whole {self.name} dataset: {fault}")
+        """Validate a dataset as being of this kind, and return it with its labels in order."""
+        claimed_kind = kind_of(dataset)
+        if self.has_added_rows and claimed_kind == self.name:
+            dataset = _drop_other_games_columns(dataset)
+        dataset = self._restore_order(dataset)
+        dataset = self._restore_empty_text(dataset)
+        if fault := next(self._find_faults(dataset), None):
+            raise InputError(self._explain(fault, dataset))
         if not self.stacked:
             rules = rules_of(dataset)
             if self.has_added_rows:
-                dataset = _in_rows_of(rules, dataset)
+                dataset = _drop_other_games_rows(dataset, rules)
             if "play" in self.variables and dataset["play"].dims == ("hand", "upcard"):
-                hands, columns = (dataset[dim].values.tolist() for dim in ("hand", "upcard"))
-                chart_with_rows(hands, dataset["play"].values, columns)
+                _refuse_bad_plays(dataset["play"])
         if self.is_verdict:
             return self._dataset_class(dataset.data_vars, dataset.coords, dataset.attrs)
         return dataset
 
-    def _declared(self, present: Container[str]) -> dict[str, Variable]:
-        """All its variables, but of the optional ones only those that are present."""
-        return {**self.variables, **{n: v for n, v in self.optional.items() if n in present}}
+    def _explain(self, fault: str, dataset: xr.Dataset) -> str:
+        """Word a refusal. If the dataset is of another kind, that is the cause to name."""
+        claimed_kind = kind_of(dataset)
+        if claimed_kind in ("", self.name) or "rules" not in dataset:
+            return f"not a whole {self.name} dataset: {fault}"
+        if claimed_kind == "sweep" and self.name == "table":
+            return "this is a sweep of many games: select one, with .sel in Python"
+        return f"a dataset of kind {self.name!r} is needed, not {claimed_kind!r}"
+
+    def _declared_among(self, names: Container[str]) -> dict[str, Variable]:
+        """Return the required variables, and the optional ones that are among `names`."""
+        present = {name: variable for name, variable in self.optional.items() if name in names}
+        return {**self.variables, **present}
 
     @property
     def _dataset_class(self) -> type[xr.Dataset]:
-        from .verdict import Verdict
+        from .verdict import Verdict  # It imports xarray.
 
         return Verdict if self.is_verdict else xr.Dataset
 
-    def _in_usual_order(self, dataset: xr.Dataset) -> xr.Dataset:
+    def _restore_order(self, dataset: xr.Dataset) -> xr.Dataset:
         """Undo any sorting or transposing, so that arrays can be read by position."""
-        variables = self._declared(dataset)
-        own = {dim for variable in variables.values() for dim in variable.dims}
-        for dim in own & dataset.indexes.keys():
-            usual = self.labels.get(dim) or _usual_labels(dataset, dim)
-            order = _usual_order(dataset[dim].values, usual)
-            if (np.diff(order) < 0).any():
-                dataset = dataset.isel({dim: order})
-        games = dataset["rules"].dims if "rules" in dataset.variables else ()
-        for name, variable in variables.items():
-            dims, found = games + variable.dims, dataset.variables.get(name)
-            if found is not None and found.dims != dims and set(found.dims) == set(dims):
-                dataset = dataset.assign({name: found.transpose(*dims)})
+        declared = self._declared_among(dataset)
+        for dim in _dims_of(declared):
+            if dim in dataset.indexes:
+                usual_labels = self.labels.get(dim) or _usual_labels(dataset, dim)
+                order = _argsort_labels(dataset[dim].values, usual_labels)
+                if (np.diff(order) < 0).any():
+                    dataset = dataset.isel({dim: order})
+        game_dims = dataset["rules"].dims if "rules" in dataset.variables else ()
+        for name, variable in declared.items():
+            dims = game_dims + variable.dims
+            array = dataset.variables.get(name)
+            if array is not None and array.dims != dims and set(array.dims) == set(dims):
+                dataset = dataset.assign({name: array.transpose(*dims)})
         return dataset
 
-    def _with_empties_typed(self, dataset: xr.Dataset) -> xr.Dataset:
-        """xarray stores an empty array of text as one of floats."""
+    def _restore_empty_text(self, dataset: xr.Dataset) -> xr.Dataset:
+        """Give empty arrays of text their type back, since xarray stores them as floats."""
         for name, variable in self.variables.items():
             if variable.dtype is str and name in dataset and not dataset[name].size:
                 dataset = dataset.assign({name: dataset[name].astype(str)})
         return dataset
 
-    def _faults(self, dataset: xr.Dataset) -> Iterator[str]:
+    def _find_faults(self, dataset: xr.Dataset) -> Iterator[str]:
+        """Yield what is wrong with a dataset. Take only the first: later tests rely on earlier."""
         if "rules" not in dataset.variables:
             yield "it has no rules (selecting with drop=True drops them)"
-        for name, variable in self._declared(dataset).items():
+        for name, variable in self._declared_among(dataset).items():
             if name not in dataset:
                 yield f"it has no variable {name!r}"
             dims = dataset[name].dims
-            own = dims[len(dims) - len(variable.dims) :] if self.stacked else dims
-            if own != variable.dims:
+            game_dims = len(dims) - len(variable.dims) if self.stacked else 0
+            if dims[game_dims:] != variable.dims:
                 yield f"{name!r} has the dimensions {dims}, not {variable.dims}"
             if dataset[name].dtype.kind not in _DTYPE_KINDS[variable.dtype]:
                 yield f"{name!r} holds {dataset[name].dtype}, not {variable.dtype.__name__}"
@@ -168,74 +187,87 @@ class Kind:
             value = dataset.attrs.get(name)
             if value is None:
                 yield f"it has no attribute {name!r}"
-            if name in _SHARES and not (
-                isinstance(value, Real) and 0 <= float(value) <= _SHARES[name]
-            ):
-                yield f"its {name} is {value!r}, and not from 0 to {_SHARES[name]}"
+            largest = _LARGEST_SETTING.get(name)
+            if largest and not (isinstance(value, Real) and 0 <= float(value) <= largest):
+                yield f"its {name} is {value!r}, and not from 0 to {largest}"
 
 
 def storable(name: str, value: str | float) -> str | float:
-    """An attribute as NetCDF holds it, which has neither fractions nor integers as big as seeds."""
+    """Convert a setting for NetCDF, which holds neither fractions nor integers as big as seeds."""
     if name == "seed" or isinstance(value, str):
         return str(value)
     return int(value) if isinstance(value, Integral) else float(value)
 
 
-def _in_rows_of(rules: Rules, table: xr.Dataset) -> xr.Dataset:
-    """The table with just its game's rows. One from a sweep is empty in those of other games."""
-    wanted, found = hands_of(rules), table["hand"].values.tolist()
-    if missing := [hand for hand in wanted if hand not in found]:
+def _dims_of(variables: Mapping[str, Variable]) -> list[str]:
+    return list(dict.fromkeys(dim for variable in variables.values() for dim in variable.dims))
+
+
+def _refuse_bad_plays(plays: xr.DataArray) -> None:
+    """Build the chart, only for the `InputError` that a play it cannot have would raise."""
+    chart_with_rows(plays["hand"].values.tolist(), plays.values, plays["upcard"].values.tolist())
+
+
+def _drop_other_games_rows(table: xr.Dataset, rules: Rules) -> xr.Dataset:
+    """Keep only the game's rows. A table selected from a sweep has the other games' too, empty."""
+    needed = hands_of(rules)
+    present = table["hand"].values.tolist()
+    if missing := [hand for hand in needed if hand not in present]:
         raise InputError(f"not a whole table: it has no row {missing[0]!r}, which {rules} needs")
-    if len(found) == len(wanted):
+    if len(present) == len(needed):
         return table
-    for hand, plays in zip(found, table["play"].values, strict=True):
-        if hand not in wanted and any(plays):
+    for hand, plays in zip(present, table["play"].values, strict=True):
+        if hand not in needed and any(plays):
             raise InputError(f"the table has plays for {hand!r}, which is no row of {rules}")
-    return table.sel(hand=list(wanted))
+    return table.sel(hand=list(needed))
 
 
-def _without_empty_columns(table: xr.Dataset) -> xr.Dataset:
-    """One game of a sweep is empty in the columns of the others."""
+def _drop_other_games_columns(table: xr.Dataset) -> xr.Dataset:
+    """Drop the empty columns that a table selected from a sweep has for the other games."""
     if not ({"rules", "upcard", "play"} <= table.variables.keys() and "upcard" in table.play.dims):
         return table
     foreign = table.upcard[~table.upcard.isin(_columns_of_games(table["rules"]))]
-    is_empty = foreign.size and (table.play.sel(upcard=foreign) == "").all()
-    return table.drop_sel(upcard=foreign) if is_empty else table
+    are_empty = foreign.size and (table.play.sel(upcard=foreign) == "").all()
+    return table.drop_sel(upcard=foreign) if are_empty else table
 
 
 def _columns_of_games(games: xr.DataArray | xr.Variable) -> tuple[str, ...]:
-    """Those of all the games, whose rules are JSON. It names a hole card only if that is seen."""
-    seen = (text if "hole_card" in str(text) else "" for text in games.values.ravel().tolist())
-    each = (columns_of(rules_from_json(text)) if text else UPCARDS for text in dict.fromkeys(seen))
-    return tuple(dict.fromkeys(column for columns in each for column in columns))
+    """List, once each, the chart columns of some games whose rules are JSON."""
+    columns = []
+    for text in games.values.ravel().tolist():
+        # Parsing is slow in a large sweep, and the JSON names a hole card only if it is seen.
+        columns += columns_of(rules_from_json(text)) if "hole_card" in str(text) else UPCARDS
+    return tuple(dict.fromkeys(columns))
 
 
 def _usual_labels(dataset: xr.Dataset, dim: str) -> Sequence[str] | None:
-    """The hands go on with any rows that the game adds, and the upcards are its columns."""
+    """Return the labels that a dimension should have, in order, if it is one of `LABELS`."""
     if dim == "upcard" and "rules" in dataset.variables:
         return _columns_of_games(dataset["rules"])
-    return in_row_order(dataset[dim].values.tolist()) if dim == "hand" else LABELS.get(dim)
+    if dim == "hand":
+        return in_row_order(dataset[dim].values.tolist())  # With any rows that the game adds
+    return LABELS.get(dim)
 
 
-def _usual_order(labels: np.ndarray, usual: Sequence[str] | None) -> np.ndarray:
-    """The places of the labels, taken in their `usual` order and then the rest. Numbers rise."""
-    if usual is None:
-        return (
-            labels.argsort(kind="stable") if labels.dtype.kind in "iuf" else np.arange(len(labels))
-        )
-    ranks = [usual.index(label) if label in usual else len(usual) for label in labels.tolist()]
-    return np.argsort(ranks, kind="stable")
+def _argsort_labels(labels: np.ndarray, usual: Sequence[str] | None) -> np.ndarray:
+    """Return the order that puts the `usual` labels first. With none, numbers are sorted."""
+    if usual is not None:
+        ranks = [usual.index(label) if label in usual else len(usual) for label in labels.tolist()]
+        return np.argsort(ranks, kind="stable")
+    if labels.dtype.kind in "iuf":
+        return labels.argsort(kind="stable")
+    return np.arange(len(labels))
 
 
 def kind_of(dataset: xr.Dataset) -> str:
-    """The name of its kind. One game selected from a sweep is a table."""
+    """Return the name of a dataset's kind. One game selected from a sweep is a table."""
     _refuse_other_than_dataset(dataset)
     kind = str(dataset.attrs.get("kind", ""))
     return "table" if kind == "sweep" and "rules" in dataset and not dataset["rules"].ndim else kind
 
 
 def rules_of(dataset: xr.Dataset) -> Rules:
-    """The rules of the one game that a result describes.
+    """Return the rules of the one game that a result describes.
 
     Args:
         dataset: A result, or one of its variables.
@@ -247,13 +279,13 @@ def rules_of(dataset: xr.Dataset) -> Rules:
         InputError: If it is no dataset, has lost its rules, or is a sweep of many games.
 
     Example:
-        >>> from bjlab.solver import bust_odds
         >>> rules_of(bust_odds(Rules(decks=6))).decks
         6
     """
     if not hasattr(dataset, "coords"):
         _refuse_other_than_dataset(dataset)
-    rules = getattr(dataset, "variables", dataset.coords).get("rules")
+    arrays = getattr(dataset, "variables", dataset.coords)  # A lone variable has only coords.
+    rules = arrays.get("rules")
     if rules is None or rules.ndim:
         raise InputError("the dataset does not hold the rules of one game")
     return rules_from_json(rules.item())

@@ -7,8 +7,8 @@ from bjlab.scripts.options import option_of
 from bjlab.tables.game.fields import DECLARED
 from support.slow import slow_but
 
-COMMANDS = [name for group in _COMMANDS.values() for name in group]
-COMMANDS += [f"count {name}" for name in _COUNT_COMMANDS]
+COMMANDS = [command.name for group in _COMMANDS.values() for command in group]
+COMMANDS += [f"count {command.name}" for command in _COUNT_COMMANDS]
 
 
 @pytest.mark.parametrize("command", slow_but(["", *COMMANDS], "", "solve", "trip", "count indices"))
