@@ -9,6 +9,7 @@ docstring's `Args` become their help. So each is written once, in words that sui
 
 `rules`, and `seed`, `jobs` and `checkpoint`, become the groups of options that commands share.
 `strategy` brings `--sheet` and `--column` with it, and `progress` becomes a bar.
+An argument that takes an `Amendment` gets its group unresolved, for the function to apply.
 """
 
 from __future__ import annotations
@@ -39,7 +40,7 @@ from .options import (
     RunOptions,
 )
 from .presenting import present
-from .sheet_options import AS_FOUND, SheetOptions
+from .sheet_options import AS_FOUND, SheetOptions, is_sheet
 from .terminal.screen import progress_bar
 
 _NOT_OPTIONS = ("rules", "seed", "jobs", "checkpoint", "progress")
@@ -59,6 +60,8 @@ class Command:
         positional: The arguments that are typed with no option's name.
         without: The arguments that only Python can give.
         types: For an argument that needs its own parsing or name, its annotation for cyclopts.
+        groups: For an argument that a group of options stands for, that group with none typed.
+        sheets: The arguments that may name a sheet. `--sheet` is for the first that does.
         default_output: The file to write if no `-o` is given.
         ranks: For a result with a ranked list, what is in it. It gives the command `--top`.
     """
@@ -69,6 +72,8 @@ class Command:
     positional: Sequence[str] = ()
     without: Collection[str] = ()
     types: Mapping[str, Any] = field(default_factory=dict)
+    groups: Mapping[str, Any] = field(default_factory=dict)
+    sheets: Sequence[str] = ("strategy",)
     default_output: str | None = None
     ranks: str | None = None
 
@@ -98,9 +103,19 @@ class Command:
     def _resolve_groups(self, arguments: dict[str, Any]) -> None:
         """Replace each group of options by the arguments that it stands for."""
         if game := arguments.pop("game", None):
-            arguments["rules"] = game.resolve(arguments.get("strategy"))
+            is_amended = self._takes_amendment("rules")
+            arguments["rules"] = game if is_amended else game.resolve(arguments.get("strategy"))
+        for name, untyped in self.groups.items():
+            if not self._takes_amendment(name):
+                arguments[name] = arguments[name].resolve()
+            elif arguments[name] == untyped:
+                arguments[name] = None
         if reading := arguments.pop("reading", None):
-            arguments["strategy"] = reading.apply(arguments["strategy"])
+            name = next((name for name in self.sheets if is_sheet(arguments[name])), "strategy")
+            arguments[name] = reading.apply(arguments[name])
+
+    def _takes_amendment(self, name: str) -> bool:
+        return "Amendment" in self._arguments[name].annotation
 
     def _compute(self, arguments: dict[str, Any]) -> Any:
         run: RunOptions | None = arguments.pop("run", None)
@@ -116,7 +131,7 @@ class Command:
         descriptions = {entry.arg_name: entry.description or "" for entry in docstring.params}
         options = []
         for name, argument in self._arguments.items():
-            if name in _NOT_OPTIONS or name in self.without:
+            if name in _NOT_OPTIONS or name in self.without or name in self.groups:
                 continue
             described = Parameter(help=self._help_from(descriptions[name]))
             if argument.default is True:
@@ -147,6 +162,7 @@ class Command:
         options.append(_keyword("json", Json, False))
         if "strategy" in self._arguments:
             options.append(_keyword("reading", SheetOptions, AS_FOUND))
+        options += [_keyword(name, type(group), group) for name, group in self.groups.items()]
         if "rules" in self._arguments:
             options.append(_keyword("game", RuleOptions, NO_RULES))
         if "jobs" in self._arguments:

@@ -42,7 +42,7 @@ class SheetOptions:
         """Attach the options to the name of a file."""
         if not (self.sheet or self.column):
             return source
-        if source is None or not _is_table(source):
+        if source is None or not is_sheet(source):
             raise InputError("--sheet and --column need a chart, indices or EVs in a file of yours")
         return Spreadsheet(source, self.sheet, parse_columns(self.column))
 
@@ -50,13 +50,15 @@ class SheetOptions:
         self, strategy: str, indices: str | None
     ) -> tuple[str | Spreadsheet, str | Spreadsheet | None]:
         """Attach the options to the indices if they are a table, and else to the strategy."""
-        if indices is not None and _is_table(indices):
+        if is_sheet(indices):
             return strategy, self.apply(indices)
         return self.apply(strategy), indices
 
 
-def _is_table(source: str | Path) -> bool:
-    """Whether it is neither a name such as `basic`, nor a stored result."""
+def is_sheet(source: str | Path | None) -> bool:
+    """Tell a user's file from a name such as `basic`, and from a stored result."""
+    if source is None:
+        return False
     suffix = Path(source).suffix.lower()
     return suffix != ".nc" and bool(suffix or os.path.lexists(source))
 

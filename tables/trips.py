@@ -5,12 +5,14 @@ from __future__ import annotations
 import textwrap
 from typing import TYPE_CHECKING, Any
 
-from .counting.betting import FLAT, Ramp
+from .counting.betting import FLAT
+from .counting.labels import ramp_in_dollars
+from .counting.labels import seats_and_wonging as seats
 from .lazy import xr
 from .registry import Views, not_yet
 from .results.schema import Kind, Variable, rules_of
 from .write.formats import csv_along, pictures
-from .write.labels import dollars, ramp_in_dollars, seats
+from .write.labels import dollars
 from .write.palette import NAVY, RUST
 
 if TYPE_CHECKING:
@@ -58,7 +60,7 @@ def _draw_fan(figure: Figure, trips: xr.Dataset) -> None:
     figure.set_size_inches(7, 1.5 + sum(heights))
     panels: Any = figure.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)
     fan, ruin = panels[0, 0], panels[-1, 0]
-    bets = ramp_in_dollars(Ramp.of(trips.attrs.get("ramp", FLAT)), trips.attrs["unit"])
+    bets = ramp_in_dollars(trips.attrs.get("ramp", FLAT), trips.attrs["unit"])
     lines = (str(rules_of(trips)), seats(trips), f"Bets: {bets}")
     title = "\n".join(textwrap.fill(line, 88) for line in lines)
     figure.suptitle(title, size=10, parse_math=False)  # Its own wrapping takes $ for mathematics.

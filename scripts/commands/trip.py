@@ -9,10 +9,12 @@ from ...solver.counting.sources import Settings, resolve_game
 from ...solver.simulating import on_each
 from ...solver.strategy import BASIC
 from ...solver.trips import play_trips, size_trips
-from ...tables.counting.betting import FLAT, Ramp
+from ...tables.counting.betting import FLAT
+from ...tables.counting.labels import ramp_in_dollars
+from ...tables.counting.labels import seats_and_wonging as seats
 from ...tables.lazy import Dataset
 from ...tables.trips import TRIP
-from ...tables.write.labels import dollars, ramp_in_dollars, seats, short_percent
+from ...tables.write.labels import dollars, short_percent
 from .. import outputs
 from ..options import (
     LONG_RUN,
@@ -108,7 +110,7 @@ def command(
 
 def _setting(result: Dataset, strategy: str) -> dict[str, str]:
     made = result.attrs
-    bets = ramp_in_dollars(Ramp.of(made.get("ramp", FLAT)), made["unit"])
+    bets = ramp_in_dollars(made.get("ramp", FLAT), made["unit"])
     hours = f"{round(_hours(result), 2):,g} h at {round(made['rounds_per_hour'], 1):g} an hour"
     return heading(result) | {
         "Strategy": play_of(result, strategy),

@@ -11,12 +11,14 @@ from ..registry import Views, not_yet
 from ..results.rows import common_counts, insurance_figures, records, rows_along
 from ..results.schema import rules_of
 from ..write.formats import Formats, csv_along, csv_bytes, pictures
-from ..write.labels import dollars, seats, short_percent, stakes_in_words, wonging_phrases
+from ..write.labels import dollars, short_percent
 from ..write.palette import NAVY, RUST, SKY
 from .betting import Ramp
 from .index_card import draw_index_card
 from .indices import Index
 from .kinds import BETS, COMPARISON, COUNTS, INDICES, REMOVAL, count_in_words
+from .labels import seats_and_wonging as seats
+from .labels import wonging_phrases
 from .reading import DECLINE, INSURANCE, TAKE
 
 if TYPE_CHECKING:
@@ -24,6 +26,15 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _STANDARD_ERRORS = 2
+
+
+def stakes_in_words(comparison: xr.Dataset) -> str:
+    made = comparison.attrs
+    bets = f"a {made['spread_low']}-{made['spread_high']} spread"
+    if "table_low" in made:
+        bets += f" from {dollars(made['table_low'])} to {dollars(made['table_high'])}"
+    risk = f"{dollars(made['bankroll'])} at {short_percent(made['ruin'])} ruin"
+    return f"{risk}, {bets}, {dollars(made['chip'])} chips"
 
 
 def index_records(indices: xr.Dataset) -> list[dict[str, Any]]:

@@ -2,18 +2,13 @@
 
 import math
 from statistics import NormalDist
-from typing import TYPE_CHECKING
 
 from ..game.cards import RANK_NAMES
 from ..game.rules import Rules
 from ..lazy import Dataset
-from ..results.rows import signed
 from ..results.schema import rules_of
 from ..strategy.cells import PAIR_ROWS, TOTALS, Row
 from ..strategy.insurance import insurance_pays
-
-if TYPE_CHECKING:
-    from ..counting.betting import Ramp
 
 
 def row_label(row: Row) -> str:
@@ -46,40 +41,12 @@ def dollars(amount: float, *, cents: bool = False) -> str:
     return f"-${text[1:]}" if text.startswith("-") else f"${text}"
 
 
-def ramp_in_dollars(ramp: "Ramp", unit: float) -> str:
-    """The bets, each with the count from which it is made: `$10, $25 at +1, $90 at +2`."""
-    first, *later = (dollars(bet * unit) for bet in ramp.bets)
-    steps = [f"{bet} at {signed(count)}" for bet, count in zip(later, ramp.counts[1:], strict=True)]
-    return ", ".join([first, *steps]) if steps else f"flat, {first}"
-
-
 def seats(result: Dataset) -> str:
-    """Who was dealt in, and when, as in `2 spots behind 3 others, entering at +2`."""
+    """Say who was dealt in, as in `2 spots behind 3 others`."""
     spots, others = result.attrs["spots"], result.attrs["others"]
     player = "1 spot" if spots == 1 else f"{spots} spots"
     behind = " behind 1 other" if others == 1 else f" behind {others} others"
-    return ", ".join([player + (behind if others else ", heads up"), *wonging_phrases(result)])
-
-
-def wonging_phrases(result: Dataset) -> list[str]:
-    """When the player sits in and leaves. There are none for a player who plays every round."""
-    settings = result.attrs
-    phrases = []
-    if "enter" in settings:
-        phrases.append(f"entering at {signed(settings['enter'])}")
-    if "leave" in settings:
-        walk = f"a {settings['walk']}-round walk"
-        phrases.append(f"leaving at {signed(settings['leave'])} for {walk}")
-    return phrases
-
-
-def stakes_in_words(comparison: Dataset) -> str:
-    made = comparison.attrs
-    bets = f"a {made['spread_low']}-{made['spread_high']} spread"
-    if "table_low" in made:
-        bets += f" from {dollars(made['table_low'])} to {dollars(made['table_high'])}"
-    risk = f"{dollars(made['bankroll'])} at {short_percent(made['ruin'])} ruin"
-    return f"{risk}, {bets}, {dollars(made['chip'])} chips"
+    return player + (behind if others else ", heads up")
 
 
 def digits_for(reach: float) -> int:

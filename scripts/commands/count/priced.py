@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from ....solver.simulating import on_each
 from ....tables.counting.betting import Ramp
 from ....tables.counting.kinds import PRICED
+from ....tables.counting.labels import seats_and_wonging as seats
 from ....tables.lazy import Dataset
 from ....tables.results.rows import records
-from ....tables.write.labels import percent, seats, short_percent
+from ....tables.write.labels import percent, short_percent
 from ...terminal.results import dealing, fields_of, heading
 from ...terminal.screen import columns, facts, show, single_figures
 

@@ -6,17 +6,15 @@ from typing import Any
 from rich.console import RenderableType
 
 from ....tables import rules_of
-from ....tables.counting.betting import Ramp
 from ....tables.counting.kinds import BETS, COUNTS, system_in
+from ....tables.counting.labels import ramp_in_dollars, wonging_phrases
+from ....tables.counting.reports import stakes_in_words
 from ....tables.counting.systems import in_shoe, reckoning_of
 from ....tables.lazy import Dataset
 from ....tables.results.rows import records, rivals_of, signed
 from ....tables.write.labels import (
     dollars,
-    ramp_in_dollars,
     short_percent,
-    stakes_in_words,
-    wonging_phrases,
 )
 from ...terminal.results import fields_of
 from ...terminal.screen import columns, facts, print_json, show
@@ -92,7 +90,7 @@ def _figures(row: dict[str, Any]) -> list[str]:
 def _bets(rows: list[tuple[int, dict[str, Any]]]) -> list[list[RenderableType]]:
     lines = []
     for rank, row in rows:
-        bets = row["reason"] or ramp_in_dollars(Ramp.of(row["ramp"]), row["unit"])
+        bets = row["reason"] or ramp_in_dollars(row["ramp"], row["unit"])
         lines.append([str(rank), signed(row["start"]), bets])
     return lines
 

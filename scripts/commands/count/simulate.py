@@ -8,10 +8,11 @@ from ....solver import simulate_counting
 from ....solver.counting.betting import least_lucky
 from ....solver.strategy import BASIC
 from ....tables.counting.kinds import COUNTS, WONGING
+from ....tables.counting.labels import seats_and_wonging as seats
 from ....tables.files import DefaultPath
 from ....tables.lazy import Dataset
 from ....tables.results.rows import common_counts, records, signed
-from ....tables.write.labels import percent, seats, simulated_ev
+from ....tables.write.labels import percent, simulated_ev
 from ... import outputs
 from ...options import (
     LONG_RUN,
