@@ -1,4 +1,4 @@
-"""What may be given as a strategy, and the finished policy that each stands for."""
+"""What may be given as a strategy, and the rules, chart and policy that it stands for."""
 
 import os
 import re
@@ -18,42 +18,49 @@ from ..tables.strategy.policy import Policy, chart_policy
 from .exact.odds import Odds
 from .exact.strategies import best_basic, best_composition
 
-# "basic", "composition", "stand-at-N", the path of a stored table or of a chart, either itself,
+# A name ("basic", "composition" or "stand-at-N"), a table or a chart, the path of either,
 # labelled plays, or a function
 Strategy: TypeAlias = PathLike | Chart | Dataset | DataArray | DataFrame | PlayFunction
 
 BASIC = "basic"
 COMPOSITION = "composition"
-_NAME = re.compile(rf"{BASIC}|{COMPOSITION}|stand-at-(?P<points>\d{{1,9}})", re.IGNORECASE)
+_NAME = re.compile(rf"{BASIC}|{COMPOSITION}|stand-at-\d{{1,9}}", re.IGNORECASE)
+_EXTENSION = re.compile(r"\.(nc|csv|tsv|txt|md|xlsx)$", re.IGNORECASE)
+
+
+def allow_strategy_alone(rules: Any, strategy: Any) -> tuple[Any, Any]:
+    """Return the rules and the strategy of a call that may give no rules, as in `exact_ev(table)`.
+
+    Every public function that takes rules and then a strategy starts with this.
+    """
+    if _is_strategy(rules) and (strategy is None or name_of(strategy) == BASIC):
+        return None, rules
+    _refuse_misplaced(rules, strategy)
+    return rules, strategy
 
 
 def rules_for(strategy: Strategy, rules: Rules | str | None = None) -> Rules:
-    """`rules` if given, or else those that the strategy was stored with, or else the defaults."""
-    if rules is None and isinstance(strategy, Chart):
-        _warn_of_other_game(strategy)
-    if rules is not None or name_of(strategy) or isinstance(strategy, Chart) or callable(strategy):
+    """Return `rules` if given, or else those stored with the strategy, or else the defaults."""
+    _refuse_misplaced(rules, strategy)
+    if rules is not None:
         return checked_rules(rules)
+    if isinstance(strategy, Chart):
+        _warn_of_other_game(strategy)
+        return Rules()
+    if name_of(strategy) or callable(strategy):
+        return Rules()
     if isinstance(strategy, str | os.PathLike):
         from ..tables.read.chart import stored_rules  # Only a file needs the readers.
 
-        return stored_rules(_existing(strategy)) or Rules()
-    holder = _with_plays(strategy)
-    is_bare = is_labelled(holder) and "rules" not in getattr(holder, "coords", ())
-    return Rules() if is_bare else rules_of(holder)
-
-
-def _warn_of_other_game(chart: Chart) -> None:
-    """Programs rely on a bare chart's being valued in the default game, so that only warns."""
-    if (own := rules_made_for(chart)) not in (None, Rules()):
-        sentence = (
-            f"The chart came from a table for {own}, but is played under the default rules, "
-            f"{Rules()}, since none were given. For its own, give rules=rules_of(table)."
-        )
-        warnings.warn(sentence, AssumptionWarning, stacklevel=4)
+        return stored_rules(_checked_file(strategy)) or Rules()
+    plays = _checked_plays(strategy)
+    if is_labelled(plays) and "rules" not in getattr(plays, "coords", ()):
+        return Rules()
+    return rules_of(plays)
 
 
 def name_of(strategy: Strategy) -> str | None:
-    """The name of a built-in strategy, in lower case."""
+    """Return the name of a built-in strategy in lower case, and None for any other."""
     return strategy.lower() if isinstance(strategy, str) and _NAME.fullmatch(strategy) else None
 
 
@@ -65,7 +72,10 @@ def label_of(strategy: Strategy) -> str:
 
 
 def policy_of(strategy: Strategy, rules: Rules, rival: Policy | None = None) -> Policy:
-    """A policy that is to be compared with a `rival` covers the rival's hands too."""
+    """Turn a strategy into an action for every sight and state.
+
+    A function is asked only about the hands that it can come to, or that the `rival` can.
+    """
     if callable(strategy):
         return function_policy(strategy, rules, rival)
     if name_of(strategy) == COMPOSITION:
@@ -74,38 +84,54 @@ def policy_of(strategy: Strategy, rules: Rules, rival: Policy | None = None) -> 
 
 
 def chart_of(strategy: Strategy, rules: Rules) -> Chart:
-    chart = _chart_of(strategy, rules)
+    """Solve, read or unpack a strategy's chart, and warn of rows that the game does not use."""
+    if name := name_of(strategy):
+        chart = _built_in_chart(name, rules)
+    elif isinstance(strategy, str | os.PathLike):
+        from ..tables.read.chart import read_chart
+
+        chart = read_chart(_checked_file(strategy), rules)
+    elif isinstance(strategy, Chart):
+        chart = strategy
+    else:
+        plays = _checked_plays(strategy)
+        chart = Chart(plays if is_labelled(plays) else plays["play"])
     _warn_of_unused_rows(chart, rules)
     return chart
 
 
-def _warn_of_unused_rows(chart: Chart, rules: Rules) -> None:
-    used, rows = hands_of(rules), zip(chart.hands, chart.plays, strict=True)
-    if unused := [hand for hand, plays in rows if hand not in used and any(plays)]:
-        example = f"{unused[0]} and {len(unused) - 1} more" if len(unused) > 1 else unused[0]
-        sentence = f"Rows that this game does not use are left out of the chart: {example}."
-        warnings.warn(sentence, AssumptionWarning, stacklevel=4)
+def _built_in_chart(name: str, rules: Rules) -> Chart:
+    if name == COMPOSITION:
+        raise InputError("composition play has no chart: give basic, stand-at-N or a file")
+    if name == BASIC:
+        chart, _ = best_basic(Odds(rules))
+        return chart
+    return Chart.stand_at(int(name.removeprefix("stand-at-")))
 
 
-def _chart_of(strategy: Strategy, rules: Rules) -> Chart:
-    if name := name_of(strategy):
-        if name == COMPOSITION:
-            raise InputError("composition play has no chart: give basic, stand-at-N or a file")
-        points = name.rpartition("-")[-1]
-        return best_basic(Odds(rules))[0] if name == BASIC else Chart.stand_at(int(points))
-    if isinstance(strategy, str | os.PathLike):
-        from ..tables.read.chart import read_chart
-
-        return read_chart(_existing(strategy), rules)
-    if isinstance(strategy, Chart):
-        return strategy
-    holder = _with_plays(strategy)
-    return Chart(holder if is_labelled(holder) else holder["play"])
+def _is_strategy(value: Any) -> bool:
+    """Tell whether an argument can only be a strategy, and not rules."""
+    if isinstance(value, str):
+        return bool(name_of(value) or _EXTENSION.search(value))
+    return isinstance(value, os.PathLike | Chart) or callable(value) or _has_plays(value)
 
 
-def _with_plays(strategy: object) -> Any:
-    """The strategy, if it is labelled plays or a dataset that has them."""
-    if not (is_labelled(strategy) or "play" in getattr(strategy, "data_vars", ())):
+def _has_plays(value: Any) -> bool:
+    return is_labelled(value) or "play" in getattr(value, "data_vars", ())
+
+
+def _refuse_misplaced(rules: Any, strategy: Any) -> None:
+    """Refuse a strategy in the place of the rules, or rules in the place of the strategy."""
+    remedy = "give them by name, as rules=... and strategy=..."
+    if _is_strategy(rules) and _is_strategy(strategy):
+        raise InputError(f"there are two strategies here, and no rules: {remedy}")
+    if _is_strategy(rules) or isinstance(strategy, Rules):
+        raise InputError(f"the rules and the strategy are swapped: {remedy}")
+
+
+def _checked_plays(strategy: object) -> Any:
+    """Return the strategy, if it is labelled plays or a dataset that has them."""
+    if not _has_plays(strategy):
         raise InputError(
             "a strategy is a name, a file, a Chart, labelled plays, a dataset with a `play`, "
             "or a function f(cards, upcard, legal)"
@@ -113,10 +139,31 @@ def _with_plays(strategy: object) -> Any:
     return strategy
 
 
-def _existing(path: PathLike) -> PathLike:
+def _checked_file(path: PathLike) -> PathLike:
+    """Return the path, unless it is likelier to be a mistyped name."""
     if not checked_path(path).suffix and not os.path.lexists(path):
         raise InputError(
             f"there is no strategy or file {str(path)!r}: "
             "give basic, composition, stand-at-N or a file"
         )
     return path
+
+
+def _warn_of_other_game(chart: Chart) -> None:
+    """Warn that a chart is played under the default rules, if it was solved for others."""
+    solved_for = rules_made_for(chart)
+    if solved_for not in (None, Rules()):
+        sentence = (
+            f"The chart came from a table for {solved_for}, but is played under the default rules, "
+            f"{Rules()}, since none were given. For its own, give rules=rules_of(table)."
+        )
+        warnings.warn(sentence, AssumptionWarning, stacklevel=4)
+
+
+def _warn_of_unused_rows(chart: Chart, rules: Rules) -> None:
+    used = hands_of(rules)
+    rows = zip(chart.hands, chart.plays, strict=True)
+    if unused := [hand for hand, plays in rows if hand not in used and any(plays)]:
+        example = f"{unused[0]} and {len(unused) - 1} more" if len(unused) > 1 else unused[0]
+        sentence = f"Rows that this game does not use are left out of the chart: {example}."
+        warnings.warn(sentence, AssumptionWarning, stacklevel=4)
