@@ -34,8 +34,8 @@ from ...tables.results.rows import rows_along
 from ...tables.strategy.cells import hands_of
 from ..simulating import seating_of
 from ..strategy import BASIC, Strategy, chart_of, policy_of
-from .curves import Trend
 from .sources import Game, warn_of_other_count
+from .trend import Trend
 
 
 @dataclass(frozen=True)

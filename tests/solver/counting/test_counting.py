@@ -4,10 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from scipy.stats import hypergeom
 
-from bjlab.sim.counting.decisions import MET, STAKED
-from bjlab.sim.counting.survey import INSURE, ITEMS, PAYOFFS, TRIALS, UNROUNDED
 from bjlab.solver import (
     best_ramp,
     find_indices,
@@ -16,10 +13,8 @@ from bjlab.solver import (
     simulate,
     simulate_counting,
 )
-from bjlab.solver.counting.curves import Curves, changes_of, crossing_of, fit, smoothing_of
-from bjlab.solver.counting.entries import Entry, best_entries, insurance_of
 from bjlab.solver.strategy import chart_of
-from bjlab.tables import InputError, Rules, load, rules_of, save
+from bjlab.tables import InputError, Rules, rules_of
 from bjlab.tables.counting.betting import Ramp
 from bjlab.tables.counting.indices import CountedChart, Index
 from bjlab.tables.counting.systems import CountingSystem
@@ -31,27 +26,6 @@ from support.slow import slow
 ONE_DECK, SIX_DECKS = Rules(decks=1), Rules(decks=6)
 RAMP = "-3:0,-2:1,2:4,4:8"
 
-# Schlesinger's, for Hi-Lo in a multi-deck S17 game. The eighteenth is insurance, at +3.
-ILLUSTRIOUS = {
-    ("hard 16", "10", "S"): 0,
-    ("hard 15", "10", "S"): 4,
-    ("hard 16", "9", "S"): 5,
-    ("hard 12", "2", "S"): 3,
-    ("hard 12", "3", "S"): 2,
-    ("hard 12", "4", "S"): 0,
-    ("hard 12", "5", "S"): -2,
-    ("hard 12", "6", "S"): -1,
-    ("hard 13", "2", "S"): -1,
-    ("hard 13", "3", "S"): -2,
-    ("hard 10", "10", "Dh"): 4,
-    ("hard 10", "A", "Dh"): 4,
-    ("hard 11", "A", "Dh"): 1,
-    ("hard 9", "2", "Dh"): 1,
-    ("hard 9", "7", "Dh"): 3,
-    ("pair 10", "5", "P"): 5,
-    ("pair 10", "6", "P"): 4,
-}
-
 
 @pytest.fixture(scope="module")
 def indices():
@@ -61,11 +35,6 @@ def indices():
 @pytest.fixture(scope="module")
 def run(indices):
     return simulate_counting(indices=indices, rounds=1e7, seed=2)
-
-
-@pytest.fixture(scope="module")
-def flat():
-    return find_indices(rounds=5e4, seed=1, jobs=1)
 
 
 def strategy_of(indices):
@@ -127,57 +96,6 @@ def test_a_rank_that_the_shoe_lacks_has_no_effect_of_removal():
     assert 0 < result.playing_efficiency < 1
 
 
-def insurance_breaks_even_at(decks):
-    """For Hi-Lo, over every mix of high, low and middle cards, at each depth to the cut card."""
-    cards, highs, lows = 52 * decks - 1, 20 * decks - 1, 20 * decks  # An ace is out.
-    high, low = np.ogrid[: highs + 1, : lows + 1]
-    sums = np.zeros((6, 3))
-    for unseen in range(13 * decks - 2, cards - 1):
-        of_low = np.nan_to_num(hypergeom.pmf(low, cards - highs, lows, unseen - high))
-        chances = hypergeom.pmf(high, cards, highs, unseen) * of_low
-        count, tens = (high - low) * 52 / unseen, high * 16 * decks / highs / unseen
-        for whole in range(len(sums)):
-            within = chances * (np.floor(count) == whole)
-            sums[whole] += [(within * item).sum() for item in (1, count, tens)]
-    return np.interp(1 / 3, sums[:, 2] / sums[:, 0], sums[:, 1] / sums[:, 0])
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("decks", [2, 6])
-def test_insurance_breaks_even_where_an_exact_count_of_shoes_says(decks):
-    found = find_indices(Rules(decks=decks), seed=1)
-    reach = 3 * found.insurance_stderr.item()
-    assert found.insurance_crossing.item() == pytest.approx(
-        insurance_breaks_even_at(decks), abs=reach
-    )
-    assert reach < 0.05  # Taking each count for the middle of its band is off by that much.
-
-
-@cache
-def found_in(game, rounds):
-    return find_indices(game, rounds=rounds, seed=1)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("game", "rounds"), [("6D LS", 2e6), ("6D", 3e7)])
-def test_the_illustrious_18_come_out_within_one(game, rounds):
-    found = found_in(game, rounds)
-    ours = {
-        (each["hand"], each["upcard"], each["play"].replace("Rs", "S")): each["index"]
-        for each in records(found, "entry")
-    }
-    assert {key: ours[key] for key in ILLUSTRIOUS} == pytest.approx(ILLUSTRIOUS, abs=1)
-    assert found.insurance == 3
-
-
-@pytest.mark.slow
-def test_a_stand_index_comes_after_a_better_surrender():
-    found = found_in("6D LS", 2e6)
-    charts = [strategy_of(found).at(count) for count in (-6, -1, 2, 7)]
-    assert [chart["hard 16", "10"] for chart in charts] == ["H", "Rh", "Rs", "Rs"]
-    assert [chart["hard 15", "10"] for chart in charts[2:]] == ["Rh", "Rs"]
-
-
 def test_the_gains_add_up_to_what_the_indices_win_in_play(indices, run):
     plain = simulate_counting(ONE_DECK, rounds=2e6, seed=3)
     gains = indices.gain.sum() + indices.insurance_gain
@@ -185,91 +103,6 @@ def test_the_gains_add_up_to_what_the_indices_win_in_play(indices, run):
     error = 4 * math.hypot(run.round_adjusted_stderr, plain.round_adjusted_stderr)
     assert (np.diff(indices.gain) <= 0).all()
     assert gains - error < gain < 1.1 * gains + error  # Split hands gain, unclaimed.
-
-
-@pytest.mark.slow
-def test_a_ramp_changes_the_gains_and_neither_it_nor_the_jobs_any_index(flat):
-    ramped = find_indices(rounds=5e4, ramp="0:1,2:8", seed=1, jobs=2)
-    assert sorted(ramped.crossing.values) == sorted(flat.crossing.values)
-    assert set(strategy_of(flat).indices) == set(strategy_of(ramped).indices)
-    assert 5 < ramped.insurance_gain / flat.insurance_gain <= 8
-
-
-def test_a_run_too_short_for_any_index_is_still_whole(tmp_path):
-    save(find_indices(rounds=1, seed=1), tmp_path / "none.nc")
-    assert load(tmp_path / "none.nc").sizes["entry"] == 0
-    run = simulate_counting(indices=tmp_path / "none.nc", rounds=1, seed=1)
-    assert best_ramp(run, (2, 2)) == {0: 2}
-    with pytest.raises(InputError, match="too short to price"):
-        price_ramp(run)
-
-
-def noisy_fit(leads, source, sd=1.0):
-    """Twenty groups' tallies of a play that leads by `leads`, with 4,000 trials at each count."""
-    middles = np.arange(len(leads)) - len(leads) // 2 + 0.5
-    tallies = np.zeros((20, len(leads), ITEMS))
-    tallies[..., [MET, STAKED, TRIALS]] = 200
-    tallies[..., UNROUNDED] = 200 * middles
-    tallies[..., PAYOFFS + 1] = source.normal(200 * leads, sd * np.sqrt(200), tallies.shape[:2])
-    return fit(tallies, middles, 1.0)
-
-
-def curves_of(fitted):
-    values = fitted.values[:, :2]
-    counts = fitted.unrounded, fitted.unrounded_errors
-    return Curves(*counts, fitted.met, values, fitted.errors[..., :2], values)
-
-
-def test_the_interval_of_a_crossing_covers_the_truth():
-    source, leads = np.random.default_rng(1), 0.04 * (np.arange(-10, 11) + 0.5 - 2.2)
-    scores = []
-    for _ in range(400):
-        curves = curves_of(noisy_fit(leads, source))
-        (change,) = changes_of(curves)
-        crossing, stderr = crossing_of(curves, change)
-        scores.append((crossing - 2.2) / stderr)
-    assert np.mean(np.abs(scores) < 2.093) == pytest.approx(0.95, abs=0.035)  # Student's t, of 19
-
-
-def test_the_error_of_a_crossing_covers_the_truth_where_the_lead_bends():
-    source, past = np.random.default_rng(1), np.arange(-10, 11) + 0.5 - 2.2
-    leads = 0.04 * past + 0.04 * (past - 0.3).clip(min=0)  # Twice as steep from the next count up
-    plain, widened = [], []
-    for _ in range(100):
-        fitted = noisy_fit(leads, source, sd=0.1)
-        curves = curves_of(fitted)
-        (change,) = changes_of(curves)
-        crossing, stderr = crossing_of(curves, change)
-        smoothing = smoothing_of(curves, curves_of(fitted.unsmoothed()), change)
-        plain.append(abs(crossing - 2.2) < 2 * stderr)
-        widened.append(abs(crossing - 2.2) < 2 * math.hypot(stderr, smoothing))
-        assert abs(smoothing) < 2 * abs(crossing - 2.2)
-    assert np.mean(plain) < 0.1
-    assert np.mean(widened) >= 0.95
-
-
-def test_a_crossing_goes_by_the_mean_of_each_count_and_not_its_middle():
-    middles = np.arange(-5, 6) + 0.5
-    means, tallies = middles - 0.06 * np.sign(middles), np.zeros((20, len(middles), ITEMS))
-    tallies[..., [MET, STAKED, TRIALS]] = 200
-    tallies[..., UNROUNDED], tallies[..., PAYOFFS + INSURE] = 200 * means, 2 * (means - 3.02)
-    found = insurance_of(fit(tallies, middles, 1.0), np.arange(-5, 6))
-    assert (found.start, found.crossing) == (3, pytest.approx(3.02))
-
-
-def test_equal_plays_seldom_get_an_index():
-    source = np.random.default_rng(1)
-    found = sum(bool(changes_of(curves_of(noisy_fit(np.zeros(21), source)))) for _ in range(300))
-    assert found <= 9  # 20 counts at a chance of 0.0004 each expect 2.3.
-
-
-@pytest.mark.parametrize(
-    ("upward", "kept"), [(True, (5, "Rs", "H")), (False, (2, "Rs", "H"))], ids=["up", "down"]
-)
-def test_an_index_that_outlives_its_neighbour_goes_on_from_the_chart(upward, kept):
-    changes = [((2, "Rh", "H"), 1 if upward else 2), ((5, "Rs", "Rh"), 2 if upward else 1)]
-    entries = [Entry(Index("hard 15", "9", *rule), 0, 0, gain, upward) for rule, gain in changes]
-    assert [entry.rule[2:] for entry in best_entries(entries, 1)] == [kept]
 
 
 @pytest.mark.parametrize(

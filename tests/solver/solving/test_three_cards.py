@@ -8,7 +8,7 @@ import pytest
 import xarray as xr
 
 from bjlab.solver import advise, check, exact_ev, grade, solve, sweep
-from bjlab.solver.counting.curves import Trend
+from bjlab.solver.counting.trend import Trend
 from bjlab.tables import Chart, Rules, export, load, rules_of
 from bjlab.tables.counting.reading import read_indices
 from bjlab.tables.counting.systems import system_of

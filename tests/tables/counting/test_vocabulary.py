@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from bjlab.solver import simulate_counting
-from bjlab.solver.counting.curves import Trend
+from bjlab.solver.counting.trend import Trend
 from bjlab.tables import Chart, InputError
 from bjlab.tables.counting.betting import Ramp
 from bjlab.tables.counting.indices import CountedChart, Index

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from bjlab.solver.counting.curves import Trend
+from bjlab.solver.counting.trend import Trend
 from bjlab.tables import CountingSystem, InputError, Spreadsheet
 from bjlab.tables.auditing.ev_tables import read_values
 from bjlab.tables.counting.reading import read_indices
