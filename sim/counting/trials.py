@@ -41,13 +41,15 @@ _DEPTH = 6  # Cards shuffled for a trial. Few need more.
 
 
 class Decision(NamedTuple):
+    """A hand that is about to act, and what the player knows."""
+
     state: int
     peeked: bool  # Whether the player knows that there is no natural
     first: int  # The player's first card, which is the one to split
     upcard: int
-    level: int
+    level: int  # Of the count
     unseen: Vector  # Cards by rank
-    seen: int  # How many are not among those
+    seen: int  # How many cards have been seen
 
 
 class Trials(NamedTuple):
@@ -65,13 +67,16 @@ class Trials(NamedTuple):
 
 def new_trials(rules: Rules, chart: Chart, shoes: Shoes) -> Trials:
     game = states_of(rules)
-    found = [[peeks(rules, up) and is_natural(rules, (up, hole)) for hole in RANKS] for up in RANKS]
+    naturals = [
+        [peeks(rules, upcard) and is_natural(rules, (upcard, hole)) for hole in RANKS]
+        for upcard in RANKS
+    ]
     return Trials(
         luck=new_luck(_guesses(rules, chart), shoes.pack),
         legal=game.legal,
         peeks=np.array([peeks(rules, upcard) for upcard in RANKS]),
         peeks_first=np.array([peek_comes_first(rules, upcard) for upcard in RANKS]),
-        naturals=strided(np.array(found, np.float32)),
+        naturals=strided(np.array(naturals, np.float32)),
         stopped=np.ascontiguousarray(game.payoffs[game.stopped, ON_NATURAL]),
         cards=unshuffled(shoes.pack),
         values=np.zeros(len(Action)),
@@ -80,7 +85,10 @@ def new_trials(rules: Rules, chart: Chart, shoes: Shoes) -> Trials:
 
 @lru_cache(maxsize=2)
 def _guesses(rules: Rules, chart: Chart) -> Guesses:
-    """Those of the plain chart serve at every count, since all the pages have the same nodes."""
+    """Guess what each node is worth in a trial, by the chart without its indices.
+
+    That serves at every count, since all the pages have the same nodes.
+    """
     machine = build_machine(rules, chart_policy(chart, rules), RANKS)
     payoffs = machine.payoffs.copy()
     if rules.peek:
@@ -98,7 +106,9 @@ def chance_of_peeked_natural(trials: Trials, decision: Decision) -> float:
 @inline
 def play_trials(counter: Counter, shoes: Shoes, trials: Trials, decision: Decision) -> None:
     """Fill `trials.values`. The unseen cards must be the last of `trials.cards`, in any order."""
-    machine, at, values = _at_level(counter, decision.level), decision.seen, trials.values
+    machine = _at_level(counter, decision.level)
+    at = decision.seen
+    values = trials.values
     for action in range(_ACTIONS):
         values[action] = 0
     for _ in range(_REPEATS):
@@ -127,8 +137,11 @@ def _at_level(counter: Counter, level: int) -> Machine:
 def _play_action(
     machine: Machine, shoes: Shoes, trials: Trials, decision: Decision, action: int, ready: int
 ) -> tuple[float, int]:
-    """The payoff less its luck, and how far the cards are now shuffled."""
-    luck, cards, at, upcard = trials.luck, trials.cards, decision.seen, decision.upcard
+    """Play one action. Returns its payoff less its luck, and how far the cards are now shuffled."""
+    luck = trials.luck
+    cards = trials.cards
+    at = decision.seen
+    upcard = decision.upcard
     hand = machine.starts[upcard, decision.state, action]
     while True:
         played = play_on(
@@ -138,5 +151,5 @@ def _play_action(
             break
         ready = shuffle_more(shoes.pack, cards, ready, shoes.lanes[0].dealt, shoes.stream)
     is_void = played.dealer == _NATURAL and trials.peeks[upcard]
-    own_luck, _ = draws_luck(luck, played, _NO_HOLE, cards, at, decision.unseen, at)
-    return (0.0 if is_void else played.payoff) - total(own_luck), ready
+    cards_luck, _ = draws_luck(luck, played, _NO_HOLE, cards, at, decision.unseen, at)
+    return (0.0 if is_void else played.payoff) - total(cards_luck), ready

@@ -1,14 +1,22 @@
 """What each play of a decision is worth at each count, and where the best one changes.
 
-An action's mean payoff at a count is read from a straight line, fitted to the counts nearby. The
-fit is linear in the tallies, so each group of batches has its share of the error, and the spread
-of those shares is the standard error of anything that is computed from the fit.
+A survey (`sim/counting/survey.py`) gives two sums for each action and count c, in each of G
+independent groups of shoes: of the weighted payoffs, Y[g, c], and of the weights, W[g, c].
 
-The unrounded count is fitted in the same way. A whole count does not stand for the middle of its
-band: counts nearer to zero are commoner, so a floored +3 averages about 3.4.
+**The mean** is a ratio estimator, m[c] = ΣY / ΣW, with sums over the groups. To first order its
+error is the sum of the groups' residuals, e[g, c] = (Y[g, c] - m[c] × W[g, c]) / ΣW.
 
-A line misses where a play's value bends. How far that moves a break-even count is read from the
-means as they were before the fit.
+**Smoothing** is local linear regression. The value at c is the height at c of a line through the
+means, each weighted by its ΣW and by a Gaussian kernel about c. That height is linear in the means,
+v = L m, so the groups' residuals of v are L e. The same holds for any difference of two values,
+however they are correlated, and its standard error is √(G / (G - 1) × Σ residual²).
+
+**The break-even count** of two plays is where the lead of one over the other passes zero, by linear
+interpolation between two whole counts. Its standard error is by the delta method. A whole count
+stands for the mean of its unrounded counts, which is smoothed as the values are, and not for the
+middle of its range: counts nearer to zero are commoner, so a floored +3 averages about 3.4.
+
+**The bias** of the smoothing, where a lead bends, is estimated from the unsmoothed means.
 """
 
 from collections.abc import Iterator
@@ -18,51 +26,54 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...sim.counting.decisions import MET, STAKED
-from ...sim.counting.survey import TRIALS, UNROUNDED
+from ...sim.counting.survey import UNROUNDED, WEIGHT
 
 SIGNIFICANT = 4  # Standard errors by which a play must lead somewhere, to get an index
 FEWEST_MET = 50  # At a count met less often, the standard error itself cannot be trusted.
 
 
 class Fit(NamedTuple):
-    values: np.ndarray  # [..., count, action]
-    errors: np.ndarray  # [group, ..., count, action]
+    """The smoothed value of each action at each count. `...` is whatever the tallies were by."""
+
+    values: np.ndarray  # [..., count, action]: v
+    residuals: np.ndarray  # [group, ..., count, action]
     unrounded: np.ndarray  # [..., count]: the mean count
-    unrounded_errors: np.ndarray  # [group, ..., count]
-    nearby: np.ndarray  # [..., count]: decisions met at this count and, in part, at those near it
-    met: np.ndarray  # [..., count]
-    staked: np.ndarray  # [..., count]
-    means: np.ndarray  # [..., count, item]: the count and then the values, before the fit
+    unrounded_residuals: np.ndarray  # [group, ..., count]
+    met: np.ndarray  # [..., count]: the number of decisions
+    met_nearby: np.ndarray  # [..., count]: the same, summed under the kernel
+    staked: np.ndarray  # [..., count]: the bets on them
+    means: np.ndarray  # [..., count, item]: m, for the unrounded count and then each action
 
     def against(self, upcard: int) -> Self:
-        """One cell's, from the fit of a whole row, in which `...` is [stage, upcard]."""
-        fields = self._asdict().items()
+        """Pick one cell from the fit of a whole row, in which `...` is [stage, upcard]."""
         return self._make(
-            each[:, :, upcard] if name.endswith("errors") else each[:, upcard]
-            for name, each in fields
+            field[:, :, upcard] if name.endswith("residuals") else field[:, upcard]
+            for name, field in self._asdict().items()
         )
 
     def unsmoothed(self) -> Self:
-        unrounded, values = self.means[..., 0], self.means[..., 1:]
-        return self._replace(values=values, unrounded=unrounded, nearby=self.met)
+        """Put the plain means in place of the smoothed ones."""
+        return self._replace(
+            values=self.means[..., 1:], unrounded=self.means[..., 0], met_nearby=self.met
+        )
 
 
 class Curves(NamedTuple):
-    """The plays of one decision."""
+    """The value of each play of one decision, at each count."""
 
     unrounded: np.ndarray  # [count]: the mean count
-    unrounded_errors: np.ndarray  # [group, count]
+    unrounded_residuals: np.ndarray  # [group, count]
     met: np.ndarray  # [count]
-    values: np.ndarray  # [count, play]: mean result of a decision
-    errors: np.ndarray  # [group, count, play]
+    values: np.ndarray  # [count, play]: the mean payoff of a decision
+    residuals: np.ndarray  # [group, count, play]
     winnings: np.ndarray  # [count, play]: of all the decisions met, under the ramp
 
-    def lead(self, play: int, rival: int) -> tuple[np.ndarray, np.ndarray]:
-        """By how much the play is better at each count, and the groups' shares of the error."""
-        return (
-            self.values[:, play] - self.values[:, rival],
-            self.errors[..., play] - self.errors[..., rival],
-        )
+    def lead(self, play: int, rival: int) -> np.ndarray:
+        """By how much the play is better than the rival, at each count."""
+        return self.values[:, play] - self.values[:, rival]
+
+    def lead_residuals(self, play: int, rival: int) -> np.ndarray:
+        return self.residuals[..., play] - self.residuals[..., rival]
 
 
 class Change(NamedTuple):
@@ -72,96 +83,123 @@ class Change(NamedTuple):
     below: int
     above: int
 
+    @property
+    def neighbours(self) -> slice:
+        """The last count before the change, and the first after it."""
+        return slice(self.at - 1, self.at + 1)
 
-def fit(tallies: np.ndarray, middles: np.ndarray, width: float) -> Fit:
-    """Smooth `tallies[group, ..., count, item]`, with a Gaussian window of this width."""
+
+def fit(tallies: np.ndarray, middles: np.ndarray, bandwidth: float) -> Fit:
+    """Smooth `tallies[group, ..., count, item]` over the counts, whose `middles` are given."""
     total = tallies.sum(axis=0)
-    offsets = (middles - middles[:, None]) / width
-    window = np.exp(-(offsets**2) / 2)
-    trials = total[..., TRIALS, None].clip(min=1e-9)
-    means = total[..., UNROUNDED:] / trials  # The count, and then the payoffs
-    shares = (tallies[..., UNROUNDED:] - means * tallies[..., TRIALS, None]) / trials
-    lines = _local_lines(offsets, window * total[..., None, :, TRIALS])
-    heights, errors, met = lines @ means, lines @ shares, total[..., MET]
+    weights = total[..., WEIGHT, None].clip(min=1e-9)
+    means = total[..., UNROUNDED:] / weights  # The count, and then the payoffs
+    residuals = (tallies[..., UNROUNDED:] - means * tallies[..., WEIGHT, None]) / weights
+
+    offsets = (middles - middles[:, None]) / bandwidth
+    kernel = np.exp(-(offsets**2) / 2)
+    smoother = _smoother_matrix(offsets, kernel * total[..., None, :, WEIGHT])
+    smoothed = smoother @ means
+    smoothed_residuals = smoother @ residuals
     return Fit(
-        values=heights[..., 1:],
-        errors=errors[..., 1:],
-        unrounded=heights[..., 0],
-        unrounded_errors=errors[..., 0],
-        nearby=met @ window,
-        met=met,
+        values=smoothed[..., 1:],
+        residuals=smoothed_residuals[..., 1:],
+        unrounded=smoothed[..., 0],
+        unrounded_residuals=smoothed_residuals[..., 0],
+        met=total[..., MET],
+        met_nearby=total[..., MET] @ kernel,
         staked=total[..., STAKED],
-        means=np.where(total[..., TRIALS, None] > 0, means, heights),
+        means=np.where(total[..., WEIGHT, None] > 0, means, smoothed),
     )
 
 
-def _local_lines(offsets: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """[..., count, other count]: what each mean adds to the height of a count's weighted line."""
-    total = weights.sum(axis=-1, keepdims=True)
-    first = (weights * offsets).sum(axis=-1, keepdims=True)
-    second = (weights * offsets**2).sum(axis=-1, keepdims=True)
-    second += 1e-3 * total  # Where one count has all the weight, the line is level.
-    return weights * (second - offsets * first) / (total * second - first**2).clip(min=1e-30)
+def _smoother_matrix(offsets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return L[..., count, other count]: what each mean adds to the height of a count's line.
+
+    With s_k = Σ weight × offset^k, least squares gives weight × (s2 - offset × s1) / (s0 s2 - s1²).
+    """
+    s0 = weights.sum(axis=-1, keepdims=True)
+    s1 = (weights * offsets).sum(axis=-1, keepdims=True)
+    s2 = (weights * offsets**2).sum(axis=-1, keepdims=True)
+    s2 += 1e-3 * s0  # A ridge: where one count has all the weight, the line is level.
+    return weights * (s2 - offsets * s1) / (s0 * s2 - s1**2).clip(min=1e-30)
 
 
-def stderr_of(errors: np.ndarray) -> np.ndarray:
-    return np.sqrt((errors**2).sum(axis=0) * len(errors) / (len(errors) - 1))
+def stderr_of(residuals: np.ndarray) -> np.ndarray:
+    """The standard error of an estimate, from its `residuals[group, ...]`."""
+    groups = len(residuals)
+    return np.sqrt((residuals**2).sum(axis=0) * groups / (groups - 1))
 
 
-def usual_play(curves: Curves) -> int:
-    """The best play at the commonest count."""
-    return int(curves.values[curves.met.argmax()].argmax())
-
-
-def changes_of(curves: Curves) -> list[Change]:
-    """The changes of best play, in rising order, found by walking out from the commonest count."""
-    start, stop = int(curves.met.argmax()), len(curves.met)
-    down = [Change(at + 1, new, old) for at, old, new in _walk(curves, range(start, -1, -1))]
-    up = [Change(at, old, new) for at, old, new in _walk(curves, range(start, stop))]
-    return down[::-1] + up
+def find_changes(curves: Curves) -> list[Change]:
+    """List the changes of best play in rising order, by walking out from the commonest count."""
+    commonest = int(curves.met.argmax())
+    downward = _walk(curves, range(commonest, -1, -1))
+    upward = _walk(curves, range(commonest, len(curves.met)))
+    below = [Change(at + 1, below=new, above=old) for at, old, new in downward]
+    above = [Change(at, below=old, above=new) for at, old, new in upward]
+    return below[::-1] + above
 
 
 def _walk(curves: Curves, path: range) -> Iterator[tuple[int, int, int]]:
-    """Each count at which a new play takes over, with the old play and the new.
+    """Yield each count of the path at which a new play takes over, with the old play and the new.
 
-    A play that has been the best takes over only if its lead becomes significant, there or further
-    on, and then from where that lead began.
+    A rival is any play that has been the best since the last change. It takes over only once its
+    lead is significant, and then from the count at which that lead began.
     """
     best = curves.values.argmax(axis=-1).tolist()
-    play, since = best[path[0]], path[0]
-    for count in (count for count in path[1:] if curves.met[count] >= FEWEST_MET):
-        passed = range(since + path.step, count + path.step, path.step)
-        for rival in dict.fromkeys(best[at] for at in passed):
-            if rival != play and since != count and _surely_leads(curves, rival, play, count):
-                lead = curves.lead(rival, play)[0]
-                back = pairwise(range(count, since - path.step, -path.step))
-                since = next(at for at, before in back if lead[before] <= 0 or before == since)
-                yield since, play, rival
+    step = path.step
+    last_change = path[0]
+    play = best[last_change]
+    for count in path[1:]:
+        if curves.met[count] < FEWEST_MET:
+            continue
+        rivals = dict.fromkeys(best[at] for at in range(last_change + step, count + step, step))
+        for rival in rivals:
+            if rival != play and _leads_significantly(curves, rival, play, count):
+                way_back = range(count, last_change, -step)
+                last_change = _start_of_lead(curves.lead(rival, play), way_back)
+                yield last_change, play, rival
                 play = rival
+                if last_change == count:
+                    break
 
 
-def _surely_leads(curves: Curves, play: int, rival: int, count: int) -> bool:
-    lead, errors = curves.lead(play, rival)
-    return lead[count] > SIGNIFICANT * stderr_of(errors[:, count])
+def _leads_significantly(curves: Curves, play: int, rival: int, count: int) -> bool:
+    stderr = stderr_of(curves.lead_residuals(play, rival)[:, count])
+    return curves.lead(play, rival)[count] > SIGNIFICANT * stderr
 
 
-def crossing_of(curves: Curves, change: Change) -> tuple[float, float]:
+def _start_of_lead(lead: np.ndarray, way_back: range) -> int:
+    """Go back along these counts for as long as the lead is positive, and return the last."""
+    for count, previous in pairwise(way_back):
+        if lead[previous] <= 0:
+            return count
+    return way_back[-1]
+
+
+def break_even(curves: Curves, change: Change) -> tuple[float, float]:
     """The unrounded count at which the two plays are worth the same, and its standard error."""
-    lead, errors = curves.lead(change.above, change.below)
-    around = slice(change.at - 1, change.at + 1)
-    (before, after), (left, right) = lead[around], curves.unrounded[around]
+    neighbours = change.neighbours
+    before, after = curves.lead(change.above, change.below)[neighbours]
+    left, right = curves.unrounded[neighbours]
     rise = max(abs(after - before), 1e-12)
-    share = np.clip(-before / rise, 0, 1)
-    shifts = curves.unrounded_errors[:, around] - errors[:, around] * (right - left) / rise
+    share = np.clip(-before / rise, 0, 1)  # Of the way from left to right
+    # An error in the lead moves the break-even count the other way, by that error over the slope.
+    lead_residuals = curves.lead_residuals(change.above, change.below)[:, neighbours]
+    shifts = curves.unrounded_residuals[:, neighbours] - lead_residuals * (right - left) / rise
     return float(left + share * (right - left)), float(stderr_of(shifts @ [1 - share, share]))
 
 
-def smoothing_of(curves: Curves, unsmoothed: Curves, change: Change) -> float:
-    """How far the fit moves the crossing: the unsmoothed lead there, over the fitted slope."""
-    around, plays = slice(change.at - 1, change.at + 1), (change.above, change.below)
-    (crossing, _), counts = crossing_of(curves, change), curves.unrounded[around]
-    lead = np.interp(crossing, unsmoothed.unrounded[around], unsmoothed.lead(*plays)[0][around])
-    return float(lead * np.ptp(counts) / max(np.ptp(curves.lead(*plays)[0][around]), 1e-12))
+def smoothing_bias(curves: Curves, unsmoothed: Curves, change: Change) -> float:
+    """How far smoothing moved the break-even count: the unsmoothed lead there, over the slope."""
+    neighbours = change.neighbours
+    crossing, _ = break_even(curves, change)
+    plain_leads = unsmoothed.lead(change.above, change.below)[neighbours]
+    plain_lead = np.interp(crossing, unsmoothed.unrounded[neighbours], plain_leads)
+    run = np.ptp(curves.unrounded[neighbours])
+    rise = np.ptp(curves.lead(change.above, change.below)[neighbours])
+    return float(plain_lead * run / max(rise, 1e-12))
 
 
 def winnings_of(curves: Curves, change: Change, *, upward: bool) -> float:

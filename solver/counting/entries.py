@@ -1,4 +1,10 @@
-"""From the tallies of a survey to its indices: the plays open to each cell, and their ranking."""
+"""From the fitted values of a cell's actions to its indices, and the ranking of all indices.
+
+A chart holds plays, such as `Dh`, and a survey values actions. A play takes one action on opening
+hands and maybe another on longer ones, so its value is the mean of those two, weighted by how often
+each stage is met. An index is a count at which the best play changes, and an *entry* is an index
+with what is known of it.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -15,32 +21,37 @@ from .curves import (
     Change,
     Curves,
     Fit,
-    changes_of,
-    crossing_of,
-    smoothing_of,
-    usual_play,
+    break_even,
+    find_changes,
+    smoothing_bias,
     winnings_of,
 )
 
 # Split hands are not tried, yet follow a play's last action. Where no longer hand settles that
 # action, this weight lets the two-card hands settle it.
 _SPLIT_HANDS = 1e-3
+_BASIC = 0  # The number of the chart's play among a cell's candidates
 
 
 class Entry(NamedTuple):
+    """An index, with its break-even count and what it wins."""
+
     rule: Index
-    crossing: float
+    crossing: float  # The break-even count
     stderr: float
-    winnings: float
+    winnings: float  # In all the rounds of the survey
     upward: bool  # Whether it departs from the chart at high counts, or else at low ones
-    smoothing: float = 0  # How far that moved the crossing
+    bias: float = 0  # How far smoothing moved the crossing
 
     @property
     def error(self) -> float:
-        return math.hypot(self.stderr, self.smoothing)
+        """The root mean squared error of the crossing."""
+        return math.hypot(self.stderr, self.bias)
 
 
 class Insurance(NamedTuple):
+    """The index for insurance. The defaults are for a bet that is never taken."""
+
     start: int | None = None  # The count from which it is taken
     crossing: float = math.nan
     stderr: float = math.nan
@@ -48,103 +59,139 @@ class Insurance(NamedTuple):
 
 
 def cell_entries(
-    cell: tuple[str, str], usual: str, legal: np.ndarray, fit: Fit, counts: np.ndarray
+    cell: tuple[str, str], basic_play: str, legal: np.ndarray, fit: Fit, counts: np.ndarray
 ) -> Iterator[Entry]:
-    """A cell's indices, from the chart's play, and its legal actions and its fit by stage."""
-    if not usual or fit.met.sum(axis=0).max() < FEWEST_MET:
+    """Yield a cell's indices in rising order. `legal` and `fit` are by stage."""
+    if not basic_play or fit.met.sum(axis=0).max() < FEWEST_MET:
         return
-    taken = _plays_of(usual, legal, is_pair=cell[0].startswith("pair"))
-    plays, curves = list(taken), _curves_of(taken, fit)
-    changes = changes_of(curves)
-    bands = [plays[change.below] for change in changes[:1]] + [plays[c.above] for c in changes]
-    home = _home(bands, usual, changes, int(curves.met.argmax()))
-    for place, change in enumerate(changes):
-        rule = Index(*cell, int(counts[change.at]), plays[change.above], plays[change.below])
-        winnings = winnings_of(curves, change, upward=place >= home)
-        smoothing = smoothing_of(curves, _curves_of(taken, fit.unsmoothed()), change)
-        yield Entry(rule, *crossing_of(curves, change), winnings, place >= home, smoothing)
+    candidates = _candidate_plays(basic_play, legal, is_pair=cell[0].startswith("pair"))
+    plays = list(candidates)
+    curves = _value_plays(candidates, fit)
+    changes = find_changes(curves)
+    if not changes:
+        return
+    unsmoothed = _value_plays(candidates, fit.unsmoothed())
+    first_upward = _first_upward(changes, int(curves.met.argmax()))
+    for number, change in enumerate(changes):
+        upward = number >= first_upward
+        crossing, stderr = break_even(curves, change)
+        yield Entry(
+            rule=Index(*cell, int(counts[change.at]), plays[change.above], plays[change.below]),
+            crossing=crossing,
+            stderr=stderr,
+            winnings=winnings_of(curves, change, upward=upward),
+            upward=upward,
+            bias=smoothing_bias(curves, unsmoothed, change),
+        )
 
 
-def _home(bands: Sequence[str], usual: str, changes: Sequence[Change], commonest: int) -> int:
-    """The band of counts from which indices depart: the chart's, nearest the commonest count."""
-    middle = sum(change.at <= commonest for change in changes)
-    own = [place for place, play in enumerate(bands) if play == usual]
-    return min(own, key=lambda place: abs(place - middle), default=middle)
+def _first_upward(changes: Sequence[Change], commonest: int) -> int:
+    """Return how many of the changes lie below the range of counts that plays by the chart.
+
+    Of several such ranges, the one nearest the commonest count is taken. With none, it is the range
+    that holds that count.
+    """
+    play_by_range = [changes[0].below, *(change.above for change in changes)]
+    central = sum(change.at <= commonest for change in changes)
+    basic_ranges = [number for number, play in enumerate(play_by_range) if play == _BASIC]
+    return min(basic_ranges, key=lambda number: abs(number - central), default=central)
 
 
-class _Taken(NamedTuple):
-    """What a play does."""
+class _Actions(NamedTuple):
+    """The action that a play takes on each sort of hand."""
 
     opening: Action
     longer: Action
-    last: Action  # That of a hand which may do nothing else, as after some splits
+    last: Action  # On a hand that may do nothing else, as after some splits
 
 
-def _plays_of(usual: str, legal: np.ndarray, *, is_pair: bool) -> dict[str, _Taken]:
-    """The plays that differ in what they do. The chart's own comes first, and so wins a tie."""
+def _candidate_plays(basic_play: str, legal: np.ndarray, *, is_pair: bool) -> dict[str, _Actions]:
+    """List the plays that differ in what they do. The chart's comes first, and so wins a tie."""
     letters = [LETTERS[action] for action in Action if legal[:, action].any()]
-    firsts = [letter for letter in letters if letter in "DR"]
-    firsts += ["DR"] * bool(legal[LONGER, Action.SURRENDER] and "D" in firsts)  # After a redouble
-    plain = [letter for letter in letters if letter in "SHP"]
-    lasts = usual[-1:] if is_pair else plain  # A pair's first action is always legal.
-    plays: dict[_Taken, str] = {}
-    for play in [usual, *plain, *(first + last for first in firsts for last in lasts)]:
+    simple = [letter for letter in letters if letter in "SHP"]
+    prefixes = [letter for letter in letters if letter in "DR"]
+    if "D" in prefixes and legal[LONGER, Action.SURRENDER]:  # A rescue, after a redouble
+        prefixes.append("DR")
+    fallbacks = basic_play[-1:] if is_pair else simple  # A pair's first action is always legal.
+    compound = [prefix + fallback for prefix in prefixes for fallback in fallbacks]
+
+    plays: dict[_Actions, str] = {}
+    for play in [basic_play, *simple, *compound]:
         wanted = actions_of(play)
-        opening, longer = (next((a for a in wanted if own[a]), wanted[-1]) for own in legal)
-        plays.setdefault(_Taken(opening, longer, wanted[-1]), play.capitalize())
-    return {play: taken for taken, play in plays.items()}
+        opening = _first_legal(wanted, legal[OPENING])
+        longer = _first_legal(wanted, legal[LONGER])
+        plays.setdefault(_Actions(opening, longer, wanted[-1]), play.capitalize())
+    return {play: actions for actions, play in plays.items()}
 
 
-def _curves_of(plays: dict[str, _Taken], fit: Fit) -> Curves:
-    firsts, laters, lasts = map(list, zip(*plays.values(), strict=True))
+def _first_legal(wanted: Sequence[Action], legal: np.ndarray) -> Action:
+    return next((action for action in wanted if legal[action]), wanted[-1])
 
-    def weighed(by_action: np.ndarray, weights: np.ndarray) -> np.ndarray:
+
+def _value_plays(plays: dict[str, _Actions], fit: Fit) -> Curves:
+    """Combine the values of a cell's actions, in both stages, into those of its plays."""
+    on_opening = [actions.opening for actions in plays.values()]
+    on_longer = [actions.longer for actions in plays.values()]
+    on_split = [actions.last for actions in plays.values()]
+
+    def by_play(by_action: np.ndarray, weights: np.ndarray) -> np.ndarray:
         weighted = by_action * weights[..., None]
-        opening, longer = weighted[..., OPENING, :, :], weighted[..., LONGER, :, :]
-        return opening[..., firsts] + longer[..., laters] + _SPLIT_HANDS * opening[..., lasts]
+        opening = weighted[..., OPENING, :, :]
+        longer = weighted[..., LONGER, :, :]
+        split = _SPLIT_HANDS * opening[..., on_split]
+        return opening[..., on_opening] + longer[..., on_longer] + split
 
-    shares = fit.nearby / fit.nearby.sum(axis=0).clip(min=1e-12)
+    stage_shares = fit.met_nearby / fit.met_nearby.sum(axis=0).clip(min=1e-12)
     return Curves(
-        unrounded=(fit.unrounded * shares).sum(axis=-2),
-        unrounded_errors=(fit.unrounded_errors * shares).sum(axis=-2),
+        unrounded=(fit.unrounded * stage_shares).sum(axis=-2),
+        unrounded_residuals=(fit.unrounded_residuals * stage_shares).sum(axis=-2),
         met=fit.met.sum(axis=0),
-        values=weighed(fit.values, shares),
-        errors=weighed(fit.errors, shares),
-        winnings=weighed(fit.values, fit.staked),
+        values=by_play(fit.values, stage_shares),
+        residuals=by_play(fit.residuals, stage_shares),
+        winnings=by_play(fit.values, fit.staked),
     )
 
 
-def insurance_of(fit: Fit, counts: np.ndarray) -> Insurance:
-    """The count from which insurance pays, if it goes on paying at the highest counts."""
-    values, errors = fit.values[:, : INSURE + 1], fit.errors[..., : INSURE + 1]
+def insurance_index(fit: Fit, counts: np.ndarray) -> Insurance:
+    """Find the count from which insurance pays, if it goes on paying at the highest counts."""
+    values = fit.values[:, : INSURE + 1]
+    residuals = fit.residuals[..., : INSURE + 1]
     winnings = values * fit.staked[:, None]
-    curves = Curves(fit.unrounded, fit.unrounded_errors, fit.met, values, errors, winnings)
-    always = Change(0, DECLINE, usual_play(curves))
-    change = [always, *changes_of(curves)][-1]
+    curves = Curves(fit.unrounded, fit.unrounded_residuals, fit.met, values, residuals, winnings)
+    if changes := find_changes(curves):
+        change = changes[-1]
+        crossing, stderr = break_even(curves, change)
+    else:  # What is best at the commonest count is best at all of them.
+        change = Change(0, DECLINE, int(values[fit.met.argmax()].argmax()))
+        crossing = stderr = math.nan
     if change.above != INSURE:
         return Insurance()
-    crossing = (math.nan, math.nan) if change is always else crossing_of(curves, change)
-    return Insurance(int(counts[change.at]), *crossing, winnings_of(curves, change, upward=True))
+    start = int(counts[change.at])
+    return Insurance(start, crossing, stderr, winnings_of(curves, change, upward=True))
 
 
 def best_entries(entries: Sequence[Entry], top: int | None) -> list[Entry]:
-    """The entries that win the most, in that order. Each goes on from the plays that are kept."""
+    """Keep the `top` entries that win the most, in that order. None keeps them all."""
     ranked = sorted(entries, key=lambda entry: -entry.winnings)
-    kept, dropped = ranked[:top], ranked[len(ranked[:top]) :]
-    return [_rejoined(entry, dropped) for entry in kept]
+    kept = ranked[:top]
+    dropped = ranked[len(kept) :]
+    return [_bridge_dropped(entry, dropped) for entry in kept]
 
 
-def _rejoined(entry: Entry, dropped: Sequence[Entry]) -> Entry:
-    """An entry whose inner play came from an index that was dropped takes the play before that."""
-    inner, outer, side = ("below", "play", 1) if entry.upward else ("play", "below", -1)
+def _bridge_dropped(entry: Entry, dropped: Sequence[Entry]) -> Entry:
+    """Make an entry go on from the chart's side of any dropped indices that led up to it.
+
+    If `H` to `Rh` at +2 is dropped, then `Rh` to `Rs` at +5 becomes `H` to `Rs` at +5.
+    """
     rule = entry.rule
-    within = [
+    same_side = [
         other.rule
         for other in dropped
-        if (other.rule[:2], other.upward) == (rule[:2], entry.upward)
-        and side * other.rule.index < side * rule.index
+        if other.rule[:2] == (rule.hand, rule.upcard) and other.upward == entry.upward
     ]
-    for other in sorted(within, reverse=entry.upward):
-        if getattr(other, outer) == getattr(rule, inner):
-            rule = rule._replace(**{inner: getattr(other, inner)})
+    for other in sorted(same_side, reverse=entry.upward):  # Towards the chart's play
+        if entry.upward and other.index < rule.index and other.play == rule.below:
+            rule = rule._replace(below=other.below)
+        elif not entry.upward and other.index > rule.index and other.below == rule.play:
+            rule = rule._replace(play=other.play)
     return entry._replace(rule=rule)

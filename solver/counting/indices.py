@@ -1,13 +1,21 @@
-"""Finding indices: surveys of whole shoes, each aimed by the one before it.
+"""Finding indices: the counts at which the best play of a cell changes.
 
-A survey plays by the indices found so far, and spends its trials on the cells and counts whose
-best action is in doubt. Only the last and largest gives the result, so its aim biases nothing.
+The method has four parts, each with its derivation at the head of its file:
+
+    sim/counting/survey.py   deals shoes, and tallies each action's payoffs by cell and count
+    curves.py                smooths those over the counts, and finds where two plays break even
+    entries.py               turns a cell's break-even counts into indices, and ranks them
+    allocation.py            decides where the next survey should spend its trials
+
+The design is adaptive. Two pilot surveys come before the main one, and each hands on the indices
+that the next is to play by and the allocation of its trials. Only the main survey gives the result,
+so the allocation is independent of the data that it is used on, and biases nothing.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -18,7 +26,7 @@ import numpy as np
 from ...sim.counting.counter import scale_of
 from ...sim.counting.decisions import MET, STAGES, legal_actions
 from ...sim.counting.survey import ITEMS, SurveyBatch
-from ...sim.engine.dealing import PENETRATION, to_cut_card
+from ...sim.engine.dealing import PENETRATION, Dealing, to_cut_card
 from ...sim.rounds import checked_rounds
 from ...sim.runtime.batches import Progress, Runner
 from ...tables import Rules
@@ -39,61 +47,18 @@ from ...tables.game.sights import refuse_seen_hole_card
 from ...tables.lazy import xr
 from ...tables.strategy.cells import UPCARDS, hands_of
 from ..strategy import BASIC, chart_of
-from .curves import Fit, fit, stderr_of
-from .entries import Entry, Insurance, best_entries, cell_entries, insurance_of
-
-# Where the next survey should spend its trials, from what the last one found.
-
-_LENT = 0.12  # The share of rounds that would try a doubtful cell, were all at one count
-_LEAST_DOUBT = 0.01  # Clear decisions get a few trials too, for the gains.
-_RARE = 3e-4  # A share of all decisions. That of a pair against one upcard is about as much.
-_AIM = 0.8  # The spread of trials about a break-even count, as a share of the window
-
-
-def doubt_of(fitted: Fit, legal: np.ndarray, width: float) -> np.ndarray:
-    """[..., count]: near 1 where the best two actions may be equal, at this count or close by."""
-    values = np.where(legal[..., None, :], fitted.values, -np.inf)
-    second, best = np.moveaxis(values.argsort(kind="stable")[..., -2:], -1, 0)
-    signs = np.identity(values.shape[-1])[best] - np.identity(values.shape[-1])[second]
-
-    def lead_in(by_action: np.ndarray) -> np.ndarray:
-        return np.einsum("...a,...a->...", by_action, signs)
-
-    slope = lead_in(np.diff(fitted.values, axis=-2, append=fitted.values[..., -1:, :]))
-    reach = _AIM * width * np.abs(slope) + stderr_of(lead_in(fitted.errors))
-    return np.exp(-((lead_in(fitted.values) / reach.clip(min=1e-9)) ** 2) / 2)
-
-
-def nearness(entries: list[Entry], middles: np.ndarray, width: float) -> np.ndarray:
-    """[count]: 1 at a cell's break-even counts. Each stage alone may break even elsewhere."""
-    scores = [(middles - entry.crossing) / (_AIM * width + entry.stderr) for entry in entries]
-    return np.exp(-np.square([np.inf + middles, *scores]).min(axis=0) / 2)
-
-
-def effort_for(doubt: np.ndarray, met: np.ndarray) -> np.ndarray:
-    """[stage, row, upcard, count]: the share of rounds in which to try it.
-
-    A misplaced index costs in proportion to frequency / trials, whose sum is least when the
-    trials of a count go as the root of its frequency. So do those of a stage, within its cell,
-    and those of a rare cell, such as a six-card hand's.
-    """
-    by_count, by_stage = met.sum(axis=(0, 1, 2)) + 1, met.sum(axis=-1, keepdims=True) + 1
-    weights = by_stage / by_stage.sum(axis=0) * by_count.sum() / by_count
-    by_cell = by_stage.sum(axis=0)
-    weights = weights * (by_cell / (_RARE * by_cell.sum())).clip(max=1)
-    return (_LENT * doubt.clip(min=_LEAST_DOUBT) * np.sqrt(weights)).clip(max=1)
-
-
-# Finding indices: surveys of whole shoes, each aimed by the one before it.
+from .allocation import allocate_trials, closeness_of_actions, closeness_to_index
+from .curves import fit
+from .entries import Entry, Insurance, best_entries, cell_entries, insurance_index
 
 ROUNDS = 2 * 10**7
 
 _SURVEY_ENDS = (0, 0.04, 0.2, 1)  # As shares of the rounds
-_GROUPS = 20
+_GROUPS = 20  # Independent groups of shoes, over which errors are taken
 _BATCH_ROUNDS = 2**19
-_FIRST_EFFORT = 0.1
-_WIDTH = 0.35  # Of the smoothing window, in standard deviations of the count
-_MOST_REACH = 80
+_FIRST_RATE = 0.1  # The first pilot tries every cell and count alike.
+_BANDWIDTH = 0.35  # Of the smoothing kernel, in standard deviations of the count
+_FURTHEST_COUNT = 80  # From those that a shoe has on average
 _TOO_RARE = 3  # A row that is met less often at every count is not worth fitting.
 
 
@@ -114,12 +79,13 @@ def find_indices(
 
     Args:
         rules: The game, or its shorthand. None takes the defaults.
-        system: A `CountingSystem`, or the name of one. None takes Hi-Lo.
-        rounds: How many to deal. Four times as many halve the errors.
+        system: A `CountingSystem` or its name. Default: Hi-Lo.
+        rounds: How many to deal, as in 1e8. Four times as many halve the errors.
         penetration: The share of the shoe before the cut card.
-        top: Keep only this many. Insurance is always kept, and is not one of them.
-        ramp: The bets under which gains are reckoned, from each count upward, as
-            `"0:1,2:4,4:12"` or `{0: 1, 2: 4, 4: 12}`. It moves no index.
+        top: Keep only so many, those that gain most. Insurance is always kept, and is not one of
+            them.
+        ramp: Reckon the gains under these bets, as in `"0:1,2:4,4:12"`. It moves no index. In
+            Python it may be `{0: 1, 2: 4, 4: 12}`.
         seed: A seed gives identical results for any `jobs`. None draws a new one.
         jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
         checkpoint: A folder in which to keep finished batches, and to look for them.
@@ -136,108 +102,150 @@ def find_indices(
         >>> find_indices(rounds=2e6, top=1, seed=1).sizes["entry"]
         1
     """
-    rules, system, bets = checked_rules(rules), system_of(system), Ramp.of(ramp)
+    rules = checked_rules(rules)
+    system = system_of(system)
+    bets = Ramp.of(ramp)
     refuse_seen_hole_card(rules, "counting")
     note_unused_reckoning(system, rules)
     top = None if top is None else whole_number("top", top, 0, 10**6)
-    rounds, dealing = checked_rounds(rounds), to_cut_card(rules, penetration)
-    possible, counts = scale_of(rules, system).counts, _counts_surveyed(rules, system)
-    work = partial(SurveyBatch, rules, dealing, bets.at(possible), int(counts[0] - possible[0]))
+    rounds = checked_rounds(rounds)
+    dealing = to_cut_card(rules, penetration)
+    counts = _counts_to_survey(rules, system)
     runner = Runner(seed, jobs, checkpoint, progress)
-    strategy = CountedChart(system, chart_of(BASIC, rules))
-    reader = _Reader(rules, strategy, counts)
-    effort = np.full((len(STAGES), len(hands_of(rules)), len(UPCARDS), len(counts)), _FIRST_EFFORT)
-    found = _Findings([], Insurance(), effort, 0)
+
+    basic = CountedChart(system, chart_of(BASIC, rules))
+    study = _Study(rules, basic, dealing, bets, counts)
+    findings = study.before_any_survey()
     for start, stop in pairwise(_SURVEY_ENDS):
-        strategy = replace(strategy, indices=tuple(entry.rule for entry in found.entries))
-        batch, size = partial(work, strategy, found.effort), math.ceil(rounds * (stop - start))
-        found = reader.read(
-            *_survey(runner.part(f"{stop}", start, stop), batch, size, effort.shape), size
-        )
-    settings = {"rounds": rounds, "penetration": penetration, "ramp": str(bets)}
-    data = _variables(found, top) | {"chart": strategy.chart.plays}
+        size = math.ceil(rounds * (stop - start))
+        tallies = study.survey(runner.part(f"{stop}", start, stop), size, findings)
+        findings = study.analyse(tallies)
+
+    data = _variables(findings, top) | {"chart": basic.chart.plays}
     labels = {"row": list(hands_of(rules)), "column": list(UPCARDS)}
+    settings = {"rounds": rounds, "penetration": penetration, "ramp": str(bets)}
     settings |= system_settings(system, rules)
     return INDICES.build(rules, data, coords=labels, seed=runner.seed, **settings)
 
 
-def _counts_surveyed(rules: Rules, system: CountingSystem) -> np.ndarray:
-    """All but the rarest counts. A system with larger tags reaches further."""
-    counts, system = scale_of(rules, system).counts, in_shoe(system, rules)
-    cards, size = sum(rules.counts), np.sqrt(np.average(system.by_rank**2, weights=rules.counts))
-    # A true count that does not end at zero runs away in the last cards.
+def _counts_to_survey(rules: Rules, system: CountingSystem) -> np.ndarray:
+    """List all but the rarest counts. A system with larger tags has a wider range."""
+    possible = scale_of(rules, system).counts
+    system = in_shoe(system, rules)
+    cards = sum(rules.counts)
+    # The mean count at each end of the shoe. A true count may run away in the last cards.
     depths = np.array([0, PENETRATION if system.true_count else 1])
     running = system.initial_count(cards) + depths * (system.by_rank @ rules.counts)
-    ends = unrounded_count(system, running, cards * (1 - depths)).clip(counts[0], counts[-1])
-    reach = min(24 * size if system.true_count else 2 * size * math.sqrt(cards), _MOST_REACH)
-    return counts[(counts >= ends.min() - reach) & (counts <= ends.max() + reach)]
+    means = unrounded_count(system, running, cards * (1 - depths)).clip(possible[0], possible[-1])
+
+    rms_tag = np.sqrt(np.average(system.by_rank**2, weights=rules.counts))
+    margin = 24 * rms_tag if system.true_count else 2 * rms_tag * math.sqrt(cards)
+    margin = min(margin, _FURTHEST_COUNT)
+    return possible[(possible >= means.min() - margin) & (possible <= means.max() + margin)]
 
 
-def _survey(
-    runner: Runner, batch: Callable[..., SurveyBatch], rounds: int, shape: tuple[int, ...]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The tallies of the cells and of insurance, by group of batches."""
-    number = _GROUPS * math.ceil(rounds / (_GROUPS * _BATCH_ROUNDS))
-    batches = (batch((rounds + place) // number, runner.key(place)) for place in range(number))
-    cells = np.zeros((_GROUPS, *shape, ITEMS))
-    insurance = np.zeros((_GROUPS, shape[-1], ITEMS))
-    for place, (own_cells, own_insurance) in enumerate(runner.run(batches, count=number)):
-        cells[place % _GROUPS] += own_cells
-        insurance[place % _GROUPS] += own_insurance
-    return cells, insurance
+class _Tallies(NamedTuple):
+    """The sums that a survey returns."""
+
+    cells: np.ndarray  # [group, stage, row, upcard, count, item]
+    insurance: np.ndarray  # [group, count, item]
+    rounds: int
 
 
 class _Findings(NamedTuple):
+    """What a survey shows."""
+
     entries: list[Entry]
     insurance: Insurance
-    effort: np.ndarray  # [stage, row, upcard, count]: the share to try, in the next survey
+    rates: np.ndarray  # [stage, row, upcard, count]: the allocation for the next survey
     rounds: int
 
 
 @dataclass(frozen=True)
-class _Reader:
-    """Reads the findings of a survey from its tallies."""
+class _Study:
+    """What all the surveys of one game have in common."""
 
     rules: Rules
-    basic: CountedChart
-    counts: np.ndarray
+    basic: CountedChart  # With no indices
+    dealing: Dealing
+    ramp: Ramp
+    counts: np.ndarray  # Those that are tallied
 
-    def read(self, cells: np.ndarray, insurance: np.ndarray, rounds: int) -> _Findings:
-        met = cells[..., MET].sum(axis=0)
-        width = _width(self.counts, met.sum(axis=(0, 1, 2)))
+    def before_any_survey(self) -> _Findings:
+        shape = len(STAGES), len(hands_of(self.rules)), len(UPCARDS), len(self.counts)
+        return _Findings([], Insurance(), np.full(shape, _FIRST_RATE), rounds=0)
+
+    def survey(self, runner: Runner, rounds: int, pilot: _Findings) -> _Tallies:
+        """Deal so many rounds, by the indices and the allocation that the last survey found."""
+        possible = scale_of(self.rules, self.basic.system).counts
+        batch = partial(
+            SurveyBatch,
+            rules=self.rules,
+            dealing=self.dealing,
+            bets=self.ramp.at(possible),
+            lowest=int(self.counts[0] - possible[0]),
+            strategy=replace(self.basic, indices=tuple(entry.rule for entry in pilot.entries)),
+            rates=pilot.rates,
+        )
+        count = _GROUPS * math.ceil(rounds / (_GROUPS * _BATCH_ROUNDS))
+        batches = (
+            batch(rounds=(rounds + number) // count, key=runner.key(number))
+            for number in range(count)
+        )
+        cells = np.zeros((_GROUPS, *pilot.rates.shape, ITEMS))
+        insurance = np.zeros((_GROUPS, len(self.counts), ITEMS))
+        for number, (batch_cells, batch_insurance) in enumerate(runner.run(batches, count=count)):
+            cells[number % _GROUPS] += batch_cells
+            insurance[number % _GROUPS] += batch_insurance
+        return _Tallies(cells, insurance, rounds)
+
+    def analyse(self, tallies: _Tallies) -> _Findings:
+        """Find the indices that the tallies show, and where more trials would tell most."""
+        met = tallies.cells[..., MET].sum(axis=0)
+        bandwidth = _bandwidth(self.counts, met.sum(axis=(0, 1, 2)))
         middles = in_shoe(self.basic.system, self.rules).middles(self.counts)
-        smooth = partial(fit, middles=middles, width=width)
-        legal, entries, doubt = legal_actions(self.rules), [], np.zeros(met.shape)
+        legal = legal_actions(self.rules)
+        entries = []
+        closeness = np.zeros(met.shape)
         for row, hand in enumerate(hands_of(self.rules)):
             if met[:, row].max() < _TOO_RARE:
                 continue
-            fitted = smooth(cells[:, :, row])
-            doubt[:, row] = doubt_of(fitted, legal[:, row], width)
+            row_fit = fit(tallies.cells[:, :, row], middles, bandwidth)
+            closeness[:, row] = closeness_of_actions(row_fit, legal[:, row], bandwidth)
             for column, upcard in enumerate(UPCARDS):
-                own, usual = np.s_[:, row, column], self.basic.chart.plays[row][column]
-                cell, in_cell = (hand, upcard), fitted.against(column)
-                if found := list(cell_entries(cell, usual, legal[own], in_cell, self.counts)):
-                    doubt[own] = np.maximum(doubt[own], nearness(found, middles, width))
-                    entries += found
-        is_offered = insurable_upcards(self.rules)
-        insured = insurance_of(smooth(insurance), self.counts) if is_offered else Insurance()
-        return _Findings(entries, insured, effort_for(doubt, met), rounds)
+                cell = np.s_[:, row, column]
+                basic_play = self.basic.chart.plays[row][column]
+                cell_fit = row_fit.against(column)
+                for entry in cell_entries(
+                    (hand, upcard), basic_play, legal[cell], cell_fit, self.counts
+                ):
+                    entries.append(entry)
+                    near_index = closeness_to_index(entry, middles, bandwidth)
+                    closeness[cell] = np.maximum(closeness[cell], near_index)
+
+        insurance = Insurance()
+        if insurable_upcards(self.rules):
+            insurance = insurance_index(fit(tallies.insurance, middles, bandwidth), self.counts)
+        return _Findings(entries, insurance, allocate_trials(closeness, met), tallies.rounds)
 
 
-def _width(counts: np.ndarray, met: np.ndarray) -> float:
+def _bandwidth(counts: np.ndarray, met: np.ndarray) -> float:
+    """Choose the smoothing kernel's standard deviation, from how often each count is met."""
     shares = met / max(met.sum(), 1)
-    return max(_WIDTH * math.sqrt(shares @ (counts - shares @ counts) ** 2), 0.5)
+    variance = shares @ (counts - shares @ counts) ** 2
+    return max(_BANDWIDTH * math.sqrt(variance), 0.5)
 
 
-def _variables(found: _Findings, top: int | None) -> dict[str, Any]:
-    entries, insurance = best_entries(found.entries, top), found.insurance
+def _variables(findings: _Findings, top: int | None) -> dict[str, Any]:
+    entries = best_entries(findings.entries, top)
+    insurance = findings.insurance
     return {
         **{name: [getattr(entry.rule, name) for entry in entries] for name in Index._fields},
         "crossing": [entry.crossing for entry in entries],
         "stderr": [entry.error for entry in entries],
-        "gain": [entry.winnings / found.rounds for entry in entries],
+        "gain": [entry.winnings / findings.rounds for entry in entries],
         "insurance": math.nan if insurance.start is None else insurance.start,
         "insurance_crossing": insurance.crossing,
         "insurance_stderr": insurance.stderr,
-        "insurance_gain": insurance.winnings / found.rounds,
+        "insurance_gain": insurance.winnings / findings.rounds,
     }

@@ -5,7 +5,7 @@ import pytest
 
 from bjlab.sim.counting.counter import scale_of
 from bjlab.sim.counting.decisions import LONGER, MET, OPENING, legal_actions
-from bjlab.sim.counting.survey import INSURE, PAYOFFS, TRIALS, UNROUNDED, SurveyBatch
+from bjlab.sim.counting.survey import INSURE, PAYOFFS, UNROUNDED, WEIGHT, SurveyBatch
 from bjlab.sim.engine.dealing import for_rounds, to_cut_card
 from bjlab.solver import advise, solve
 from bjlab.solver.strategy import chart_of
@@ -21,16 +21,16 @@ ONE_DECK = Rules(decks=1)
 GROUPS = 30
 
 
-def survey(rules, dealing, rounds, *, strategy="basic", indices=(), system=HI_LO, effort=1.0):
+def survey(rules, dealing, rounds, *, strategy="basic", indices=(), system=HI_LO, rate=1.0):
     """The tallies of the cells and of insurance, each by group."""
     counts = scale_of(rules, system).counts
-    efforts, bets = (
-        np.full((2, len(hands_of(rules)), len(UPCARDS), len(counts)), effort),
+    rates, bets = (
+        np.full((2, len(hands_of(rules)), len(UPCARDS), len(counts)), rate),
         np.ones(len(counts)),
     )
     chart = CountedChart(system, chart_of(strategy, rules), indices)
     for group in range(GROUPS):
-        batch = SurveyBatch(rules, dealing, bets, 0, chart, efforts, rounds // GROUPS, (1, group))
+        batch = SurveyBatch(rules, dealing, bets, 0, chart, rates, rounds // GROUPS, (1, group))
         yield pickle.loads(pickle.dumps(batch))()
 
 
@@ -43,16 +43,16 @@ def first_rounds(rules, rounds, **settings):
 
 def estimate(tallies):
     """Each action's mean and its standard error, from `tallies[group, ..., item]`."""
-    trials = tallies[..., TRIALS, None].sum(axis=0).clip(min=1e-9)
+    trials = tallies[..., WEIGHT, None].sum(axis=0).clip(min=1e-9)
     means = tallies[..., PAYOFFS:].sum(axis=0) / trials
-    shares = (tallies[..., PAYOFFS:] - means * tallies[..., TRIALS, None]) / trials
+    shares = (tallies[..., PAYOFFS:] - means * tallies[..., WEIGHT, None]) / trials
     return means, np.hypot(shares.std(axis=0, ddof=1) * np.sqrt(GROUPS), 1e-7)
 
 
 @pytest.mark.parametrize("game", ["1D LS", slow("1D ES H17"), slow("1D ENHC LS"), slow("1D PEEKA")])
 def test_surveyed_openings_have_their_exact_values_and_frequencies(game):
     rules, rounds = Rules.parse(game), 120_000
-    tallies = first_rounds(rules, rounds, effort=0.2)[0][:, OPENING]
+    tallies = first_rounds(rules, rounds, rate=0.2)[0][:, OPENING]
     table = solve(rules, method="exact")
     expected = rounds * table.frequency.values
     assert (abs(tallies[..., MET].sum(axis=0) - expected) <= 5 * np.sqrt(expected)).all()
@@ -104,12 +104,12 @@ def test_longer_hands_are_tried_at_the_counts_at_which_they_are_met():
     rules = Rules(decks=2)
     indices = tuple(Index(f"hard {total}", "10", 0, "S", "H") for total in range(4, 16))
     cell = LONGER, HANDS.index("hard 16"), UPCARDS.index("10")
-    effort = np.zeros((2, *SHAPE, 1))
-    effort[cell] = 1
-    play = {"strategy": "stand-at-17", "indices": indices, "effort": effort}
+    rate = np.zeros((2, *SHAPE, 1))
+    rate[cell] = 1
+    play = {"strategy": "stand-at-17", "indices": indices, "rate": rate}
     groups = survey(rules, to_cut_card(rules, 0.75), 150_000, **play)
     tallies, below = sum(cells[cell] for cells, _ in groups), scale_of(rules, HI_LO).counts < 0
-    met, tried = (tallies[below, item].sum() / tallies[:, item].sum() for item in (MET, TRIALS))
+    met, tried = (tallies[below, item].sum() / tallies[:, item].sum() for item in (MET, WEIGHT))
     assert met > 0.55
     assert tried == pytest.approx(met, abs=4 * 0.5 / np.sqrt(tallies[:, MET].sum()))
 
@@ -118,21 +118,21 @@ def test_longer_hands_are_tried_at_the_counts_at_which_they_are_met():
     "system", [slow(HI_LO), CountingSystem("KO"), CountingSystem("Halves", deck_estimate="half")]
 )
 def test_the_unrounded_count_lies_in_its_band(system):
-    groups = survey(ONE_DECK, to_cut_card(ONE_DECK, 0.8), 6000, system=system, effort=0.2)
+    groups = survey(ONE_DECK, to_cut_card(ONE_DECK, 0.8), 6000, system=system, rate=0.2)
     tallies = sum(cells.sum(axis=(0, 1, 2)) + insurance for cells, insurance in groups)
-    tried = tallies[:, TRIALS] > 0
+    tried = tallies[:, WEIGHT] > 0
     over = (
-        tallies[tried, UNROUNDED] / tallies[tried, TRIALS]
+        tallies[tried, UNROUNDED] / tallies[tried, WEIGHT]
         - scale_of(ONE_DECK, system).counts[tried]
     )
     assert tried.sum() > 10
     assert ((over > -1e-6) & (over < (1e-6 if system.imbalance else 1))).all()
 
 
-def test_surveyed_insurance_off_the_top_has_its_exact_value():
-    tallies = first_rounds(ONE_DECK, 60_000, effort=0)[1]
+def test_surveyed_insurance_indexf_the_top_has_its_exact_value():
+    tallies = first_rounds(ONE_DECK, 60_000, rate=0)[1]
     means, stderr = estimate(tallies)
     assert means[INSURE] == pytest.approx(1.5 * 16 / 51 - 0.5, abs=4 * stderr[INSURE])
     assert stderr[INSURE] < 1.2e-4  # From the rounds that show an ace alone, it is 2.9e-4.
-    for item in (MET, TRIALS):
+    for item in (MET, WEIGHT):
         assert tallies[:, item].sum() == pytest.approx(60_000 / 13, abs=4 * np.sqrt(60_000 / 13))

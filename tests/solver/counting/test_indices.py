@@ -6,15 +6,15 @@ import pytest
 from scipy.stats import hypergeom
 
 from bjlab.sim.counting.decisions import MET, STAKED
-from bjlab.sim.counting.survey import INSURE, ITEMS, PAYOFFS, TRIALS, UNROUNDED
+from bjlab.sim.counting.survey import INSURE, ITEMS, PAYOFFS, UNROUNDED, WEIGHT
 from bjlab.solver import (
     best_ramp,
     find_indices,
     price_ramp,
     simulate_counting,
 )
-from bjlab.solver.counting.curves import Curves, changes_of, crossing_of, fit, smoothing_of
-from bjlab.solver.counting.entries import Entry, best_entries, insurance_of
+from bjlab.solver.counting.curves import Curves, break_even, find_changes, fit, smoothing_bias
+from bjlab.solver.counting.entries import Entry, best_entries, insurance_index
 from bjlab.solver.strategy import chart_of
 from bjlab.tables import InputError, Rules, load, rules_of, save
 from bjlab.tables.counting.indices import CountedChart, Index
@@ -121,7 +121,7 @@ def noisy_fit(leads, source, sd=1.0):
     """Twenty groups' tallies of a play that leads by `leads`, with 4,000 trials at each count."""
     middles = np.arange(len(leads)) - len(leads) // 2 + 0.5
     tallies = np.zeros((20, len(leads), ITEMS))
-    tallies[..., [MET, STAKED, TRIALS]] = 200
+    tallies[..., [MET, STAKED, WEIGHT]] = 200
     tallies[..., UNROUNDED] = 200 * middles
     tallies[..., PAYOFFS + 1] = source.normal(200 * leads, sd * np.sqrt(200), tallies.shape[:2])
     return fit(tallies, middles, 1.0)
@@ -129,8 +129,8 @@ def noisy_fit(leads, source, sd=1.0):
 
 def curves_of(fitted):
     values = fitted.values[:, :2]
-    counts = fitted.unrounded, fitted.unrounded_errors
-    return Curves(*counts, fitted.met, values, fitted.errors[..., :2], values)
+    counts = fitted.unrounded, fitted.unrounded_residuals
+    return Curves(*counts, fitted.met, values, fitted.residuals[..., :2], values)
 
 
 def test_the_interval_of_a_crossing_covers_the_truth():
@@ -138,8 +138,8 @@ def test_the_interval_of_a_crossing_covers_the_truth():
     scores = []
     for _ in range(400):
         curves = curves_of(noisy_fit(leads, source))
-        (change,) = changes_of(curves)
-        crossing, stderr = crossing_of(curves, change)
+        (change,) = find_changes(curves)
+        crossing, stderr = break_even(curves, change)
         scores.append((crossing - 2.2) / stderr)
     assert np.mean(np.abs(scores) < 2.093) == pytest.approx(0.95, abs=0.035)  # Student's t, of 19
 
@@ -151,9 +151,9 @@ def test_the_error_of_a_crossing_covers_the_truth_where_the_lead_bends():
     for _ in range(100):
         fitted = noisy_fit(leads, source, sd=0.1)
         curves = curves_of(fitted)
-        (change,) = changes_of(curves)
-        crossing, stderr = crossing_of(curves, change)
-        smoothing = smoothing_of(curves, curves_of(fitted.unsmoothed()), change)
+        (change,) = find_changes(curves)
+        crossing, stderr = break_even(curves, change)
+        smoothing = smoothing_bias(curves, curves_of(fitted.unsmoothed()), change)
         plain.append(abs(crossing - 2.2) < 2 * stderr)
         widened.append(abs(crossing - 2.2) < 2 * math.hypot(stderr, smoothing))
         assert abs(smoothing) < 2 * abs(crossing - 2.2)
@@ -164,15 +164,15 @@ def test_the_error_of_a_crossing_covers_the_truth_where_the_lead_bends():
 def test_a_crossing_goes_by_the_mean_of_each_count_and_not_its_middle():
     middles = np.arange(-5, 6) + 0.5
     means, tallies = middles - 0.06 * np.sign(middles), np.zeros((20, len(middles), ITEMS))
-    tallies[..., [MET, STAKED, TRIALS]] = 200
+    tallies[..., [MET, STAKED, WEIGHT]] = 200
     tallies[..., UNROUNDED], tallies[..., PAYOFFS + INSURE] = 200 * means, 2 * (means - 3.02)
-    found = insurance_of(fit(tallies, middles, 1.0), np.arange(-5, 6))
+    found = insurance_index(fit(tallies, middles, 1.0), np.arange(-5, 6))
     assert (found.start, found.crossing) == (3, pytest.approx(3.02))
 
 
 def test_equal_plays_seldom_get_an_index():
     source = np.random.default_rng(1)
-    found = sum(bool(changes_of(curves_of(noisy_fit(np.zeros(21), source)))) for _ in range(300))
+    found = sum(bool(find_changes(curves_of(noisy_fit(np.zeros(21), source)))) for _ in range(300))
     assert found <= 9  # 20 counts at a chance of 0.0004 each expect 2.3.
 
 
