@@ -23,7 +23,7 @@ class Stakes(NamedTuple):
 
 
 def is_ruined(money: np.ndarray) -> np.ndarray:
-    """Whether it no longer covers one unit."""
+    """Whether the money no longer covers one unit."""
     return money < 1 - TIE
 
 
@@ -52,9 +52,10 @@ class TripBatch:
         shoes = new_shoes(self.rules, self.dealing, 1, self.key)
         table, counter, places = seated(self.rules, self.player, self.seating, shoes)
         bets = self.ramp.at(np.zeros(1) if counter is None else counter.scale.counts)
-        stakes, won = Stakes(bets, self.bankroll), np.zeros((self.trips, len(self.stops)))
+        stakes = Stakes(bets, self.bankroll)
         wonger = new_wonger(self.rules, self.visits, counter, shoes)
         stops = np.array(self.stops)
+        won = np.zeros((self.trips, len(stops)))
         has_bet = np.zeros(self.trips, np.bool_)
         _play_trips(table, counter, wonger, shoes, places[0], stakes, stops, won, has_bet)
         refuse_small_shoe(shoes, self.seating)
@@ -74,10 +75,12 @@ def _play_trips(
     has_bet: np.ndarray,
 ) -> None:
     """Fill `won` and `has_bet`, dealing from the first lane. Overwrites `places`."""
-    lane, cards = shoes.lanes[0], shoes.cards[0]
+    lane = shoes.lanes[0]
+    cards = shoes.cards[0]
     for trip in range(len(won)):
         lane.dealt = shoes.dealing.cut  # So that it is shuffled
-        net, rounds = 0.0, 0
+        net = 0.0
+        rounds = 0
         for stop in range(len(stops)):
             while rounds < stops[stop] and not _is_ruined(stakes.bankroll + net):  # type: ignore
                 if wonger is not None:

@@ -1,9 +1,9 @@
-"""A counter's strategy as look-up tables, and the round that a counter plays.
+"""A counter's strategy as look-ups, and the round that a counter plays.
 
 The count depends only on how many cards have been seen and on the sum of their tags. Those two
-make a *place* in a table, which every card moves by a fixed step. The places of a shoe are summed
+make a *place* in a look-up, which every card moves by a fixed step. The places of a shoe are summed
 once, as it is shuffled, so a decision finds its count by position alone. A *level* is a count less
-the lowest that there can be, and picks the page of moves that holds the chart for that count.
+the lowest that there can be. It picks a *page*: the machine's moves under the chart for that count.
 """
 
 from functools import lru_cache
@@ -25,7 +25,7 @@ from ..engine.round import Played, Trail, View, last_hand, play_round
 from ..engine.shuffling import card_at, pack_of
 from ..runtime.jit import inline
 
-MAX_CARDS = 16 * 52  # The table grows with the square of the cards.
+MAX_CARDS = 16 * 52  # The look-up grows with the square of the cards.
 MAX_COUNT = 300  # Any count further from zero is taken for this one.
 _MAX_INITIAL_COUNT = 200
 _INSURED = float(INSURANCE_STAKE)
@@ -33,7 +33,7 @@ _INSURED = float(INSURANCE_STAKE)
 _SAFELY_LEFT = 40
 
 # Rows before the first. A look ahead at cards not yet shuffled takes the hole card out of a place
-# that never held it, and must stay inside the table.
+# that never held it, and must stay inside the look-up.
 _MARGIN = 2
 
 
@@ -52,6 +52,8 @@ class Scale(NamedTuple):
 
 
 class Counter(NamedTuple):
+    """A counter's whole strategy, as kernels take it."""
+
     machine: Machine  # Its moves are a page for each chart, end to end.
     scale: Scale
     pages: np.ndarray  # [level]: the start of a page
@@ -62,13 +64,16 @@ class Counter(NamedTuple):
 
 @lru_cache(maxsize=2)
 def scale_of(rules: Rules, system: CountingSystem) -> Scale:
+    """Work out the count for every number of cards seen and every sum of their tags."""
     system = in_shoe(system, rules)
     _refuse_uncountable(rules, system)
     unit = 0.5 if (system.by_rank % 1).any() else 1
     points = (system.by_rank / unit).astype(int)
     ordered = np.sort(points[pack_of(rules).cards])
-    least, most = (np.append(0, np.cumsum(order)) for order in (ordered, ordered[::-1]))
-    sums, cards = np.arange(least.min(), most.max() + 1), len(ordered)
+    least = np.append(0, np.cumsum(ordered))  # [cards seen]: the least that their points can sum to
+    most = np.append(0, np.cumsum(ordered[::-1]))
+    sums = np.arange(least.min(), most.max() + 1)
+    cards = len(ordered)
     counts = np.empty((_MARGIN + cards + 1, len(sums)), np.int16)
     for row, seen in enumerate([0] * _MARGIN + list(range(cards + 1))):
         running = system.initial_count(cards) + unit * sums.clip(least[seen], most[seen])
@@ -97,6 +102,7 @@ def _refuse_uncountable(rules: Rules, system: CountingSystem) -> None:
 
 @lru_cache(maxsize=4)
 def build_counter(rules: Rules, strategy: Counted) -> Counter:
+    """Build a page of moves for each range of counts between two indices."""
     scale = scale_of(rules, strategy.system)
     changes = sorted({index.index for index in strategy.indices})
     counts = [min(changes, default=0) - 1, *changes]
@@ -110,7 +116,7 @@ def build_counter(rules: Rules, strategy: Counted) -> Counter:
         machine=machines[0]._replace(moves=moves),
         scale=scale,
         pages=pages,
-        hole_steps=scale.steps * machines[0].hole_card,
+        hole_steps=scale.steps if machines[0].hole_card else np.zeros_like(scale.steps),
         insures_from=insures_from,
         insurance=np.array([insurance_payoffs(rules, upcard) for upcard in RANKS]),
     )
@@ -118,12 +124,15 @@ def build_counter(rules: Rules, strategy: Counted) -> Counter:
 
 @lru_cache(maxsize=2)
 def counters_guesses(rules: Rules, strategy: Counted) -> Guesses:
-    """Those of the plain chart serve at every count, since all the pages have the same nodes."""
+    """Guess what each node is worth, by the chart without its indices.
+
+    That serves at every count, since all the pages have the same nodes.
+    """
     return guesses_for(rules, strategy.plain_policy(rules), RANKS)
 
 
 def new_places(counter: Counter | None, shoes: Shoes) -> np.ndarray:
-    """[lane, position]: the place of the cards before it. With no counter, a lane has none."""
+    """Return the place of the cards before each [lane, position]. With no counter it is empty."""
     if counter is None:
         return np.zeros((len(shoes.lanes), 0), np.int32)
     places = np.full(shoes.cards.shape, counter.scale.origin, np.int32)
@@ -170,13 +179,14 @@ def count_more(
     counter: Counter, shoes: Shoes, lane: Any, cards: np.ndarray, places: np.ndarray, ready: int
 ) -> None:
     """Count the cards that have been shuffled since `ready` of them were."""
-    # Discards that are shuffled in are unseen again, and only the table's cards still count.
-    forgotten = (ready == shoes.pack.size) * (places[lane.dealt] - places[0])
+    # Discards that are shuffled in are unseen again, and only this round's cards still count.
+    forgotten = places[lane.dealt] - places[0] if ready == shoes.pack.size else 0
     _count_cards(counter.scale, cards, places, ready, lane.ready, places[ready] - forgotten)
 
 
 @inline
 def view_of(counter: Counter, cards: np.ndarray, places: np.ndarray, hole_at: int) -> View:
+    """What the counter knows during a round whose hole card is at `hole_at`."""
     hidden = counter.hole_steps[card_at(cards, hole_at)]
     return View(places, hidden, counter.scale.levels, counter.pages)
 
@@ -191,7 +201,7 @@ def insurance_payoff_of(
     hands: int,
     dealer: int,
 ) -> float:
-    """For one spot, in a round that starts with `dealt` cards out. It is 0 if none was taken."""
+    """Settle one spot's insurance, or return 0 if none was taken. The round starts at `dealt`."""
     upcard = np.uint64(card_at(cards, dealt + seats))
     if level_of(counter, places, dealt + 2 * seats + 1) >= counter.insures_from[upcard]:
         return counter.insurance[upcard, showdown(last_hand(hands), dealer)]
@@ -208,7 +218,7 @@ def insurance_luck(
     lane: int,
     payoff: float,
 ) -> float:
-    """Its payoff, less its mean given the cards on which it was taken."""
+    """Return insurance's payoff, less its mean given the cards on which it was taken."""
     seen = dealt + 2 * seats + 1
     unseen = len(luck.inverse) - seen
     if not payoff or unseen < (2 if counter.machine.hole_card else _SAFELY_LEFT * seats):
@@ -224,6 +234,7 @@ _insurance_ev = inline(insurance_ev)
 
 @inline
 def insurance_worth(chance_of_ten: float) -> float:
+    """The EV of taking insurance, in initial bets."""
     return _INSURED * _insurance_ev(chance_of_ten)
 
 

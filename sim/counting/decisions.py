@@ -83,7 +83,7 @@ class PlayedRound(NamedTuple):
 
     cards: np.ndarray
     size: int  # Of the shoe. No decision counts once its last card is out.
-    view: View
+    known: View
     bet: float
     lowest: int  # The level of the first band
     cells: np.ndarray  # [stage, row, upcard, band, item]
@@ -106,7 +106,7 @@ def count_decisions(
     if has_peeked_natural and peeks_first[upcard]:
         return
     at = start + 3 + machine.hole_card
-    node = move(machine, dealt, second, at, played.view)
+    node = move(machine, dealt, second, at, played.known)
     _follow_hand(machine, decisions, played, upcard, decisions.two_cards[first, second], node, at)
     if node == SPLIT and decisions.has_free_hands:
         _follow_split(machine, decisions, played, upcard, first, dealt, at)
@@ -128,7 +128,7 @@ def _follow_hand(
     """
     while at < played.size:
         row = decisions.rows[state]
-        band = np.int64(level_at(played.view, at)) - played.lowest
+        band = np.int64(level_at(played.known, at)) - played.lowest
         if row != NO_ROW and 0 <= band < played.cells.shape[3]:
             count_decision(played.cells[decisions.stages[state], row, upcard, band], played.bet)
         if node < FINISHED:
@@ -137,7 +137,7 @@ def _follow_hand(
         card = card_at(played.cards, at)
         at += 1
         state = decisions.after[state, action, card]
-        node = move(machine, node, card, at, played.view)
+        node = move(machine, node, card, at, played.known)
     return at
 
 
@@ -158,7 +158,7 @@ def _follow_split(
         card = card_at(played.cards, at)
         at += 1
         waiting = split_card(machine.block, dealt, hands, finished)
-        node = move(machine, waiting, card, at, played.view)
+        node = move(machine, waiting, card, at, played.known)
         if node == SPLIT:
             hands += 1
             continue

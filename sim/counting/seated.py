@@ -49,15 +49,14 @@ class Settled(NamedTuple):
 def seated(
     rules: Rules, player: Player, seating: Seating, shoes: Shoes
 ) -> tuple[Table, Counter | None, np.ndarray]:
-    """What `deal_table` needs: the table, any counter, and its places by lane."""
+    """Seat the player. Returns the seats, any counter, and its places by lane."""
     if isinstance(player, Policy):
-        return (
-            new_table(rules, build_machine(rules, player), seating),
-            None,
-            new_places(None, shoes),
-        )
-    counter = build_counter(rules, player)
-    return new_table(rules, counter.machine, seating), counter, new_places(counter, shoes)
+        counter = None
+        machine = build_machine(rules, player)
+    else:
+        counter = build_counter(rules, player)
+        machine = counter.machine
+    return new_table(rules, machine, seating), counter, new_places(counter, shoes)
 
 
 def refuse_small_shoe(shoes: Shoes, seating: Seating) -> None:
@@ -109,17 +108,23 @@ def _settle(
     start: int,
     played: TableRound,
 ) -> Settled:
-    level, payoff, squares, events = 0, 0.0, 0.0, 0
+    """Add up the player's spots, with any insurance."""
+    payoff = 0.0
+    squares = 0.0
+    events = 0
     for spot in range(table.spots):
         hands = table.hands[spot]
-        own, happened = settle_spot(table.machine, hands, played.dealer)
+        won, spot_events = settle_spot(table.machine, hands, played.dealer)
         if counter is not None:
             seats = table.others + table.spots
-            own += insurance_payoff_of(counter, cards, places, start, seats, hands, played.dealer)
+            won += insurance_payoff_of(counter, cards, places, start, seats, hands, played.dealer)
         elif table.insuring.ever:
             dealt = deal_to(table, cards, start, table.others + spot)
-            own += settle_insurance(table.insuring, dealt, hands, played.dealer)
-        payoff, squares, events = payoff + own, squares + own * own, events | happened
+            won += settle_insurance(table.insuring, dealt, hands, played.dealer)
+        payoff += won
+        squares += won * won
+        events |= spot_events
+    level = 0
     if counter is not None:
         level = level_of(counter, places, start)
     return Settled(level, payoff, squares, events, played)

@@ -1,4 +1,4 @@
-"""A counter who watches some rounds and walks out on some shoes.
+"""Wonging: a counter watches some rounds, and walks out on some shoes.
 
 Kernels take a `Wonger` or None, and numba compiles them apart for each, so a player who stays pays
 nothing for this.
@@ -23,11 +23,13 @@ _NEVER = -1  # No level is so low.
 
 
 class Wonger(NamedTuple):
-    watched: Table  # It has no spot of the player's.
-    enter: int  # A level, as the next two are
-    leave: int
-    give_up: int  # The same as `leave`, while watching
-    walk: int
+    """When the player comes and goes, as kernels take it, and the time that this has taken."""
+
+    watched: Table  # The seats of a round that the player sits out
+    enter: int  # The level from which to sit in
+    leave: int  # The level at which a seated player walks to a fresh shoe
+    give_up: int  # The level at which a watcher does
+    walk: int  # The time of a walk, in rounds
     starts_seated: bool
     is_seated: np.ndarray  # [lane]
     away: np.ndarray  # [group]: the time of the watching and walking, in rounds
@@ -46,7 +48,9 @@ def new_wonger(
 ) -> Wonger | None:
     if visits is None or counter is None:
         return None
-    wonging, lowest, fresh = visits.wonging, counter.scale.counts[0], counter.scale.fresh
+    wonging = visits.wonging
+    lowest = counter.scale.counts[0]
+    fresh = counter.scale.fresh
     enter = fresh if wonging.enter is None else wonging.enter
     leave = _NEVER if wonging.leave is None else wonging.leave - lowest
     return Wonger(
@@ -63,7 +67,7 @@ def new_wonger(
 
 
 def time_away(wonger: Wonger | None) -> np.ndarray:
-    """[group], in rounds."""
+    """The time spent watching and walking, in rounds, for each group of shoes."""
     return np.zeros(GROUPS) if wonger is None else wonger.away
 
 
@@ -72,7 +76,9 @@ def walks_away(
     wonger: Wonger, counter: Counter, shoes: Shoes, turn: int, places: np.ndarray
 ) -> bool:
     """Whether the player leaves a lane's shoe now. It also sets `is_seated` for the next round."""
-    lane, is_seated, walks = shoes.lanes[turn], wonger.is_seated, False
+    lane = shoes.lanes[turn]
+    is_seated = wonger.is_seated
+    walks = False
     if not is_spent(shoes, lane):
         level = level_of(counter, places, lane.dealt)
         walks = level <= (wonger.leave if is_seated[turn] else wonger.give_up)
@@ -87,7 +93,8 @@ def walks_away(
 @outline
 def watch(wonger: Wonger, counter: Counter, shoes: Shoes, turn: int, places: np.ndarray) -> int:
     """Deal a lane's next round without the player, and return where it started."""
-    lane, cards = shoes.lanes[turn], shoes.cards[turn]
+    lane = shoes.lanes[turn]
+    cards = shoes.cards[turn]
     end = deal_table(wonger.watched, counter, shoes, lane, cards, places, None).played.end
     start = lane.dealt
     advance(lane, end)
@@ -98,7 +105,7 @@ def watch(wonger: Wonger, counter: Counter, shoes: Shoes, turn: int, places: np.
 def sits_out(
     wonger: Wonger, counter: Counter, shoes: Shoes, turn: int, places: np.ndarray, luck: Luck | None
 ) -> bool:
-    """Whether a lane's next round is only watched, and so has been dealt. Adds to `away`."""
+    """Deal a lane's next round if it is only watched, and return whether it was. Adds to `away`."""
     lane = shoes.lanes[turn]
     if walks_away(wonger, counter, shoes, turn, places):
         wonger.away[lane.group] += wonger.walk
