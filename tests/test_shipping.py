@@ -73,9 +73,9 @@ def test_two_first_runs_compile_at_once_beside_a_users_own_sim(installed, user):
         results = [(*process.communicate(), process.returncode) for process in (first, second)]
     out = results[0][0]
     assert "-0.1928% (exact)" in out
-    for printed, err, code in results:  # Each counts down its own seconds.
+    for printed, err, code in results:
         assert (printed, code) == (out, 0)
-        assert err.startswith("Compiling") and err.endswith("left.\nWrote strategy.nc\n")
+        assert err == "Compiling kernels, which later runs will reuse.\nWrote strategy.nc\n"
     with started(*line, **user) as third:
         assert third.communicate() == (out, "Wrote strategy.nc\n")
     # pip would leave anything else behind, where it would hide the next install.

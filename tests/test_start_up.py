@@ -5,19 +5,17 @@ import itertools
 import json
 import logging
 import os
-import re
 import subprocess
 import sys
-from unittest import mock
+from types import FunctionType
 
 import numpy as np
 import pytest
 
 from bjlab.scripts.app import run
-from bjlab.scripts.checks import compiling_the_check
-from bjlab.scripts.options import LONG_RUN
 from bjlab.sim.runtime import jit
-from bjlab.sim.runtime.countdown import Countdown
+from bjlab.sim.runtime.kernel_cache import is_kept
+from bjlab.sim.runtime.parts import is_part
 
 HEAVY = {"numpy", "llvmlite", "numba", "scipy", "joblib", "pandas", "xarray", "netCDF4"}
 HEAVY |= {"matplotlib", "openpyxl", "jinja2", "charset_normalizer"}
@@ -60,7 +58,7 @@ def in_fresh_process(lines, then):
         f"{HIDE_DASK}import json, sys;"
         "from bjlab.scripts.app import run;"
         f"assert [run(line.split()) for line in {list(lines)}] == [0] * {len(lines)};"
-        f"jit = sys.modules.get('bjlab.sim.runtime.jit'); print(json.dumps({then}))"
+        f"print(json.dumps({then}))"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -83,8 +81,15 @@ def test_a_light_command_imports_no_heavy_library_that_it_does_not_need(lines, f
 
 def test_every_kernel_loads_and_runs_in_a_process_that_has_no_numba(folder):
     assert [run(line.split()) for line in WITH_EVERY_KERNEL] == [0] * len(WITH_EVERY_KERNEL)
-    all_kept = "all(map(jit.kernel_cache.is_kept, jit.KERNELS))"
-    assert in_fresh_process(WITH_EVERY_KERNEL, f"['numba' in sys.modules, {all_kept}]") == [0, 1]
+    assert "numba" not in in_fresh_process(WITH_EVERY_KERNEL, "list(sys.modules)")
+    kernels = [
+        value
+        for name, module in list(sys.modules.items())
+        if name.startswith("bjlab.")
+        for value in vars(module).values()
+        if isinstance(value, FunctionType) and is_part(value) and hasattr(value, "__wrapped__")
+    ]
+    assert {k.__name__ for k in kernels if not is_kept(k)} <= {"_draw"}  # The benchmark's own
 
 
 def test_the_library_leaves_the_callers_process_as_it_was():
@@ -97,26 +102,16 @@ def test_the_library_leaves_the_callers_process_as_it_was():
     subprocess.run([sys.executable, "-c", program], check=True, env=environment)
 
 
-def test_compiling_says_how_long_is_left_and_counts_down(monkeypatch, tmp_path, caplog):
+def test_compiling_is_announced_once(monkeypatch, tmp_path, caplog):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(jit, "_countdown", jit.cache(Countdown))
-    monkeypatch.setattr("bjlab.sim.runtime.countdown._BETWEEN_NOTES", 0)
+    jit._announce_compiling.cache_clear()
 
+    @jit.kernel
     def fill(out):
         out[0] = 1
 
     with caplog.at_level(logging.INFO, "bjlab"):
-        jit.kernel(fill)(np.zeros(1))
-        jit._countdown().tick(lambda part: True)
-    left = [int(re.search(r"(\d+) s left", message)[1]) for message in caplog.messages]
-    assert caplog.messages[0].startswith("Compiling")
-    assert left[0] > left[-1] == 1
-
-
-@pytest.mark.parametrize(("parent", "is_started"), [("folder", True), ("file", False)])
-def test_a_second_process_compiles_only_what_can_be_kept(monkeypatch, tmp_path, parent, is_started):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / parent))
-    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
-    with mock.patch("subprocess.Popen") as start, compiling_the_check(LONG_RUN):
-        assert start.called == is_started
+        fill(np.zeros(1))
+        fill(np.zeros(1, int))
+    assert caplog.messages == ["Compiling kernels, which later runs will reuse."]
+    assert len(list(tmp_path.rglob("*.kernel"))) == 2

@@ -2,7 +2,7 @@
 
 An array is its address, its shape and its strides. A number is one word, None is none, and a tuple
 is its items in turn. The *layout* says which of those each argument is, and so has the types that
-the kernel is compiled for.
+the kernel is compiled for. An array that a kernel writes to often should be made by `zeros_apart`.
 """
 
 import operator
@@ -17,16 +17,19 @@ from numpy.typing import DTypeLike
 # or (a tuple's class, the layout of each item).
 Layout = Hashable
 
-_WORD, _FLOAT = struct.Struct("q"), struct.Struct("d")
+_WORD = struct.Struct("q")
+_FLOAT = struct.Struct("d")
 
 
 def packed(arguments: tuple[Any, ...]) -> tuple[Layout, bytes]:
+    """Return the layout of some arguments, and their words."""
     words: list[int] = []
     layout = _add(arguments, words)
     return layout, struct.pack(f"{len(words)}q", *words)
 
 
 def _add(value: Any, words: list[int]) -> Layout:
+    """Append a value's words, and return its layout."""
     if isinstance(value, np.ndarray):
         words += (value.ctypes.data, *value.shape, *value.strides)
         return np.ndarray, value.dtype, value.ndim, value.flags.c_contiguous
@@ -44,13 +47,11 @@ def _add(value: Any, words: list[int]) -> Layout:
     return int
 
 
-# Arrays for kernels to write to.
-
 _APART = 128  # Bytes: two cache lines, as processors fetch them in pairs
 
 
 def zeros_apart(length: int, dtype: DTypeLike) -> np.ndarray:
-    """An array that starts on a cache line, and shares none with anything else.
+    """Return zeros that start on a cache line, and share none with anything else.
 
     numpy packs small arrays together, and two threads that write to one line slow each other.
     A vector that lies across two lines loads half as fast, too.
@@ -62,7 +63,7 @@ def zeros_apart(length: int, dtype: DTypeLike) -> np.ndarray:
 
 
 def apart(array: np.ndarray) -> np.ndarray:
-    """A copy that is placed in the same way."""
+    """Copy an array to cache lines of its own, as `zeros_apart` places them."""
     copy = zeros_apart(array.size, array.dtype).reshape(array.shape)
     copy[...] = array
     return copy

@@ -4,9 +4,11 @@
     kernel_cache   keeps the machine code for each kernel and layout, and loads it
     compiler       makes that code. Only it imports numba, which is slower than most commands.
 
-Kernels fill arrays that their callers own. They allocate nothing and check no bounds.
+Kernels fill arrays that their callers own. They allocate nothing and check no bounds. They and
+their parts take arguments by position, and define no functions inside them.
 """
 
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -15,62 +17,76 @@ from typing import Any, ParamSpec, TypeVar
 
 from . import kernel_cache
 from .arguments import Layout, packed
-from .countdown import Countdown
-from .parts import KERNELS, mark
+from .parts import mark
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_GLANCE = 0.1  # Seconds. On Windows, Ctrl-C does not end a wait that has no limit.
+_POLL_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait that has no limit.
 
-_countdown = cache(Countdown)  # One for the process, from when it first compiles
+_LOG = logging.getLogger("bjlab")  # The command prints it, and the library leaves it unseen.
 
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
-    """A part of kernels, compiled into each that calls it."""
+    """Mark a part of kernels, which is compiled into each of its callers."""
     return mark(function, inlined=True)
 
 
 def outline(function: Callable[P, R]) -> Callable[P, R]:
-    """A part of kernels that runs seldom or long, and so need not be compiled into its callers."""
+    """Mark a part of kernels that runs seldom or long, and so is kept out of its callers."""
     return mark(function, inlined=False)
 
 
 def kernel(function: Callable[P, None]) -> Callable[P, None]:
-    """A function that Python calls: compiled on first use, cached, and run without the GIL.
+    """Make a kernel: a function that is compiled on first use, cached, and run without the GIL.
 
     It takes arrays, numbers, None, and tuples or named tuples of those, all by position.
     """
-    KERNELS.append(inline(function))
+    inline(function)
     loaded: dict[Layout, kernel_cache.Native] = {}
     lock = threading.Lock()
 
     @wraps(function)
     def call(*arguments: Any) -> None:
         layout, words = packed(arguments)
-        if (native := loaded.get(layout)) is None:
+        if layout not in loaded:
             with lock:
-                native = loaded[layout] = loaded.get(layout) or _native(function, layout)
-        native(words)
+                if layout not in loaded:  # Another thread may have loaded it meanwhile.
+                    loaded[layout] = _load(function, layout)
+        loaded[layout](words)
 
     return call  # pyright: ignore
 
 
-def _native(function: Callable[..., None], layout: Layout) -> kernel_cache.Native:
+def _load(function: Callable[..., None], layout: Layout) -> kernel_cache.Native:
+    """Load a kernel's machine code, compiling it first if the cache has none."""
     path = kernel_cache.path_of(function, layout)
     code = kernel_cache.read(path)
     if code is None:
-        code = _compiled(function, layout)
+        _announce_compiling()
+        _LOG.debug("Compiling %s", function.__name__, extra={"compiling": True})
+        try:
+            code = _compile(function, layout)
+        finally:
+            _LOG.debug("Done with %s", function.__name__, extra={"compiling": False})
         kernel_cache.write(path, code)
     return kernel_cache.Native(code)
 
 
-def _compiled(function: Callable[..., None], layout: Layout) -> kernel_cache.Code:
-    """LLVM works for seconds at a time, in which the waiting thread can still take Ctrl-C."""
-    _countdown().begin(function)
-    from .compiler import is_compiled, machine_code
+@cache  # Once in a process
+def _announce_compiling() -> None:
+    if kernel_cache.can_keep():
+        _LOG.info("Compiling kernels, which later runs will reuse.")
+    else:
+        folder = kernel_cache.folder()
+        _LOG.info(f"Compiling kernels, as every run must until it can write to {folder}.")
 
-    code: Future[kernel_cache.Code] = Future()
+
+def _compile(function: Callable[..., None], layout: Layout) -> bytes:
+    """Compile in another thread, so that this one can take Ctrl-C while LLVM works."""
+    from .compiler import machine_code
+
+    code: Future[bytes] = Future()
 
     def work() -> None:
         try:
@@ -80,6 +96,5 @@ def _compiled(function: Callable[..., None], layout: Layout) -> kernel_cache.Cod
 
     threading.Thread(target=work, daemon=True).start()
     while not code.done():
-        wait([code], _GLANCE)
-        _countdown().tick(is_compiled)
+        wait([code], _POLL_SECONDS)
     return code.result()

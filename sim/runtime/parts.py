@@ -1,23 +1,18 @@
-"""What kernels are made of: Python functions that are marked as parts, and named instructions."""
+"""What kernels are made of: parts, which are Python functions, and instructions, which are LLVM's.
 
-from collections.abc import Callable, Iterator
+Most instructions work on many numbers at once, with the processor's vector registers. Every
+operation is spelled out, with none fused or reordered, so all processors give one result.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
-from types import CodeType
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-KERNELS: list[Callable[..., None]] = []  # Those of all the modules imported so far
-
-
-@dataclass(frozen=True)
-class Instruction:
-    """Stands for the function of this name in `instructions`, which writes LLVM's own code."""
-
-    name: str
-
 
 def mark(function: F, *, inlined: bool) -> F:
+    """Make a function a part, which kernels may call."""
     vars(function)["inlined"] = inlined
     return function
 
@@ -26,23 +21,11 @@ def is_part(value: object) -> bool:
     return callable(value) and "inlined" in getattr(value, "__dict__", ())
 
 
-def names_in(code: CodeType) -> Iterator[str]:
-    """The globals and attributes that a function's code names."""
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from names_in(constant)
+@dataclass(frozen=True)
+class Instruction:
+    """Stands for the function of this name in `instructions`, which writes LLVM's own code."""
 
-
-def parts_of(function: Any) -> set[Any]:
-    """The function, and all the parts that it reaches."""
-    named = (function.__globals__.get(name) for name in set(names_in(function.__code__)))
-    return {function}.union(*(parts_of(value) for value in named if is_part(value)))
-
-
-# Arithmetic on many numbers at once, which LLVM turns into the processor's vector instructions.
-#
-# Every operation is spelled out, with none fused or reordered, so all processors give one result.
+    name: str
 
 
 LANES = 16  # Numbers in a vector: one register of AVX-512, two of AVX2, or four of NEON
@@ -55,7 +38,7 @@ filled: Any = Instruction("filled")  # filled(number): the same in every lane
 plus: Any = Instruction("plus")
 minus: Any = Instruction("minus")
 times: Any = Instruction("times")
-total: Any = Instruction("total")  # Of a vector's lanes
+total: Any = Instruction("total")  # total(vector): the sum of its lanes
 
 Row = Any  # LANES float64s. `plus`, `minus` and `times` take two of these as well.
 

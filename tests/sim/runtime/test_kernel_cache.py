@@ -22,7 +22,7 @@ from enum import IntEnum
 from typing import NamedTuple
 import numpy as np
 from bjlab.sim.runtime.jit import inline
-from bjlab.sim.runtime.vectors import filled, plus, total
+from bjlab.sim.runtime.parts import filled, plus, total
 
 class Step(IntEnum):
     SMALL = 1
@@ -38,9 +38,9 @@ def doubled(value):
     return int(total(plus(filled(value), filled(value)))) // 16
 
 @inline
-def part(scale=6):
-    nested = lambda: LIMITS[0][1]
-    return Step.SMALL + Pair(7, 8).left + TABLE[1000] + nested() + KIND.type(9) + doubled(scale)
+def part():
+    scale, limit = 6, LIMITS[0][1]
+    return Step.SMALL + Pair(7, 8).left + TABLE[1000] + limit + KIND.type(9) + doubled(scale)
 
 def unrelated():
     return 10
@@ -88,8 +88,8 @@ def result_of(fill):
         ("int16", "int8"),
         ('"), 5', '"), 6'),
         ("filled, plus,", "filled, times as plus,"),
-        ("scale=6", "scale=7"),
-        ("+ nested()", "- nested()"),
+        ("limit = 6", "limit = 7"),
+        ("+ limit", "- limit"),
         ("import inline", "import outline as inline"),
     ],
 )
@@ -112,7 +112,7 @@ def test_a_kernel_is_reused_from_another_folder_until_its_own_parts_change(build
     assert result_of(build(PARTS.replace("SMALL = 1", "SMALL = 2"))) == (1038, True)
 
 
-@pytest.mark.parametrize("kept", [slow(0), 1000])
+@pytest.mark.parametrize("kept", [slow(0), -10])
 def test_an_empty_or_cut_file_is_compiled_again(build, kept):
     result_of(build())
     (file,) = cache.folder().iterdir()
@@ -127,7 +127,7 @@ def test_with_nowhere_to_keep_it_a_kernel_is_compiled_each_time(
 ):
     (tmp_path / "file").touch()  # Unlike permissions, these stop even root.
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / parent))
-    monkeypatch.setattr(jit, "_countdown", jit.cache(jit.Countdown))
+    jit._announce_compiling.cache_clear()
     with caplog.at_level("INFO", "bjlab"):
         assert result_of(build()) == result_of(build()) == (1037, True)
     assert str(cache.folder()) in caplog.messages[0]
@@ -138,12 +138,13 @@ def test_code_that_calls_a_missing_function_is_refused_before_it_can_crash():
     llvm.initialize_native_asmprinter()
 
     def calling(name):
-        source = f"declare i32 @{name}() define i32 @entry() {{ call i32 @{name}() ret i32 0 }}"
+        body = f"call i32 @{name}() ret i32 0"
+        source = f"declare i32 @{name}() define i32 @{cache.ENTRY}() {{ {body} }}"
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-        return cache.Code("entry", machine.emit_object(llvm.parse_assembly(source)))
+        return machine.emit_object(llvm.parse_assembly(source))
 
     cache.Native(calling("rand"))(b"")
-    with pytest.raises(RuntimeError, match="this system lacks: entry"):
+    with pytest.raises(RuntimeError, match="this system lacks"):
         cache.Native(calling("in_no_library"))
 
 

@@ -3,11 +3,11 @@
 import re
 
 import llvmlite.binding as llvm
-import numba
 import numpy as np
 import pytest
 
-from bjlab.sim.runtime.compiler import compilable
+from bjlab.sim.runtime.arguments import packed
+from bjlab.sim.runtime.compiler import linked_module
 from bjlab.sim.runtime.jit import inline, kernel
 from bjlab.sim.runtime.parts import (
     LANES,
@@ -67,7 +67,12 @@ def test_a_dot_product_multiplies_whole_registers(triple, processor, multiply, c
         machine = llvm.Target.from_triple(triple).create_target_machine(processor)
     except RuntimeError:
         pytest.skip(f"this build of LLVM has no {triple}")
-    compilable(dot).compile((numba.float32[::1],) * 2)
-    code = next(iter(compilable(dot).inspect_llvm().values()))
+
+    @inline
+    def write_dot(a, b):
+        a[0] = dot(a, b)
+
+    layout, _ = packed((np.zeros(LANES, "f4"),) * 2)
+    code = str(linked_module(write_dot, layout))
     module = llvm.parse_assembly(re.sub(r"^target .*", "", code, flags=re.MULTILINE))
     assert len(re.findall(multiply, machine.emit_assembly(module))) >= count
