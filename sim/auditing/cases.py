@@ -15,6 +15,7 @@ from functools import partial
 from itertools import cycle, islice, product
 from typing import NamedTuple, TypeVar
 
+from ...tables.auditing.writing import Columns
 from ...tables.game import definition
 from ...tables.game.actions import DRAWS, LETTERS, Action
 from ...tables.game.cards import (
@@ -45,7 +46,7 @@ from ...tables.game.sights import sights_of
 from ...tables.strategy.cells import NO_ROW, PAIR_ROWS, hands_of, rows_consulted
 from ..live import LiveHand, Round
 from ..runtime.streams import generator, random_order
-from .deal import Logged, in_letters, last_letter
+from .deal import last_letter
 
 # Every kind of hand that the player and the dealer can come to, each with a short way there.
 #
@@ -298,19 +299,24 @@ class _ImpossibleError(Exception):
     """The rules or the shoe do not allow what a script has."""
 
 
-def covering_rounds(rules: Rules, *, suits: bool) -> Iterator[tuple[Logged, str]]:
-    """A round for each case that can happen, and the case's name. They are the same every time."""
-    shoe, number = _StackedShoe(rules), 0
+def covering_rounds(rules: Rules, *, suits: bool) -> Columns:
+    """Return a log with a round for each case that can happen. It is the same every time."""
+    shoe = _StackedShoe(rules)
+    spell = _in_letters if suits else _in_ranks
+    log = defaultdict(list)
     for name, script in scripts_of(rules):
         try:
             deal, player = _play(rules, script, shoe)
         except _ImpossibleError:
             continue
-        number += 1
-        spelled = in_letters if suits else _in_ranks
-        hands = "|".join(spelled(hand.cards) for hand in deal.hands)
-        texts = spelled(shoe.dealt), spelled(deal.dealer), hands, player.logged(deal)
-        yield Logged(number, *texts, float(deal.payoff)), name
+        log["shoe"].append(len(log["shoe"]) + 1)
+        log["cards"].append(spell(shoe.dealt))
+        log["dealer"].append(spell(deal.dealer))
+        log["hands"].append("|".join(spell(hand.cards) for hand in deal.hands))
+        log["actions"].append(player.logged(deal))
+        log["net"].append(float(deal.payoff))
+        log["covers"].append(name)
+    return dict(log)
 
 
 def _play(rules: Rules, script: Script, shoe: "_StackedShoe") -> tuple[Round, "_Actor"]:
@@ -395,6 +401,10 @@ class _Actor:
         is_next = self.choices.startswith(letter)
         self.choices = self.choices.removeprefix(letter)
         return is_next
+
+
+def _in_letters(cards: Iterable[Card]) -> str:
+    return " ".join(card.in_letters for card in cards)
 
 
 def _in_ranks(cards: Iterable[Card]) -> str:

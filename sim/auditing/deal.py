@@ -1,23 +1,24 @@
-"""Rounds through whole shoes, each written down as a log of play has it.
+"""Rounds through whole shoes, written down as a log of play has them.
 
-The kernel plays the simulator's own round, and keeps each card with the node that it was dealt to.
-The node tells whose card it was, and which action asked for it.
+The kernel plays the simulator's own round, and keeps each card with the node of the machine that it
+was dealt to. The node tells whose card it was, and which action asked for it. The text of a whole
+batch of rounds is then put together at once, from a piece for each card.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...tables.auditing.writing import Columns
 from ...tables.game import definition
 from ...tables.game.actions import DRAWS, LETTERS, Action
-from ...tables.game.cards import RANK_NAMES, RANKS, Cards, Rank
+from ...tables.game.cards import RANK_NAMES, RANKS, Rank
 from ...tables.game.dealer import dealer_ending
-from ...tables.game.definition import Ending, Fate, surrenders_before_peek
-from ...tables.game.real_cards import PACK, Card, by_suits, real_shoe
+from ...tables.game.definition import Ending, Fate, has_bonus, surrenders_before_peek
+from ...tables.game.real_cards import PACK, by_suits, parse_real_cards, real_shoe
 from ...tables.game.rules import Rules, is_infinite
 from ...tables.strategy.policy import Policy
 from ..engine.dealing import Dealing, Shoes, advance, is_spent, new_shoes, reshuffle, was_shuffled
@@ -28,180 +29,222 @@ from ..runtime.batches import Runner
 from ..runtime.jit import kernel
 from ..runtime.streams import generator, uniforms
 
-# Faces and suits for cards that a kernel dealt as ranks.
-#
-# In a shuffled shoe the real cards of one rank lie in a random order, wherever the ranks lie.
-# So each card is drawn from those of its rank that are left, and the deal is one of real cards.
-
-
-class Piles:
-    """A shoe's real cards, in a pile for each rank. Those that are out lie first, as drawn."""
-
-    def __init__(self, rules: Rules, random: np.random.Generator) -> None:
-        pack = real_shoe(rules)
-        self._piles = [[card for card in pack if card.rank == rank] for rank in RANKS]
-        self._random, self._is_endless = random, is_infinite(rules)
-        self._shoe, self._out = 0, [0] * len(RANKS)
-
-    def deal(self, shoe: int, ranks: list[Rank]) -> list[Card]:
-        """The cards of the next round, which comes from the shoe of this number."""
-        if shoe != self._shoe:
-            self._shoe, self._out = shoe, [0] * len(RANKS)
-        cards = []
-        for rank, share in zip(ranks, uniforms(self._random, len(ranks)).tolist(), strict=True):
-            pile, out = self._piles[rank], 0 if self._is_endless else self._out[rank]
-            if out == len(pile):  # The shoe has run out. All but this round's cards come back.
-                pile.reverse()
-                out = ranks[: len(cards)].count(rank)
-            pick = out + int(share * (len(pile) - out))
-            pile[out], pile[pick] = pile[pick], pile[out]
-            self._out[rank] = out + 1
-            cards.append(pile[out])
-        return cards
-
-
-# Rounds through whole shoes, each written down as a log of play has it.
-
-_BATCH = 4096
-_SURRENDER = LETTERS[Action.SURRENDER]
-_IN_LETTERS = {card: card.in_letters for card in PACK}
+_BATCH = 4096  # Rounds
 _ROUND = np.dtype([("shoe", np.int64), ("cards", np.int64), ("payoff", float)])
-
-
-class Logged(NamedTuple):
-    shoe: int
-    cards: str  # In the order dealt
-    dealer: str
-    hands: str
-    actions: str
-    net: float
+_FIRST_CARD, _UPCARD, _SECOND_CARD, _HOLE_CARD = range(4)  # Their places in a round
+_SURRENDER = LETTERS[Action.SURRENDER]
+_SEPARATORS = (" ", "|", "\n")  # After a card: within a hand, at a hand's end, and at a round's
+_ROUND_ENDS = _SEPARATORS.index("\n")
 
 
 class _Batch(NamedTuple):
     rounds: np.ndarray  # [round], of _ROUND
-    cards: np.ndarray  # Those of all the rounds, end to end
-    nodes: np.ndarray  # The same
+    ranks: np.ndarray  # [card]: the cards of all the rounds, end to end
+    nodes: np.ndarray  # [card]: the node that it was dealt to
 
 
 def deal_rounds(
     rules: Rules, policy: Policy, dealing: Dealing, rounds: int, runner: Runner, *, suits: bool
-) -> Iterator[Logged]:
-    """Rounds from one shoe after another. A shorter run with the same seed is its beginning."""
-    machine, shoes = build_machine(rules, policy), new_shoes(rules, dealing, 1, runner.key())
-    piles = Piles(rules, generator(runner.key(0))) if suits else None
-    scribe = _Scribe(rules, policy, machine, piles)
+) -> Iterator[Columns]:
+    """Yield a log in batches. A shorter run with the same seed is the beginning of a longer one."""
+    machine = build_machine(rules, policy)
+    shoes = new_shoes(rules, dealing, 1, runner.key())
+    piles = _Piles(rules, generator(runner.key(0))) if suits else None
+    writer = _LogWriter(rules, policy, machine, piles)
     trail = np.zeros(shoes.cards.shape[1], np.int64)
+    ranks, nodes = np.empty((2, _BATCH * LONGEST_ROUND), np.int64)
     for start in range(0, rounds, _BATCH):
-        size = min(_BATCH, rounds - start)
-        batch = _Batch(np.empty(size, _ROUND), *np.empty((2, size * LONGEST_ROUND), np.int64))
-        _deal(machine, shoes, trail, batch)
-        yield from scribe.write(batch)
-        runner.report((start + size) / rounds)
+        dealt = np.empty(min(_BATCH, rounds - start), _ROUND)
+        _deal(machine, shoes, trail, _Batch(dealt, ranks, nodes))
+        used = dealt["cards"].sum()
+        yield writer.write(_Batch(dealt, ranks[:used], nodes[:used]))
+        runner.report((start + len(dealt)) / rounds)
 
 
 @kernel
 def _deal(machine: Machine, shoes: Shoes, trail: np.ndarray, batch: _Batch) -> None:
     """Fill the batch, from the first lane of the shoes. Overwrites `trail`."""
-    lane, cards, kept = shoes.lanes[0], shoes.cards[0], 0
-    for each in batch.rounds:
+    lane = shoes.lanes[0]
+    cards = shoes.cards[0]
+    kept = 0
+    for record in batch.rounds:
         if is_spent(shoes, lane):
             reshuffle(shoes, lane, cards)
-        played = play_round(machine, cards, lane.dealt, None, trail)
-        while not was_shuffled(shoes, lane, cards, played.end):
+        while True:  # A round that ran past the shuffled cards is played again.
             played = play_round(machine, cards, lane.dealt, None, trail)
+            if was_shuffled(shoes, lane, cards, played.end):
+                break
         first, upcard, _, hole = deal(cards, lane.dealt)
-        trail[lane.dealt + 2] = first_node(machine, first, upcard, hole)
+        trail[lane.dealt + _SECOND_CARD] = first_node(machine, first, upcard, hole)
         for at in range(lane.dealt, played.end):
-            batch.cards[kept], batch.nodes[kept] = cards[at], trail[at]
+            batch.ranks[kept] = cards[at]
+            batch.nodes[kept] = trail[at]
             kept += 1
-        each.shoe, each.payoff = shoes.totals[0].shoes, played.payoff
-        each.cards = played.end - lane.dealt
+        record.shoe = shoes.totals[0].shoes
+        record.cards = played.end - lane.dealt
+        record.payoff = played.payoff
         advance(lane, played.end)
 
 
-class _Scribe:
-    """Turns cards and nodes into the text of a log. Given `piles`, its cards are real ones."""
+class _LogWriter:
+    """Turns cards and nodes into the columns of a log. Given `piles`, its cards are real ones."""
 
-    def __init__(self, rules: Rules, policy: Policy, machine: Machine, piles: Piles | None) -> None:
-        self._rules, self._machine, self._endings = rules, machine, policy.moves(rules).endings
-        self._piles, self._spelled = piles, in_letters if piles else _ranks_spelled
-        self._drawn_by = {
-            node: LETTERS[action]
-            for action in DRAWS
-            for node in np.unique(machine.starts[..., action]).tolist()
-            if node >= machine.drawing[0]
-        }
+    def __init__(
+        self, rules: Rules, policy: Policy, machine: Machine, piles: _Piles | None
+    ) -> None:
+        self._rules = rules
+        self._machine = machine
+        self._piles = piles
+        self._endings = policy.moves(rules).endings
+        self._last_letters = np.array(list(map(last_letter, self._endings)), object)  # [ending]
+        self._has_bonus = np.array([has_bonus(rules, ending) for ending in self._endings])
+        self._leaves_early = np.array([surrenders_before_peek(rules, up) for up in RANKS])
+        self._draw_letters = np.full(machine.moves.size, "", object)  # [node]: H or D, if either
+        for action in DRAWS:
+            nodes = machine.starts[..., action]
+            self._draw_letters[nodes[nodes >= machine.drawing[0]]] = LETTERS[action]
+        names = [card.in_letters for card in PACK] if piles else RANK_NAMES
+        self._spelled = np.array([[name + end for end in _SEPARATORS] for name in names], object)
 
-    def write(self, batch: _Batch) -> Iterator[Logged]:
-        used, start = batch.rounds["cards"].sum(), 0
-        ranks, nodes = batch.cards[:used].tolist(), batch.nodes[:used].tolist()
-        for shoe, length, payoff in batch.rounds.tolist():
-            own = slice(start, start + length)
-            yield self._round(shoe, ranks[own], nodes[own], payoff)
-            start += length
-
-    def _round(self, shoe: int, ranks: list[Rank], nodes: list[int], payoff: float) -> Logged:
-        cards: list[Any] = self._piles.deal(shoe, ranks) if self._piles else ranks
-        dealt = 3 + self._machine.hole_card
-        later = range(dealt, len(cards))
-        dealer = (
-            cards[1],
-            *cards[3:dealt],
-            *[cards[at] for at in later if DEALER <= nodes[at] < PEEKING],
+    def write(self, batch: _Batch) -> Columns:
+        rounds, ranks, nodes = batch
+        lengths = rounds["cards"]
+        round_of = np.arange(len(rounds)).repeat(lengths)  # [card]
+        place = np.arange(len(ranks)) - (lengths.cumsum() - lengths)[round_of]  # [card]
+        is_dealers = np.where(
+            place < _HOLE_CARD + self._machine.hole_card,
+            (place == _UPCARD) | (place == _HOLE_CARD),
+            (nodes >= DEALER) & (nodes < PEEKING),
         )
-        moves = [(cards[at], nodes[at], ranks[at]) for at in (2, *later) if nodes[at] >= DEALT]
-        hands, actions, endings = self._hands(cards[0], moves)
-        if nodes[2] >= DEALT + self._machine.block:  # The peek finds a natural.
-            has_left = surrenders_before_peek(self._rules, ranks[1]) and actions == [_SURRENDER]
-            actions = actions if has_left else [""]
-        if self._piles and self._rules.bonuses:
-            payoff = self._by_suits(payoff, hands, endings, dealer)
-        spelled = self._spelled
-        texts = spelled(tuple(cards)), spelled(dealer), "|".join(map(spelled, hands))
-        return Logged(shoe, *texts, "|".join(actions), payoff)
+        cards = self._piles.deal(rounds, ranks) if self._piles else ranks
 
-    def _hands(
-        self, first: Any, moves: list[tuple[Any, int, Rank]]
-    ) -> tuple[list[tuple], list[str], list[Ending]]:
-        """Each hand's cards, actions and ending. The last card split off is played next."""
-        hands, actions, endings = [], [], []
-        waiting, drawn, letters = [first], (), ""
-        for card, node, rank in moves:
-            after = self._machine.moves.item(node + rank)
-            if after == SPLIT:
-                waiting.insert(-1, card)
-                letters += LETTERS[Action.SPLIT]
-                continue
-            drawn, letters = (*drawn, card), letters + self._drawn_by.get(node, "")
-            if after < FINISHED:
-                hands.append((waiting.pop(), *drawn))
-                endings.append(self._endings[after // STRIDE])
-                actions.append(letters + last_letter(endings[-1]))
-                drawn, letters = (), ""
-        return hands, actions, endings
+        # From here on, an array has an item for each of the player's cards.
+        held = ~is_dealers
+        is_first = place[held] == _FIRST_CARD
+        dealt_to = np.where(is_first, DEALT, nodes[held])  # The first has no node: any will do.
+        led_to = np.where(is_first, DEALT, self._machine.moves.ravel()[dealt_to + ranks[held]])
+        splits = led_to == SPLIT
+        finishes = (led_to < FINISHED) & ~splits
+        endings = led_to[finishes] // STRIDE  # [hand]
+        hand_of = _hands_of(splits, finishes)
+        by_hand = np.argsort(hand_of, kind="stable")
 
-    def _by_suits(
-        self, payoff: float, hands: list[tuple], endings: list[Ending], dealer: tuple[Card, ...]
-    ) -> float:
-        """The kernel's payoff has the mean of a suited bonus, so such a round is settled again."""
-        real = [by_suits(self._rules, *each) for each in zip(endings, hands, strict=True)]
-        if real == endings:
-            return payoff
-        faced = dealer_ending(self._rules, tuple(card.rank for card in dealer))
-        return float(sum(definition.payoff(self._rules, ending, faced) for ending in real))
+        letters = np.where(splits, LETTERS[Action.SPLIT], self._draw_letters[dealt_to])
+        letters[finishes] += self._last_letters[endings]
+        # Where a peek finds a natural there is no action, unless the hand had left before it.
+        is_stopped = (place[held] == _SECOND_CARD) & (dealt_to >= DEALT + self._machine.block)
+        upcards = ranks[place == _UPCARD][round_of[held]]
+        letters[is_stopped & ~(self._leaves_early[upcards] & (letters == _SURRENDER))] = ""
+        after_letters = np.array(["", *_SEPARATORS[1:]], object)[_ends(round_of[held], finishes)]
+
+        columns = {
+            "shoe": rounds["shoe"].tolist(),
+            "cards": self._spell(cards, _ends(round_of)),
+            "dealer": self._spell(cards[is_dealers], _ends(round_of[is_dealers])),
+            "hands": self._spell(
+                cards[held][by_hand], _ends(round_of[held], _is_last(hand_of[by_hand]))
+            ),
+            "actions": _lines(letters + after_letters),
+            "net": rounds["payoff"].tolist(),
+        }
+        if self._piles:
+            self._pay_by_suits(columns, endings, round_of[held][finishes])
+        return columns
+
+    def _spell(self, cards: np.ndarray, separators: np.ndarray) -> list[str]:
+        return _lines(self._spelled[cards, separators])
+
+    def _pay_by_suits(self, log: dict[str, Any], endings: np.ndarray, round_of: np.ndarray) -> None:
+        """Settle a round again if it has a suited bonus, of which the kernel pays the mean.
+
+        `endings` and `round_of` have an item for each hand. Overwrites the log's `net`.
+        """
+        for row in np.unique(round_of[self._has_bonus[endings]]).tolist():
+            hands = map(parse_real_cards, log["hands"][row].split("|"))
+            by_ranks = [self._endings[ending] for ending in endings[round_of == row]]
+            suited = [by_suits(self._rules, *hand) for hand in zip(by_ranks, hands, strict=True)]
+            if suited != by_ranks:
+                ranks = tuple(card.rank for card in parse_real_cards(log["dealer"][row]))
+                dealer = dealer_ending(self._rules, ranks)
+                payoffs = [definition.payoff(self._rules, ending, dealer) for ending in suited]
+                log["net"][row] = float(sum(payoffs))
 
 
 def last_letter(ending: Ending) -> str:
-    """What a log has after the splits and the draws of a hand that ends so."""
+    """Return what a log has after the splits and the draws of a hand with this ending."""
     if ending.fate in (Fate.SURRENDERED, Fate.RESCUED):
         return _SURRENDER
     return LETTERS[Action.STAND] if ending.fate == Fate.WAITS and not ending.doubled else ""
 
 
-def in_letters(cards: Iterable[Card]) -> str:
-    return " ".join([_IN_LETTERS[card] for card in cards])
+def _hands_of(splits: np.ndarray, finishes: np.ndarray) -> np.ndarray:
+    """Number the hand that each of the player's cards ends up in, counting through the batch.
+
+    A card that is split off waits for the hand in play, and for any that are split off that later.
+    """
+    hand_of = finishes.cumsum() - finishes
+    changes = (splits.astype(int) - finishes).tolist()  # To the number of unfinished hands
+    for split_off in np.flatnonzero(splits).tolist():
+        card = split_off
+        unfinished = 1
+        while unfinished:
+            card += 1
+            unfinished += changes[card]
+        hand_of[split_off] = hand_of[card] + 1
+    return hand_of
 
 
-@lru_cache(maxsize=2**16)
-def _ranks_spelled(cards: Cards) -> str:
-    return " ".join([RANK_NAMES[card] for card in cards])
+def _is_last(groups: np.ndarray) -> np.ndarray:
+    """Mark the last item of each run of equal ones."""
+    return np.append(groups[:-1] != groups[1:], True)
+
+
+def _ends(round_of: np.ndarray, ends_hand: np.ndarray | bool = False) -> np.ndarray:
+    """Choose which of `_SEPARATORS` follows each card."""
+    return np.where(_is_last(round_of), _ROUND_ENDS, ends_hand)
+
+
+def _lines(pieces: np.ndarray) -> list[str]:
+    return "".join(pieces.tolist()).splitlines()
+
+
+class _Piles:
+    """Faces and suits for cards that the kernel dealt as ranks.
+
+    In a shuffled shoe the real cards of one rank lie in a random order, wherever the ranks lie.
+    So each card is drawn from a pile of its rank, in which those that are out lie first.
+    """
+
+    def __init__(self, rules: Rules, random: np.random.Generator) -> None:
+        cards = real_shoe(rules)
+        self._piles = [[PACK.index(card) for card in cards if card.rank == rank] for rank in RANKS]
+        self._random = random
+        self._is_infinite = is_infinite(rules)
+        self._shoe = 0
+        self._out = [0] * len(RANKS)  # [rank]: how many have been dealt from this shoe
+
+    def deal(self, rounds: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+        """Return the place in `PACK` of each card of a batch."""
+        all_ranks = ranks.tolist()
+        draws = iter(uniforms(self._random, len(ranks)).tolist())
+        cards: list[int] = []
+        for shoe, length, _ in rounds.tolist():
+            if shoe != self._shoe:
+                self._shoe = shoe
+                self._out = [0] * len(RANKS)
+            cards += self._deal_round(all_ranks[len(cards) : len(cards) + length], draws)
+        return np.array(cards)
+
+    def _deal_round(self, ranks: list[Rank], draws: Iterator[float]) -> list[int]:
+        cards = []
+        for rank in ranks:
+            pile = self._piles[rank]
+            out = 0 if self._is_infinite else self._out[rank]
+            if out == len(pile):  # The shoe has run out. All but this round's cards come back.
+                pile.reverse()
+                out = ranks[: len(cards)].count(rank)
+            pick = out + int(next(draws) * (len(pile) - out))
+            pile[out], pile[pick] = pile[pick], pile[out]
+            self._out[rank] = out + 1
+            cards.append(pile[out])
+        return cards

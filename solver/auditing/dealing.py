@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 
 from ...sim.auditing.cases import covering_rounds
-from ...sim.auditing.deal import Logged, deal_rounds
+from ...sim.auditing.deal import deal_rounds
 from ...sim.engine.dealing import dealing_of
 from ...sim.runtime.batches import Progress, Runner
 from ...tables import Rules
+from ...tables.auditing.writing import Columns
 from ...tables.errors import note_unused, switch, whole_number
 from ...tables.lazy import pd
-from ..strategy import BASIC, Strategy, policy_of, rules_for
+from ..strategy import BASIC, Strategy, allow_strategy_alone, policy_of, rules_for
 
 ROUNDS = 100_000
 MAX_ROUNDS = 10**7  # `deal` holds its log in memory.
-_PART = 2**14  # Rounds
 
 
 def deal(
@@ -31,7 +30,7 @@ def deal(
     seed: int | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """A row for each round that the simulator plays, as a log that passes its audit.
+    """Deal a log of play, with a row for each round. It passes its audit.
 
     Args:
         rules: The game, or its shorthand. None takes a table's own, or else the defaults.
@@ -57,11 +56,12 @@ def deal(
         >>> deal(rounds=1000, seed=1).shape
         (1000, 6)
     """
+    rules, strategy = allow_strategy_alone(rules, strategy)
     runner = Runner(seed, progress=progress)
     parts = deal_in_parts(
         runner, rules, strategy, rounds, penetration, rounds_per_shoe, suits=suits, cover=cover
     )
-    log = pd.concat(parts, ignore_index=True)
+    log = pd.concat(map(pd.DataFrame, parts), ignore_index=True)
     log.attrs["seed"] = None if cover else runner.seed
     return log
 
@@ -76,9 +76,10 @@ def deal_in_parts(
     *,
     suits: bool,
     cover: bool,
-) -> Iterator[pd.DataFrame]:
-    """The same log, each part of which is dealt only when it is asked for."""
-    rules, suits = rules_for(strategy, rules), switch("suits", suits)
+) -> Iterator[Columns]:
+    """Yield the log that `deal` returns, and deal each part only when it is asked for."""
+    rules = rules_for(strategy, rules)
+    suits = switch("suits", suits)
     if switch("cover", cover):
         note_unused(
             "each case gets one stacked round",
@@ -88,14 +89,9 @@ def deal_in_parts(
             rounds_per_shoe=rounds_per_shoe is not None,
             seed=runner.is_seeded,
         )
-        cases = covering_rounds(rules, suits=suits or rules.bonuses)
-        yield pd.DataFrame(
-            [(*row, case) for row, case in cases], columns=[*Logged._fields, "covers"]
-        )
+        yield covering_rounds(rules, suits=suits or rules.bonuses)
         return
     dealing = dealing_of(rules, penetration, rounds_per_shoe)
     rounds = whole_number("rounds, for a log,", rounds, 1, MAX_ROUNDS)
     policy = policy_of(strategy, rules)
-    rows = deal_rounds(rules, policy, dealing, rounds, runner, suits=suits)
-    while part := list(islice(rows, _PART)):
-        yield pd.DataFrame(part, columns=list(Logged._fields))
+    yield from deal_rounds(rules, policy, dealing, rounds, runner, suits=suits)

@@ -9,12 +9,13 @@ follow either, but the same one throughout.
 import math
 import shlex
 from functools import cache, cached_property
-from typing import Literal, NamedTuple
+from itertools import product
 
 import numpy as np
 
 from ...sim.runtime.estimates import z_score
 from ...tables import InputError, Rules
+from ...tables.auditing.compared_evs import ComparedEvs, Comparison, Splits
 from ...tables.auditing.ev_tables import Unread, Value, read_values
 from ...tables.errors import note_unused, number
 from ...tables.files import PathLike
@@ -23,6 +24,7 @@ from ...tables.game.card_sets import by_composition
 from ...tables.game.cards import RANKS, Cards, show_cards
 from ...tables.game.dealer import peeks
 from ...tables.game.definition import Hand, is_too_long, peek_comes_first
+from ...tables.read.assumptions import warn_of
 from ...tables.strategy.cell_hands import sight_chances
 from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart, best_chart
@@ -34,42 +36,10 @@ from ..exact.strategies import Cells, analyse, best_basic, best_composition, pla
 WITHIN = 1e-4
 FALSE_ALARMS = 5e-4  # Half of the 1 in 1,000 that is promised, since errors are only nearly normal
 
-_ROUNDING = 1e-9
 
-Splits = Literal["always-resplit", "best-play"]
-
-
-class Comparison(NamedTuple):
-    line: int
-    hand: str
-    upcard: str
-    action: str
-    ev: float
-    exact_ev: float  # NaN if the rules or the shoe do not allow the action
-    allowed: float
-
-    @property
-    def is_made(self) -> bool:
-        return not math.isnan(self.exact_ev)
-
-    @property
-    def miss(self) -> float:
-        return abs(self.exact_ev - (math.inf if math.isnan(self.ev) else self.ev))
-
-    @property
-    def fails(self) -> bool:
-        return self.miss > self.allowed + _ROUNDING
-
-
-class ComparedFile(NamedTuple):
-    comparisons: list[Comparison]
-    unread: list[str]  # The titles of the columns of numbers that were not read
-    splits: Splits | None  # The convention that its splits fit best, if it has any
-
-
-def compare_values(path: PathLike, rules: Rules, within: float = WITHIN) -> ComparedFile:
-    """Hold each value of the file to its standard error if it has one, and else to `within`."""
-    within = number("within", within, 0, 100)
+def compare_values(path: PathLike, rules: Rules, within: float | None = None) -> ComparedEvs:
+    """Hold each value of a file to its standard error if it has one, and else to `within`."""
+    within = WITHIN if within is None else number("within", within, 0, 100)
     values, unread = read_values(path)
     _refuse_other_columns(path, values, rules)
     has_errors = all(value.stderr for value in values)
@@ -78,35 +48,68 @@ def compare_values(path: PathLike, rules: Rules, within: float = WITHIN) -> Comp
     _refuse_unread_actions(path, unread, exact)
     z = z_score(FALSE_ALARMS / len(values))
 
-    def compare_with(exact: _Exact) -> list[Comparison]:
-        return [_compared(value, exact.of(value), z * value.stderr or within) for value in values]
+    def compare_with(exact: _Exact, chart: Chart | None = None) -> list[Comparison]:
+        return [
+            _compare(value, exact.of(value, chart), z * value.stderr or within) for value in values
+        ]
 
     comparisons = compare_with(exact)
-    if not any(each.is_made for each in comparisons):
+    if not any(comparison.is_legal for comparison in comparisons):
         raise InputError(f"{path}: none of its values is for an action that these rules allow")
-    splits: Splits | None = None
-    if _splits_in(comparisons):
-        splits = "always-resplit"
-        with_best_play = compare_with(_Exact(rules, values, "best-play"))
-        if _misfit(with_best_play) < _misfit(comparisons):
-            splits = "best-play"
-            comparisons = with_best_play
-    stated = [each for each in comparisons if each.is_made or not math.isnan(each.ev)]
-    return ComparedFile(stated, list(dict.fromkeys(column.title for column in unread)), splits)
+    has_splits = bool(_splits_in(comparisons))
+    if has_splits:
+        with_best_splits = _Exact(rules, values, "best-play")
+        if _misfit_of_splits(compare_with(with_best_splits)) < _misfit_of_splits(comparisons):
+            exact = with_best_splits
+            comparisons = compare_with(exact)
+
+    else_plays = {}
+    for other_chart in exact.charts[1:]:
+        if _count_failures(compare_with(exact, other_chart)) != _count_failures(comparisons):
+            else_plays = _plays_that_differ(exact.charts[0], other_chart)
+
+    stated = [each for each in comparisons if each.is_legal or not math.isnan(each.ev)]
+    _warn_of_skipped(stated)
+    titles = list(dict.fromkeys(column.title for column in unread))
+    splits = exact.splits if has_splits else None
+    return ComparedEvs(rules, within, stated, titles, splits, else_plays)
 
 
 def _splits_in(comparisons: list[Comparison]) -> list[Comparison]:
-    return [each for each in comparisons if each.is_made and each.action == str(Action.SPLIT)]
+    return [each for each in comparisons if each.is_legal and each.action == str(Action.SPLIT)]
 
 
-def _misfit(comparisons: list[Comparison]) -> tuple[int, float]:
-    """How many splits fail, and then how far out they are in all, but for rounding."""
+def _count_failures(comparisons: list[Comparison]) -> int:
+    return sum(comparison.fails for comparison in comparisons)
+
+
+def _misfit_of_splits(comparisons: list[Comparison]) -> tuple[int, float]:
+    """Return how many splits fail, and then how far out they are in all, but for rounding."""
     splits = _splits_in(comparisons)
-    return sum(each.fails for each in splits), round(sum(each.miss for each in splits), 9)
+    return _count_failures(splits), round(sum(split.miss for split in splits), 9)
+
+
+def _plays_that_differ(chart: Chart, other: Chart) -> dict[str, str]:
+    return {
+        f"{hand} v {upcard}": chart[hand, upcard]
+        for hand, upcard in product(chart.hands, chart.upcards)
+        if chart[hand, upcard] != other[hand, upcard]
+    }
+
+
+def _warn_of_skipped(comparisons: list[Comparison]) -> None:
+    if skipped := [comparison for comparison in comparisons if not comparison.is_legal]:
+        first = skipped[0]
+        warning = (
+            f"values for choices that these rules do not offer were not compared: "
+            f"{len(skipped):,}, such as {first.action} on {first.hand} v {first.upcard} "
+            f"at line {first.line}."
+        )
+        warn_of([warning])
 
 
 def _refuse_unread_actions(path: PathLike, unread: list[Unread], exact: "_Exact") -> None:
-    """A column that is not read must not be the values of a legal action that has none."""
+    """Refuse a file in which an unread column could hold a legal action that has no column."""
     suspects: dict[str, list[Action]] = {}
     for column in unread:
         legal = {value.action for value in column.stand_ins if not math.isnan(exact.of(value))}
@@ -132,32 +135,41 @@ def _refuse_other_columns(path: PathLike, values: list[Value], rules: Rules) -> 
         )
 
 
-def _compared(value: Value, exact: float, allowed: float) -> Comparison:
+def _compare(value: Value, exact_ev: float, allowed: float) -> Comparison:
     hand = value.hand if isinstance(value.hand, str) else show_cards(value.hand)
-    where = value.line, hand, value.upcard, str(value.action)
-    return Comparison(*where, value.ev, exact, allowed)
+    action = str(value.action)
+    return Comparison(value.line, hand, value.upcard, action, value.ev, exact_ev, allowed)
 
 
 class _Exact:
-    """Exact values, of which each sort is worked out only if the file has it."""
+    """The exact values of cards and of a chart's rows. Each is worked out only if it is needed."""
 
     def __init__(self, rules: Rules, values: list[Value], splits: Splits) -> None:
-        self._splits = splits
-        self._rules, self._odds, self._values = rules, Odds(rules), values
+        self.splits: Splits = splits
+        self._rules = rules
+        self._odds = Odds(rules)
         self._rows = {label: row for row, label in enumerate(hands_of(rules))}
         self._columns = {label: column for column, label in enumerate(columns_of(rules))}
+        self._row_values = [value for value in values if value.hand in self._rows]
         self._chances = cache(self._chances_by_sight)
 
-    def of(self, value: Value) -> float:
+    def of(self, value: Value, chart: Chart | None = None) -> float:
+        """Return what a value should be. A row is played by `chart`, or by the best of `charts`."""
         column = self._columns[value.upcard]
         if not isinstance(value.hand, str):
             return self._of_cards(value.hand, column)[value.action].item()
         if value.hand not in self._rows:
             return math.nan
-        return self._by_cell.item(self._rows[value.hand], column, value.action)
+        by_cell = self._by_chart[self.charts[0] if chart is None else chart]
+        return by_cell.item(self._rows[value.hand], column, value.action)
+
+    @cached_property
+    def charts(self) -> list[Chart]:
+        """The charts that the file's rows may follow, with the one that fits them best first."""
+        return sorted(self._by_chart, key=self._total_miss) if self._row_values else []
 
     def _of_cards(self, cards: Cards, column: int) -> np.ndarray:
-        """[action]: the mean over the column's sights, of which a shown total has several."""
+        """Return [action]: the mean over the column's sights, of which a shown total has several."""
         rules, sights, chances = self._rules, self._odds.sights, self._chances(cards)
         dealt = [sight for sight in sights.in_column(column) if chances[sight] > 0]
         if not dealt or is_too_long(rules, cards):
@@ -178,17 +190,18 @@ class _Exact:
         return {peeked: self._odds.as_seen(values, states, peeked) for peeked in (False, True)}
 
     @cached_property
-    def _by_cell(self) -> np.ndarray:
-        """[row, column, action], under the chart that is nearest to the file's values."""
+    def _by_chart(self) -> dict[Chart, np.ndarray]:
+        """For each chart that the file may follow: [row, column, action]."""
         cells = Cells(self._odds)
-        policies = (chart_policy(chart, self._rules) for chart in self._charts(cells))
-        analyses = (analyse(self._odds, policy, every_action=True) for policy in policies)
-        by_chart = (cells.values(self._with_splits(each.values)) for each in analyses)
-        return min(by_chart, key=self._total_miss)
+        by_chart = {}
+        for chart in self._possible_charts(cells):
+            analysis = analyse(self._odds, chart_policy(chart, self._rules), every_action=True)
+            by_chart[chart] = cells.values(self._with_splits(analysis.values))
+        return by_chart
 
     def _with_splits(self, values: np.ndarray) -> np.ndarray:
         """Overwrite the splits in `values[sight, state, action]`, if the convention asks."""
-        if self._splits == "always-resplit":
+        if self.splits == "always-resplit":
             return values
         rivals = plays_after_split(self._odds)
         for rank in RANKS:
@@ -198,8 +211,8 @@ class _Exact:
                 splits[is_legal] = best_split(self._odds, pair, rivals)[is_legal]
         return values
 
-    def _charts(self, cells: Cells) -> list[Chart]:
-        """Basic strategy, and then its published form, which chooses "else" on two cards.
+    def _possible_charts(self, cells: Cells) -> list[Chart]:
+        """Return basic strategy, and then its published form, which chooses "else" on two cards.
 
         Both take any plays that the file gives, since a table's may differ in ties.
         """
@@ -208,19 +221,11 @@ class _Exact:
         published = best_chart(two_card_values, two_card_values, self._rules)
         plays = {
             (str(value.hand), value.upcard): value.play
-            for value in self._of_rows()
+            for value in self._row_values
             if is_play(value.play)
         }
         return list(dict.fromkeys(chart.replace(plays) for chart in (basic, published)))
 
-    def _total_miss(self, by_cell: np.ndarray) -> float:
-        misses = [
-            value.ev
-            - by_cell[self._rows[str(value.hand)], self._columns[value.upcard], value.action]
-            for value in self._of_rows()
-        ]
+    def _total_miss(self, chart: Chart) -> float:
+        misses = [value.ev - self.of(value, chart) for value in self._row_values]
         return float(np.nansum(np.abs(misses)))
-
-    def _of_rows(self) -> list[Value]:
-        """The file's values that are for rows of the game's chart."""
-        return [value for value in self._values if value.hand in self._rows]

@@ -10,12 +10,12 @@ from ...sim.runtime.batches import Progress
 from ...tables import Rules
 from ...tables.auditing.kinds import AUDIT, MEASURES, ROLES
 from ...tables.auditing.log import Log, Rounds, can_be_read_again, is_file_of, read_log
-from ...tables.auditing.writing import ensure_log_writable, write_logs
+from ...tables.auditing.writing import Columns, ensure_log_writable, write_logs
 from ...tables.errors import InputError, number, switch, whole_number
 from ...tables.files import PathLike, checked_path
 from ...tables.game.hole_groups import HIDDEN
 from ...tables.game.rules import checked_rules
-from ...tables.lazy import pd, xr
+from ...tables.lazy import xr
 from .cards import BUSTS, Role, new_ledger
 from .explaining import explain
 from .fairness import FALSE_ALARMS, Pattern, judge_cards
@@ -119,7 +119,7 @@ def _tally_all(
     """Write every fault to any `path`. Returns the first batch of rounds that has one."""
     first_faulty = None
 
-    def listed() -> Iterator[pd.DataFrame]:
+    def listed() -> Iterator[Columns]:
         nonlocal first_faulty
         for batch, rounds in enumerate(log):
             faults = tally.add(rounds)
@@ -138,12 +138,13 @@ def _tally_all(
     return first_faulty
 
 
-def _fault_rows(rounds: Rounds, faults: Faults) -> pd.DataFrame:
-    rows = [
-        (rounds.line[place], fault.kind.value, show_round(rounds, place), fault.reason)
-        for place, fault in faults
-    ]
-    return pd.DataFrame(rows, columns=["line", "kind", "round", "reason"])
+def _fault_rows(rounds: Rounds, faults: Faults) -> Columns:
+    return {
+        "line": [rounds.line[row] for row, _ in faults],
+        "kind": [fault.kind.value for _, fault in faults],
+        "round": [show_round(rounds, row) for row, _ in faults],
+        "reason": [fault.reason for _, fault in faults],
+    }
 
 
 def _explain_pipe(tally: Tally, kept: Rounds) -> str:

@@ -1,29 +1,33 @@
 """A log of play as CSV or JSON Lines, either of which may be gzipped. It is written in parts."""
 
-from __future__ import annotations
-
+import csv
 import errno
 import gzip
+import io
 import sys
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing, nullcontext, suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from ..files import ensure_writable, replacing
 from ..lazy import pd
-from ..write.formats import csv_bytes
+from ..write.text import csv_text
+
+Columns = Mapping[str, Sequence[Any]]  # Some rows of a log, by the title of each column
 
 STANDARD_OUTPUT = Path("-")
 
-_ENDINGS = (".csv", ".jsonl", ".csv.gz", ".jsonl.gz")
+_EXTENSIONS = (".csv", ".jsonl", ".csv.gz", ".jsonl.gz")
+_COMPRESSION_LEVEL = 6
 
 
 def write_logs(
-    parts: Iterable[pd.DataFrame], paths: Sequence[Path], *, is_trusted: bool = False
+    parts: Iterable[Columns], paths: Sequence[Path], *, is_trusted: bool = False
 ) -> dict[Path, str]:
-    """Add each part to every file as it comes. Returns why any could not be written.
+    """Add each part to every file as it comes, and return why any file could not be written.
 
     `is_trusted` says that the parts hold no user's text, which saves a look at every field.
     """
@@ -48,29 +52,44 @@ def write_logs(
 
 def ensure_log_writable(path: Path) -> None:
     """Fail now, before the work, if `write_logs` would fail later."""
-    _ending_of(path)
+    _extension_of(path)
     ensure_writable(path)
 
 
-def _writer(path: Path, is_trusted: bool) -> Generator[None, pd.DataFrame | None, None]:
-    """It is sent None to open the file, then each part, and None to put the file in place."""
-    is_piped, is_first = path == STANDARD_OUTPUT, True
-    ending = ".csv" if is_piped else _ending_of(path)
+def _writer(path: Path, is_trusted: bool) -> Generator[None, Columns | None, None]:
+    """Write one file. Send None to open it, then each part, and None to put it in place."""
+    is_piped = path == STANDARD_OUTPUT
+    extension = ".csv" if is_piped else _extension_of(path)
     opened = nullcontext(sys.stdout.buffer) if is_piped else replacing(path)
     with opened as file, ExitStack() as stack:
-        if ending.endswith(".gz"):
-            file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
+        if extension.endswith(".gz"):
+            file = stack.enter_context(gzip.GzipFile("", "wb", _COMPRESSION_LEVEL, file, mtime=0))
+        is_first = True
         while (part := (yield)) is not None:
-            if ending.startswith(".csv"):
-                file.write(csv_bytes(part, header=is_first, is_trusted=is_trusted))
+            if extension.startswith(".csv"):
+                text = _as_csv(part, header=is_first, is_trusted=is_trusted)
             else:
-                text = part.to_json(orient="records", lines=True, double_precision=15)
-                file.write(str(text).encode())
+                text = pd.DataFrame(part).to_json(orient="records", lines=True, double_precision=15)
+            file.write(str(text).encode())
             is_first = False
 
 
-def _ending_of(path: Path) -> str:
-    for ending in _ENDINGS:
-        if path.name.lower().endswith(ending):
-            return ending
-    raise InputError(f"cannot write {path}: its extension must be one of {' '.join(_ENDINGS)}")
+def _as_csv(part: Columns, *, header: bool, is_trusted: bool) -> str:
+    """Spell out rows without pandas, which takes longer to import than a log takes to deal."""
+    rows = zip(*(part[title] for title in part), strict=True)
+    if not is_trusted:
+        rows = (map(_safe_field, row) for row in rows)
+    text = io.StringIO()
+    csv.writer(text).writerows(chain([list(part)], rows) if header else rows)
+    return text.getvalue()
+
+
+def _safe_field(value: object) -> object:
+    return csv_text(value) if isinstance(value, str) else value
+
+
+def _extension_of(path: Path) -> str:
+    for extension in _EXTENSIONS:
+        if path.name.lower().endswith(extension):
+            return extension
+    raise InputError(f"cannot write {path}: its extension must be one of {' '.join(_EXTENSIONS)}")

@@ -1,18 +1,19 @@
 """The result of a test, which is true only if the test passed, and else says why it failed."""
 
-import html
-import textwrap
+from contextlib import suppress
 
 import xarray as xr
 
-from .reasons import reasons
-
-_MOST_REASONS = 20
-_WIDTH = 80
+from ..reporting import report
+from ..write.report.document import Report
+from ..write.report.parts import Outcome
 
 
 class Verdict(xr.Dataset):
-    """A dataset whose truth is that of its variable `passed`. Any other dataset is always true."""
+    """A dataset whose truth is that of its variable `passed`. Any other dataset is always true.
+
+    One that failed is shown with its report first, so a failed `assert` gives its reasons.
+    """
 
     __slots__ = ()
 
@@ -20,23 +21,21 @@ class Verdict(xr.Dataset):
         return bool(self["passed"].all()) if "passed" in self else super().__bool__()
 
     def __repr__(self) -> str:
-        return "\n\n".join(filter(None, [self._failure(), super().__repr__()]))
+        if self._has_failed():
+            return f"{self._report()!r}\n\n{super().__repr__()}"
+        return super().__repr__()
 
     def _repr_html_(self) -> str:
-        failure = self._failure()
-        return (failure and f"<pre>{html.escape(failure)}</pre>") + super()._repr_html_()
+        if self._has_failed():
+            return self._report()._repr_html_() + super()._repr_html_()
+        return super()._repr_html_()
 
-    def _failure(self) -> str:
-        if "passed" not in self or self:
-            return ""
-        try:
-            found = list(reasons(self))
-        except (LookupError, TypeError, ValueError):  # A selection may have dropped or cut them.
-            found = []
-        if len(found) > _MOST_REASONS:
-            found[_MOST_REASONS:] = [f"There are {len(found) - _MOST_REASONS:,} more"]
-        lines = (
-            textwrap.fill(f"{reason}.", _WIDTH, initial_indent="  ", subsequent_indent="    ")
-            for reason in found
-        )
-        return "\n".join([f"{str(self.attrs.get('kind', 'it')).capitalize()} failed.", *lines])
+    def _has_failed(self) -> bool:
+        return "passed" in self and not self
+
+    def _report(self) -> Report:
+        """Return the report, or the bare verdict if a selection has dropped some of its figures."""
+        with suppress(AttributeError, LookupError, TypeError, ValueError):
+            return report(self)
+        verdict = f"{str(self.attrs.get('kind', 'it')).capitalize()} failed."
+        return Report(verdict, [Outcome(False, verdict)])
