@@ -88,9 +88,9 @@ _COMMANDS = {
     ],
     "Test an engine or a table": [
         _Listed(
-            "audit", "audit:command", "Audit an engine's log of play, and exit with 1 if it fails."
+            "audit", "auditing:audit", "Audit an engine's log of play, and exit with 1 if it fails."
         ),
-        _Listed("deal", "deal:command", "Write a log of rounds, card by card."),
+        _Listed("deal", "auditing:deal", "Write a log of rounds, card by card."),
         _Listed("check", "check:command", "Check a table of EVs, and exit with 1 if it fails."),
     ],
     "Teach with the classic studies": [

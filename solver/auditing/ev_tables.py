@@ -37,7 +37,7 @@ WITHIN = 1e-4
 FALSE_ALARMS = 5e-4  # Half of the 1 in 1,000 that is promised, since errors are only nearly normal
 
 
-def compare_values(path: PathLike, rules: Rules, within: float | None = None) -> ComparedEvs:
+def check_values(path: PathLike, rules: Rules, within: float | None = None) -> ComparedEvs:
     """Hold each value of a file to its standard error if it has one, and else to `within`."""
     within = WITHIN if within is None else number("within", within, 0, 100)
     values, unread = read_values(path)
@@ -169,7 +169,7 @@ class _Exact:
         return sorted(self._by_chart, key=self._total_miss) if self._row_values else []
 
     def _of_cards(self, cards: Cards, column: int) -> np.ndarray:
-        """Return [action]: the mean over the column's sights, of which a shown total has several."""
+        """Average each action over the column's sights, of which a shown total has several."""
         rules, sights, chances = self._rules, self._odds.sights, self._chances(cards)
         dealt = [sight for sight in sights.in_column(column) if chances[sight] > 0]
         if not dealt or is_too_long(rules, cards):

@@ -6,6 +6,7 @@ round would. Rounds are linked by chance too, and often so in a shoe of few rank
 
 import math
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def refuse_other_layouts(rounds: Rounds, faults: Faults, *, stacked: bool) -> No
 
 
 def _classify(rounds: Rounds, faults: Faults, *, stacked: bool) -> tuple[Layout, np.ndarray] | None:
-    """The log's layout and a mask of the rows that show it, or None if its rows are rounds."""
+    """Return the log's layout and a mask of the rows that show it, or None if they are rounds."""
     kinds = np.full(len(rounds.line), "", object)
     for row, fault in faults:
         kinds[row] = fault.kind
@@ -69,42 +70,58 @@ def _classify(rounds: Rounds, faults: Faults, *, stacked: bool) -> tuple[Layout,
     is_other_money = nets.any() and np.all((nets == 0) | (nets > 2)) and rounds.bet.values == [1]
     if unpaid.any() and is_other_money:
         return Layout.PAID_OUT, unpaid
+    return _rows_of_one_round(rounds, kinds, stacked=stacked)
 
+
+def _rows_of_one_round(
+    rounds: Rounds, kinds: np.ndarray, *, stacked: bool
+) -> tuple[Layout, np.ndarray] | None:
+    """Look for a row for each decision or split hand. `kinds` has each row's fault, if any."""
     is_split = rounds.hands.map(len).array() > 1
     says_split = rounds.actions.map(lambda actions: "P" in "".join(actions or ())).array()
     lone_split_hand = says_split & ~is_split
-    faulty = kinds != ""
-    # Each layout, with how many cards its rows share, and the rows that it would leave incomplete
-    candidates = [(Layout.BY_DECISION, 2, mismatched & ~lone_split_hand)]
-    if not is_split.any():
-        candidates.append((Layout.BY_HAND, 1, lone_split_hand))
-    for layout, shared_cards, incomplete in candidates:
-        linked, chance = _links(rounds, shared_cards)
-        if _links_explain(linked, incomplete):
-            return layout, linked
-        if stacked or _repeats_itself(rounds, linked):
-            continue
-        # A few links are lost among all the rows, but stand out among the faulty ones.
-        if (
-            _p_value(linked, chance) < _SIGNIFICANCE
-            or _p_value(linked[faulty], chance[faulty]) < _SIGNIFICANCE_IF_FAULTY
-        ):
-            return layout, linked
-    return None
+
+    # The rows of a round's decisions share two cards, and those of its split hands share one.
+    by_decision = _links(rounds, shared_cards=2)
+    by_hand = _links(rounds, shared_cards=1)
+    if is_split.any() or by_decision.linked.sum() > 0.75 * by_hand.linked.sum():
+        layout = Layout.BY_DECISION
+        linked, p_value = by_decision
+        incomplete = (kinds == Breach.MISMATCH) & ~lone_split_hand
+    else:
+        layout = Layout.BY_HAND
+        linked, p_value = by_hand
+        incomplete = lone_split_hand
+
+    if _links_explain(linked, incomplete):
+        return layout, linked
+    if stacked or (layout is Layout.BY_DECISION and _repeats_itself(rounds, linked)):
+        return None
+    is_shown = (
+        p_value < _SIGNIFICANCE
+        or _faults_follow_links(linked, faulty=kinds != "")
+        or _copies_every_long_round(rounds, linked)
+    )
+    return (layout, linked) if is_shown else None
 
 
-def _links(rounds: Rounds, shared_cards: int) -> tuple[np.ndarray, np.ndarray]:
-    """[row]: whether it is linked, and the chance of that if the rows were in a random order."""
-    first_cards = rounds.hands.map(lambda hands: hands[0][:shared_cards])
-    keys = zipped(rounds.named_dealer, first_cards).codes
-    linked = _equals_next(keys)
+class _Links(NamedTuple):
+    linked: np.ndarray  # [row]
+    p_value: float  # The chance of so many, if the rows are rounds
+
+
+def _links(rounds: Rounds, *, shared_cards: int) -> _Links:
+    """Find the linked rows, and how surprising their number is.
+
+    Only the player's cards count as evidence, since a log may have been sorted by the dealer's.
+    """
+    same_dealer = _equals_next(rounds.named_dealer.codes)
     if isinstance(rounds.shoe[0], str):
-        linked &= _equals_next(rounds.shoe.codes)
-    return linked, (np.bincount(keys)[keys] - 1) / len(keys)
-
-
-def _equals_next(codes: np.ndarray) -> np.ndarray:
-    return np.append(codes[:-1] == codes[1:], False)
+        same_dealer &= _equals_next(rounds.shoe.codes)
+    first_cards = rounds.hands.map(lambda hands: hands[0][:shared_cards]).codes
+    linked = same_dealer & _equals_next(first_cards)
+    chances = np.bincount(first_cards)[first_cards] / len(first_cards)  # Of a match, by row
+    return _Links(linked, _p_value(linked[same_dealer], chances[same_dealer].sum()))
 
 
 def _links_explain(linked: np.ndarray, incomplete: np.ndarray) -> bool:
@@ -113,14 +130,46 @@ def _links_explain(linked: np.ndarray, incomplete: np.ndarray) -> bool:
     return explained.sum() >= max(1, linked.sum() / 4, incomplete.sum() / 4)
 
 
+def _faults_follow_links(linked: np.ndarray, faulty: np.ndarray) -> bool:
+    """Whether faults gather on linked rows, as when each split hand has the whole round's net."""
+    in_link = _with_next_rows(linked)
+    return _p_value(in_link[faulty], in_link.mean() * faulty.sum()) < _SIGNIFICANCE_IF_FAULTY
+
+
+def _copies_every_long_round(rounds: Rounds, linked: np.ndarray) -> bool:
+    """Whether each round of several actions comes whole, more than once. A short log shows it."""
+    is_long = _has_several_actions(rounds)
+    is_copied = _with_next_rows(linked & _equals_next(zipped(rounds.hands, rounds.actions).codes))
+    return bool(is_long.any() and np.array_equal(is_long, is_copied) and not is_long.all())
+
+
 def _repeats_itself(rounds: Rounds, linked: np.ndarray) -> bool:
-    """Whether many links are copies of two-card rounds, which any layout gives a single row."""
+    """Whether many links are copies of rounds so short that any layout gives them a single row."""
     has_two_cards = rounds.hands.map(lambda hands: sum(map(len, hands))).array() == 2
-    copies = linked & has_two_cards & _equals_next(rounds.hands.codes)
+    is_short = has_two_cards & ~_has_several_actions(rounds)
+    copies = linked & is_short & _equals_next(rounds.hands.codes)
     return copies.sum() > linked.sum() / 3
 
 
-def _p_value(linked: np.ndarray, chance: np.ndarray) -> float:
-    """Chernoff's bound on the chance of so many links, taken as a Poisson count."""
-    seen, expected = linked.sum(), chance.sum()
-    return math.exp(seen - expected - seen * math.log(seen / expected)) if seen > expected else 1.0
+def _has_several_actions(rounds: Rounds) -> np.ndarray:
+    return rounds.actions.map(lambda actions: len("".join(actions or ())) > 1).array()
+
+
+def _equals_next(codes: np.ndarray) -> np.ndarray:
+    return np.append(codes[:-1] == codes[1:], False)
+
+
+def _with_next_rows(marked: np.ndarray) -> np.ndarray:
+    return marked | np.roll(marked, 1)
+
+
+def _p_value(successes: np.ndarray, expected: float) -> float:
+    """Bound the chance of so many successes in these trials, by Chernoff's binomial bound."""
+    trials = len(successes)
+    seen = successes.sum()
+    if seen <= expected:
+        return 1.0
+    exponent = seen * math.log(seen / expected)
+    if seen < trials:
+        exponent += (trials - seen) * math.log((trials - seen) / (trials - expected))
+    return math.exp(-exponent)

@@ -94,6 +94,29 @@ def test_another_layout_is_named(log, layout):
         audit(log, rules_of_engine())
 
 
+@pytest.mark.parametrize("rounds", [5, 10, 15])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_rounds_that_come_whole_for_each_decision_are_refused(rounds, seed):
+    log = whole_for_each_decision(log_of(rounds, seed=seed))
+    line = 2 + log.index.duplicated(keep="last").argmax()
+    with pytest.raises(InputError, match=f"lines {line} and {line + 1} .* each decision"):
+        audit(log, rules_of_engine())
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_short_log_with_a_row_for_each_split_hand_and_no_actions_is_refused(seed):
+    with pytest.raises(InputError, match="a row for each split hand"):
+        audit(by_hand(log_of(400, seed=seed)).drop(columns="actions"), rules_of_engine())
+
+
+@pytest.mark.parametrize("rounds", [150, 1000])
+@pytest.mark.parametrize("seed", range(3))
+def test_rounds_that_are_sorted_by_the_dealers_cards_are_rounds(rounds, seed):
+    log = log_of(rounds, seed=seed).drop(columns="shoe").sort_values("dealer")
+    unsplit = log[~log.hands.str.contains("|", regex=False)]
+    assert audit(unsplit, rules_of_engine()).rules_kept
+
+
 @pytest.mark.parametrize("dropped", [[], ["actions"], ["actions", "shoe"]], ids=str)
 @pytest.mark.parametrize("split_hands", [1, 2])
 def test_rounds_that_are_alike_by_chance_are_rounds(split_hands, dropped, unexplained):
