@@ -64,10 +64,10 @@ _COUNT_COMMANDS = [
 _COMMANDS = {
     "Find the best play": [
         _Listed(
-            "solve", "solve:command", "Solve every cell of the chart, store the table and check it."
+            "solve", "solve:solve_command", "Solve every cell of the chart, store the table and check it."
         ),
         _Listed(
-            "show", "show:command", "Print a stored table, or write it as a card, page or sheet."
+            "show", "show:command", "Print a stored result, or write it as a card, page or sheet."
         ),
         _Listed("hand", "hand:command", "Give the exact value of each action for one hand."),
         _Listed("grade", "grade:command", "Price the mistakes in a chart of your own."),
@@ -91,7 +91,7 @@ _COMMANDS = {
             "audit", "auditing:audit", "Audit an engine's log of play, and exit with 1 if it fails."
         ),
         _Listed("deal", "auditing:deal", "Write a log of rounds, card by card."),
-        _Listed("check", "check:command", "Check a table of EVs, and exit with 1 if it fails."),
+        _Listed("check", "solve:check_command", "Check a table of EVs, and exit with 1 if it fails."),
     ],
     "Teach with the classic studies": [
         _Listed(

@@ -4,9 +4,20 @@ A trial starts from a *deal*: one of the cell's hands, an upcard and any hole ca
 strata. Each gets n_d of the trials, and with w_d its chance the estimate and its variance are
 
     Σ_d w_d mean_d        Σ_d w_d² variance_d / n_d
+
+One cell can be tried on its own:
+
+    deals = deals_by_row(rules, column)[row]
+    batch = TrialBatch(rules, policy, deals, deals.legal, trials, key)
+    totals = TrialTotals()
+    totals.add(batch, batch())
+    ev, stderr, covariance = totals.estimate()
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +32,7 @@ from ..tables.strategy.cell_hands import cell_hands, choice_chances, natural_pai
 from ..tables.strategy.cells import Row
 from ..tables.strategy.policy import Policy
 from .engine.guesses import guesses_for
-from .engine.luck import NEW_SHOE, Luck, draws_luck, new_luck
+from .engine.luck import NEW_SHOE, ROUNDING, Luck, draws_luck, new_luck
 from .engine.machine import STRIDE, Machine, build_machine
 from .engine.round import play_on
 from .engine.shuffling import Pack, pack_of, shuffle, shuffle_more, unshuffled
@@ -30,15 +41,16 @@ from .runtime.parts import Vector, load, minus, total
 from .runtime.streams import Key, generator, stream_of
 
 # Cards shuffled for a trial. Few need more.
-_DEPTH, DEPTH_FOR_SPLITS = 6, 9
+_DEPTH = 6
+DEPTH_FOR_SPLITS = 9
 _FEWEST_OF_A_DEAL = 2  # For a variance
 
 
 class Deals(NamedTuple):
     """The ways in which a cell's trials start."""
 
-    tried: tuple[int, ...]  # The sights of its column
-    legal: tuple[Action, ...]
+    column_sights: tuple[int, ...]
+    legal: tuple[Action, ...]  # The actions that every deal allows
     chances: np.ndarray  # [deal]
     sights: np.ndarray  # [deal]
     states: np.ndarray  # [deal]: of the player's hand
@@ -47,6 +59,46 @@ class Deals(NamedTuple):
     upcard: np.ndarray  # [deal]
     hole: np.ndarray  # [deal]
     out: np.ndarray  # [deal, rank]: all the cards that it takes from the shoe
+
+
+def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dict[Row, Deals]:
+    """List the deals of each of a column's cells, but for any that the shoe cannot deal."""
+    listed = cell_hands(rules, three_cards=three_cards)
+    column_sights = listed.sights.in_column(column)
+    weights = choice_chances(rules, three_cards=three_cards)[list(column_sights)]
+    if not has_hole_card(rules):  # Then the trial itself deals the dealer's second card.
+        weights = weights.sum(axis=-1, keepdims=True)
+
+    # These arrays run over all the deals of the column.
+    places, hands, holes = np.nonzero(weights)
+    chances = weights[places, hands, holes]
+    sights = np.array(column_sights)[places]
+    upcards = listed.sights.upcards[sights]
+    is_peeked = np.array([[peeks(rules, upcard)] for upcard in RANKS])
+    stopped = (natural_pairs(rules) & is_peeked)[upcards, holes]
+    out = by_composition().counts[listed.sets[hands]].astype(np.int64)
+    first = out.argmax(axis=1)
+    out[np.arange(len(out)), upcards] += 1
+    if has_hole_card(rules):
+        out[np.arange(len(out)), holes] += 1
+    rows = listed.rows[hands]
+    is_legal = listed.legal[sights, hands]
+
+    def select(in_row: np.ndarray) -> Deals:
+        return Deals(
+            column_sights=column_sights,
+            legal=tuple(compress(Action, is_legal[in_row].all(axis=0))),
+            chances=chances[in_row] / chances[in_row].sum(),
+            sights=sights[in_row],
+            states=listed.states[hands[in_row]],
+            stopped=stopped[in_row],
+            first=first[in_row],
+            upcard=upcards[in_row],
+            hole=holes[in_row],
+            out=out[in_row],
+        )
+
+    return {row: select(np.flatnonzero(rows == row)) for row in set(rows.tolist())}
 
 
 class _Starts(NamedTuple):
@@ -62,40 +114,19 @@ class _Starts(NamedTuple):
 
 
 class _Sums(NamedTuple):
+    """What the kernel adds up."""
+
     latest: np.ndarray  # [action tried]: the results of one trial
     results: np.ndarray  # [deal, action tried]
     products: np.ndarray  # [deal, action tried, action tried]
 
 
-def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dict[Row, Deals]:
-    """For each cell that the shoe can deal. With no hole card, a trial itself deals the second."""
-    listed = cell_hands(rules, three_cards=three_cards)
-    has_hole = has_hole_card(rules)
-    tried = listed.sights.in_column(column)
-    weights = choice_chances(rules, three_cards=three_cards)[list(tried)]
-    weights = weights if has_hole else weights.sum(axis=-1, keepdims=True)
-    places, hands, holes = np.nonzero(weights)
-    chances, sights = weights[places, hands, holes], np.array(tried)[places]
-    upcards = listed.sights.upcards[sights]
-    out = by_composition().counts[listed.sets[hands]].astype(np.int64)
-    first = out.argmax(axis=1)
-    out[np.arange(len(out)), upcards] += 1
-    out[np.arange(len(out)), holes] += has_hole
-    stopped = (natural_pairs(rules) & [[peeks(rules, up)] for up in RANKS])[upcards, holes]
-    by_deal = sights, listed.states[hands], stopped, first, upcards, holes, out
-
-    def deals_in(row: Row) -> Deals:
-        own = np.flatnonzero(listed.rows[hands] == row)
-        legal = np.flatnonzero(listed.legal[sights[own], hands[own]].all(axis=0))
-        actions, shares = tuple(map(Action, legal.tolist())), chances[own] / chances[own].sum()
-        return Deals(tried, actions, shares, *(part[own] for part in by_deal))
-
-    return {row: deals_in(row) for row in set(listed.rows[hands].tolist())}
-
-
 @dataclass(frozen=True)
 class TrialBatch:
-    """Calling it plays about so many trials, and returns their number, means and covariance."""
+    """Trials of some of a cell's actions. Calling it returns their number, means and covariance.
+
+    Each deal's share of `trials` is rounded up, so a few more are played.
+    """
 
     rules: Rules
     policy: Policy  # How to go on after the first action
@@ -105,15 +136,20 @@ class TrialBatch:
     key: Key
 
     def __call__(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        pack, tried = pack_of(self.rules), self.deals.tried
-        machine = build_machine(self.rules, self.policy, tried)
-        luck = new_luck(guesses_for(self.rules, self.policy, tried), pack)
+        pack = pack_of(self.rules)
+        machine = build_machine(self.rules, self.policy, self.deals.column_sights)
+        luck = new_luck(guesses_for(self.rules, self.policy, self.deals.column_sights), pack)
         starts = self._starts(machine)
-        shape = starts.openings.shape
-        sums = _Sums(np.zeros(shape[1]), np.zeros(shape), np.zeros((*shape, shape[1])))
+        deal_count, action_count = starts.openings.shape
+        sums = _Sums(
+            latest=np.zeros(action_count),
+            results=np.zeros((deal_count, action_count)),
+            products=np.zeros((deal_count, action_count, action_count)),
+        )
         stream = stream_of(generator(self.key))
         _play_trials(machine, luck, pack, starts, unshuffled(pack, seats=1), stream, sums)
-        return np.array(starts.trials.sum()), *_stratified(self.deals.chances, starts.trials, sums)
+        means, covariance = _combine_strata(self.deals.chances, starts.trials, sums)
+        return np.array(starts.trials.sum()), means, covariance
 
     def _starts(self, machine: Machine) -> _Starts:
         deals = self.deals
@@ -132,15 +168,45 @@ class TrialBatch:
         )
 
 
-def _stratified(
+def _combine_strata(
     chances: np.ndarray, trials: np.ndarray, sums: _Sums
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The means of the actions, and the covariance of their errors."""
+    """Return the actions' means, and the covariance of their errors, by the formulas above."""
     means = sums.results / trials[:, None]
-    spreads = sums.products / trials[:, None, None] - means[:, :, None] * means[:, None]
-    covariance = ((chances**2 / (trials - 1))[:, None, None] * spreads).sum(axis=0)
+    covariances = sums.products / trials[:, None, None] - means[:, :, None] * means[:, None]
+    covariance = ((chances**2 / (trials - 1))[:, None, None] * covariances).sum(axis=0)
     # Reckoned from the first deal's means, so that a certain result keeps its exact value
     return means[0] + (chances[:, None] * (means - means[0])).sum(axis=0), covariance
+
+
+class TrialTotals:
+    """A cell's batches, added up. Arrays are over all the actions, tried or not."""
+
+    def __init__(self) -> None:
+        self.trials = np.zeros(len(Action), int)
+        # A batch is weighted by the trials that it asked for, and its covariance by their square.
+        self._weights = np.zeros(len(Action))
+        self._means = np.zeros(len(Action))
+        self._covariance = np.zeros((len(Action), len(Action)))
+
+    def add(self, batch: TrialBatch, result: Sequence[np.ndarray]) -> None:
+        trials, means, covariance = result
+        tried = np.array(batch.actions)
+        self.trials[tried] += trials
+        self._weights[tried] += batch.trials
+        self._means[tried] += batch.trials * means
+        self._covariance[tried[:, None], tried] += batch.trials**2 * covariance
+
+    def estimate(self) -> tuple[np.ndarray, list[float], np.ndarray]:
+        """Return the actions' means, their standard errors and their covariance. NaN is untried."""
+        weights = np.where(self._weights, self._weights, np.nan)
+        covariance = self._covariance / (weights[:, None] * weights)
+        variances = covariance.diagonal().tolist()
+        # From an infinite shoe, rounding is all the error that is left.
+        stderr = [math.sqrt(max(variance, 0) + ROUNDING**2) for variance in variances]
+        if variances[Action.SURRENDER] == 0:  # It drew no card, so not even that.
+            stderr[Action.SURRENDER] = 0.0
+        return self._means / weights, stderr, covariance
 
 
 @kernel
@@ -153,22 +219,25 @@ def _play_trials(
     stream: np.ndarray,
     sums: _Sums,
 ) -> None:
-    """Add to `sums`. Overwrites `cards` and `stream`."""
+    """Play each deal's trials, and add their results to `sums`. Overwrites `cards` and `stream`."""
     for deal in range(len(deals.trials)):
-        pack, left = set_aside(whole, deals.out[deal], cards), _left(luck, deals.out[deal])
+        pack = set_aside(whole, deals.out[deal], cards)
+        left = _cards_left(luck, deals.out[deal])
         out = whole.size - pack.size
-        first, upcard, hole = deals.first[deal], deals.upcard[deal], deals.hole[deal]
+        first = deals.first[deal]
+        upcard = deals.upcard[deal]
+        hole = deals.hole[deal]
         for _ in range(deals.trials[deal]):
             ready = shuffle(pack, cards, 0, deals.depth, stream)
             for action in range(len(sums.latest)):
                 hand = deals.openings[deal, action]
-                while True:
+                while True:  # A hand that read past the shuffled cards is played again.
                     played = play_on(machine, hand, first, upcard, hole, cards, 0, None, luck.trail)
                     if played.end <= ready:
                         break
                     ready = shuffle_more(pack, cards, ready, 0, stream)
-                own_luck, _ = draws_luck(luck, played, hole, cards, 0, left, out)
-                sums.latest[action] = played.payoff - total(own_luck)
+                trial_luck, _ = draws_luck(luck, played, hole, cards, 0, left, out)
+                sums.latest[action] = played.payoff - total(trial_luck)
             _add_latest(sums.latest, sums.results[deal], sums.products[deal])
 
 
@@ -181,7 +250,8 @@ def _add_latest(latest: np.ndarray, results: np.ndarray, products: np.ndarray) -
 
 
 @inline
-def _left(luck: Luck, out: np.ndarray) -> Vector:
+def _cards_left(luck: Luck, out: np.ndarray) -> Vector:
+    """Count the cards of each rank that a shoe has once `out[rank]` are gone."""
     left = load(luck.left, NEW_SHOE)
     for card in range(len(PIPS)):
         for _ in range(out[card]):
@@ -197,7 +267,8 @@ def set_aside(whole: Pack, out: np.ndarray, cards: np.ndarray) -> Pack:
     size = whole.size
     for card in range(len(PIPS)):
         for _ in range(out[card]):
-            position, size = 0, size - 1
+            size -= 1
+            position = 0
             while cards[position] != card:
                 position += 1
             cards[position], cards[size] = cards[size], card

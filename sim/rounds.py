@@ -1,7 +1,7 @@
 """A number of rounds, cut into batches."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ..tables.errors import whole_number
 from .engine.tally import Tally
@@ -43,7 +43,14 @@ def run_rounds(
     runner: Runner, work: Callable[[int, Key], Callable[[], Arrays]], rounds: int
 ) -> Results:
     """The results of `work(rounds, key)`, for batches whose sizes depend on `rounds` alone."""
+    batches, count = split_rounds(runner, work, rounds)
+    return runner.run(batches, count=count)
+
+
+def split_rounds(
+    runner: Runner, work: Callable[[int, Key], Callable[[], Arrays]], rounds: int
+) -> tuple[Iterator[Callable[[], Arrays]], int]:
+    """Return the batches that play so many rounds, and how many they are."""
     size = min(max(rounds // 32, 2**18), 2**22)
     starts = range(0, rounds, size)
-    batches = (work(min(size, rounds - start), runner.key(start)) for start in starts)
-    return runner.run(batches, count=len(starts))
+    return (work(min(size, rounds - start), runner.key(start)) for start in starts), len(starts)

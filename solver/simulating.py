@@ -1,4 +1,4 @@
-"""Playing any strategy through whole shoes."""
+"""Playing any strategy through whole shoes, and who sits in the other seats."""
 
 from __future__ import annotations
 
@@ -12,42 +12,7 @@ from ..tables import InputError, Rules
 from ..tables.errors import whole_number
 from ..tables.files import PathLike
 from ..tables.lazy import xr
-from .strategy import BASIC, Strategy, label_of, policy_of, rules_for
-
-# Who sits at the table, and how fast it plays.
-
-
-def seating_of(rules: Rules, spots: int, others: int) -> Seating:
-    """The player's spots, behind others who play basic strategy."""
-    checked_seats(spots, others)
-    return Seating(int(spots), int(others), policy_of(BASIC, rules) if others else None)
-
-
-def checked_seats(spots: int, others: int) -> int:
-    """How many seats are taken."""
-    seats = whole_number("spots", spots, 1, MAX_SEATS)
-    seats += whole_number("others", others, 0, MAX_SEATS - 1)
-    if seats > MAX_SEATS:
-        raise InputError(f"the table has {MAX_SEATS} seats, but spots and others come to {seats}")
-    return seats
-
-
-def usual_pace(spots: int, others: int) -> float:
-    """The rounds in an hour at a table with these seats, where no pace is given.
-
-    The first limit keeps the customary 100 for one spot. The second is the dealer's: it fits 209
-    for one player and 52 for seven, as quoted from Kilby's *Casino Operations Management*.
-    """
-    seats = checked_seats(spots, others)
-    return min(200 / (spots + 1), 420 / (seats + 1))
-
-
-def on_each(spots: int) -> str:
-    """The words that follow a bet, as in `$25 on each of 2 spots`."""
-    return "" if spots == 1 else f" on each of {spots} spots"
-
-
-# Playing any strategy through whole shoes.
+from .strategy import BASIC, Strategy, allow_strategy_alone, label_of, policy_of, rules_for
 
 
 def simulate(
@@ -98,6 +63,7 @@ def simulate(
         >>> simulate(strategy="stand-at-17", rounds=1000, seed=1).rounds.item()
         1000
     """
+    rules, strategy = allow_strategy_alone(rules, strategy)
     rules = rules_for(strategy, rules)
     run = play_seated(
         Runner(seed, jobs, checkpoint, progress),
@@ -112,3 +78,33 @@ def simulate(
     )
     run.attrs["strategy"] = label_of(strategy)
     return run
+
+
+def seating_of(rules: Rules, spots: int, others: int) -> Seating:
+    """Seat the player's spots behind others who play basic strategy."""
+    checked_seats(spots, others)
+    return Seating(int(spots), int(others), policy_of(BASIC, rules) if others else None)
+
+
+def checked_seats(spots: int, others: int) -> int:
+    """Return how many seats are taken, or refuse more than there are."""
+    seats = whole_number("spots", spots, 1, MAX_SEATS)
+    seats += whole_number("others", others, 0, MAX_SEATS - 1)
+    if seats > MAX_SEATS:
+        raise InputError(f"the table has {MAX_SEATS} seats, but spots and others come to {seats}")
+    return seats
+
+
+def usual_pace(spots: int, others: int) -> float:
+    """Estimate the rounds in an hour with these seats taken, for when no pace is given.
+
+    The first limit keeps the customary 100 for one spot. The second is the dealer's: it fits 209
+    for one player and 52 for seven, as quoted from Kilby's *Casino Operations Management*.
+    """
+    seats = checked_seats(spots, others)
+    return min(200 / (spots + 1), 420 / (seats + 1))
+
+
+def on_each(spots: int) -> str:
+    """Return the words that follow a bet, as in `$25 on each of 2 spots`."""
+    return "" if spots == 1 else f" on each of {spots} spots"

@@ -1,7 +1,9 @@
-"""`bjlab solve`."""
+"""`bjlab solve`, and `bjlab check`, which `solve` ends with."""
 
-from contextlib import ExitStack, nullcontext
-from dataclasses import replace
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -9,23 +11,28 @@ from cyclopts import Parameter
 from ...sim.rounds import CHECK_ROUNDS, checked_check_rounds
 from ...sim.runtime.batches import Runner
 from ...sim.runtime.estimates import CONFIDENCE
+from ...solver.checking.dealing import CheckDeal
+from ...solver.checking.table import check, judge_table
 from ...solver.solving.by_trials import PRECISION, TOLERANCE, Targets
-from ...solver.solving.table import Method, solution_of
+from ...solver.solving.table import Method, Solution, solve_game
+from ...tables import InputError, Rules
 from ...tables.errors import note_unused
 from ...tables.files import DefaultPath
-from ...tables.results.kinds import TABLE
+from ...tables.reporting import json_fields, report
+from ...tables.reports.check import check_fields, report_after_table
+from ...tables.results.kinds import CHECK, TABLE
 from ...tables.write.formats import PICTURES
 from .. import outputs
-from ..checks import checking, compiling_the_check, exit_code
 from ..options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
-from ..terminal.charts import show_table, show_values, table_fields
-from ..terminal.screen import print_json
-from ..terminal.verdict import check_fields, show_check
+from ..presenting import exit_code, present, print_json
+from ..sheet_options import AS_FOUND, SheetOptions
+from ..terminal.screen import progress_bar
 
-_OUTPUT = DefaultPath("strategy.nc")
+_DEFAULT_OUTPUT = DefaultPath("strategy.nc")
+_NETCDF_SIGNATURE = b"\x89HDF"
 
 
-def command(
+def solve_command(
     *,
     method: Method = "simulate",
     precision: Number = PRECISION,
@@ -34,7 +41,7 @@ def command(
     check: Annotated[bool, Parameter(negative="--no-check")] = True,
     rounds: Count = CHECK_ROUNDS,
     values: bool = False,
-    output: Outputs = (_OUTPUT,),
+    output: Outputs = (_DEFAULT_OUTPUT,),
     json: Json = False,
     game: RuleOptions = NO_RULES,
     run: LongRunOptions = LONG_RUN,
@@ -52,40 +59,125 @@ def command(
         output: .nc, .csv, .md, .xlsx, .html, .png, .svg or .pdf. May be repeated.
             [default: strategy.nc]
     """
-    rules, targets = game.resolve(), Targets(precision, tolerance, confidence)
+    rules = game.resolve()
+    targets = Targets(precision, tolerance, confidence)
     rounds = checked_check_rounds(rounds)
-    outputs.prepare(TABLE.name, output)
-    if any(path.suffix.lower() in PICTURES for path in output):
+    _prepare_outputs(output, rules)
+    if not check:
+        is_cluster_idle = method == "exact" and run.scheduler is not None
+        note_unused("there is no check", rounds=rounds != CHECK_ROUNDS, scheduler=is_cluster_idle)
+
+    with run.with_workers() as run_arguments:
+        runner = Runner(**run_arguments)
+        # An exact table needs no seed or cores, so any that were given are for its check alone.
+        solving_runner = Runner() if method == "exact" and check else runner
+        with progress_bar("Solving") as progress:
+            solution = solve_game(rules, method, targets, solving_runner.reporting_to(progress))
+        if check:
+            return _present_and_check(solution, runner, rounds, output, values=values, as_json=json)
+    return _present_unchecked(solution, output, values=values, as_json=json)
+
+
+def _prepare_outputs(paths: Sequence[Path], rules: Rules) -> None:
+    """Refuse now, before the work, any file that could not be written after it."""
+    outputs.prepare(TABLE.name, paths)
+    if any(path.suffix.lower() in PICTURES for path in paths):
         from ...tables.write.charts.card import refuse_if_too_wide  # Only a card needs it.
 
         refuse_if_too_wide(rules)
-    if not check:
-        unused_cluster = method == "exact" and run.scheduler
-        note_unused("there is no check", rounds=rounds != CHECK_ROUNDS, scheduler=unused_cluster)
-    # An exact table needs no seed or cores, but its check does.
-    solving = LONG_RUN if method == "exact" and check else run
-    compiling = compiling_the_check(run) if check and method == "simulate" else nullcontext()
-    with compiling, solving.working("Solving") as how:
-        solution = solution_of(rules, method, targets, Runner(**how))
-    run = run if method == "exact" else replace(run, seed=solution.settings["seed"])
+
+
+def _present_unchecked(
+    solution: Solution, paths: Sequence[Path], *, values: bool, as_json: bool
+) -> int:
+    table = solution.table()
+    if not as_json:
+        return present(table, paths, values=values)
+    with outputs.writing(table, paths, values=values):
+        print_json(json_fields(table, values=values) | {"passed": None, "check": None})
+    return 0
+
+
+def _present_and_check(
+    solution: Solution,
+    runner: Runner,
+    rounds: int,
+    paths: Sequence[Path],
+    *,
+    values: bool,
+    as_json: bool,
+) -> int:
+    """Store and print the table while the workers deal the check's shoes, then give the verdict."""
     with ExitStack() as stack:
         try:
-            judge = check and stack.enter_context(checking(rules, solution.chart(), rounds, run))
-        except BaseException:
-            if method == "simulate":  # The trials may have taken hours.
-                stack.enter_context(outputs.writing(solution.table(), output, values=values))
-            raise
-        table = solution.table()
-        stack.enter_context(outputs.writing(table, output, values=values))
-        fields = table_fields(table, values=values)
-        if not json:
-            show_table(table)
-            if values:
-                show_values(table)
-        result = judge(table) if judge else None
-        if json:
-            verdict = None if result is None else check_fields(result)
-            print_json(rules, **fields, passed=verdict and verdict["passed"], check=verdict)
-        elif result is not None:
-            show_check(result)
-        return exit_code(result)
+            deal = CheckDeal(solution.rules, solution.chart(), rounds, runner)
+            stack.enter_context(closing(deal))
+        finally:  # The trials may have taken hours, so the table is stored even after Ctrl-C.
+            table = solution.table()
+            stack.enter_context(outputs.writing(table, paths, values=values))
+        if not as_json:
+            report(table, values=values).show()
+
+        with progress_bar("Checking") as progress:
+            verdict = judge_table(table, deal, progress)
+        if as_json:
+            checked = {"passed": verdict.passed, "check": check_fields(verdict)}
+            print_json(json_fields(table, values=values) | checked)
+        else:
+            print()
+            report_after_table(verdict).show()
+    return exit_code(verdict)
+
+
+def check_command(
+    file: Path,
+    /,
+    *,
+    rounds: Count = CHECK_ROUNDS,
+    within: Number | None = None,
+    output: Outputs = (),
+    json: Json = False,
+    reading: SheetOptions = AS_FOUND,
+    game: RuleOptions = NO_RULES,
+    run: LongRunOptions = LONG_RUN,
+) -> int:
+    """Check a stored table, or anyone's EVs, against exact values. Exit with 1 if it fails.
+
+    A stored table is checked against whole shoes too. An honest one fails less than once in 1,000.
+
+    Args:
+        file: A table that `bjlab solve` stored, or EVs for the game that --rules gives,
+            as CSV, text, Markdown or xlsx.
+        rounds: How many rounds to compare a stored table with.
+        within: How far out one of those EVs may be, if it has no stderr. [default: 0.0001]
+        output: .md .xlsx for the report. For a stored table, also .png .svg .pdf for a picture
+            of its cells, and .csv .nc for their figures. May be repeated.
+    """
+    if not _is_stored_table(file):
+        from ...solver.auditing.ev_tables import check_values  # The subject takes over.
+
+        is_given = {name: value is not None for name, value in vars(run).items()}
+        is_given["rounds"] = rounds != CHECK_ROUNDS
+        note_unused("no cards are dealt for a table of EVs", **is_given)
+        outputs.prepare(None, output, inputs=[file])
+        comparison = check_values(reading.apply(file), game.resolve(), within)
+        return present(comparison, output, as_json=json)
+
+    if game != NO_RULES or reading != AS_FOUND or within is not None:
+        raise InputError(
+            "--rules, --decks and the like, --within, --sheet and --column are for a table of EVs: "
+            "a stored table has its own"
+        )
+    outputs.prepare(CHECK.name, output, inputs=[file])
+    with run.working("Checking") as run_arguments:
+        verdict = check(file, rounds=rounds, **run_arguments)
+    return present(verdict, output, as_json=json)
+
+
+def _is_stored_table(file: Path) -> bool:
+    if file.suffix.lower() == ".nc":
+        return True
+    if not (file.is_file() and os.access(file, os.R_OK)):  # A pipe can be read only once.
+        return False
+    with file.open("rb") as content:
+        return content.read(len(_NETCDF_SIGNATURE)) == _NETCDF_SIGNATURE

@@ -174,6 +174,12 @@ class Runner:
         part._span = (self._scaled(start), self._scaled(stop))
         return part
 
+    def reporting_to(self, progress: Progress) -> Self:
+        """Return a runner with the same seed and streams, that tells its progress elsewhere."""
+        runner = copy.copy(self)
+        runner._progress = progress
+        return runner
+
     def key(self, *place: int) -> Key:
         return (self.seed, *self._branch, *place)
 

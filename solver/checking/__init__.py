@@ -1,1 +1,1 @@
-"""Is this table right? `check`, for a stored table or for anyone's table of EVs."""
+"""Is this table right? `table.py` has `check`, and the other files each do one part of it."""

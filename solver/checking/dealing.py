@@ -1,16 +1,24 @@
-"""The shoes that a table is checked against. They need only its chart."""
+"""Dealing the shoes that a table is checked against. They need only its chart."""
 
 import math
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
-from ...sim.engine.dealing import CARDS_PER_ROUND, GROUPS, PENETRATION, for_rounds, to_cut_card
+from ...sim.engine.dealing import (
+    CARDS_PER_ROUND,
+    GROUPS,
+    PENETRATION,
+    Dealing,
+    for_rounds,
+    to_cut_card,
+)
 from ...sim.engine.tally import Tally
 from ...sim.one_seat import ONE_KEY, ShoeBatch
-from ...sim.rounds import checked_check_rounds, run_rounds, tally_rounds
-from ...sim.runtime.batches import Runner, sum_of
+from ...sim.rounds import checked_check_rounds, split_rounds
+from ...sim.runtime.batches import Progress, Results, Runner, sum_of
+from ...sim.runtime.streams import Key
 from ...tables import Chart, Rules
 from ...tables.game.definition import peek_comes_first
 from ...tables.game.sights import NO_COLUMN, sights_of
@@ -19,51 +27,72 @@ from ...tables.strategy.policy import Policy, chart_policy
 
 
 class CheckDeal:
-    """The workers start at once, and deal on while the caller does whatever cannot be shared."""
+    """A check's shoes, which the workers start on at once and deal while the caller works.
+
+    There are two runs. In the first, each shoe has a fixed number of rounds, so each cell's mean is
+    exactly its value off the top. In the second, a quarter as many rounds go to a cut card.
+    """
 
     def __init__(self, rules: Rules, play: Chart | Policy, rounds: float, runner: Runner) -> None:
-        self.rules, self.rounds = rules, checked_check_rounds(rounds)
+        self.rules = rules
+        self.rounds = checked_check_rounds(rounds)
         self.policy = chart_policy(play, rules) if isinstance(play, Chart) else play
         self.runner = runner.part("check")
-        self.per_shoe = _safe_rounds_per_shoe(rules, self.policy, self.rounds, self.runner)
-        dealing = for_rounds(rules, self.per_shoe)
-        work = partial(ShoeBatch, rules, self.policy, dealing, _cell_keys(rules), True)
-        self._rest = run_rounds(self.runner.part("fixed", 0, 0.8), work, self.rounds)
-        self._results = chain([next(self._rest)], self._rest)
+        self.per_shoe = self._find_rounds_per_shoe()
+
+        fixed = partial(self._batch, for_rounds(rules, self.per_shoe), _cell_keys(rules))
+        cut = partial(self._batch, to_cut_card(rules, PENETRATION), ONE_KEY)
+        fixed_batches, self._fixed_count = split_rounds(
+            self.runner.part("fixed"), fixed, self.rounds
+        )
+        cut_batches, self._cut_count = split_rounds(self.runner.part("cut"), cut, self.rounds // 4)
+        self._results = self.runner.run(chain(fixed_batches, cut_batches))
+        self._first_result = next(self._results)  # Asking for it is what starts the workers.
+
+    def tallies(self, progress: Progress | None = None) -> tuple[Tally, Tally]:
+        """Wait for both runs. Return the fixed rounds' tally, by cell, and the cut card's."""
+        results = self._report_each(progress or self.runner.report)
+        fixed = Tally(*sum_of(islice(results, self._fixed_count)))
+        return fixed, Tally(*sum_of(results))
 
     def close(self) -> None:
         """Stop the workers, which after an error or Ctrl-C would deal on."""
-        self._rest.close()
+        self._results.close()
 
-    def tallies(self) -> tuple[Tally, Tally]:
-        """Of a fixed number of rounds per shoe, by cell, and of a quarter as many to a cut card."""
-        fixed, dealing = Tally(*sum_of(self._results)), to_cut_card(self.rules, PENETRATION)
-        work = partial(ShoeBatch, self.rules, self.policy, dealing, ONE_KEY, True)
-        return fixed, tally_rounds(self.runner.part("cut", 0.8, 1), work, self.rounds // 4)
+    def _report_each(self, progress: Progress) -> Results:
+        for done, result in enumerate(chain([self._first_result], self._results), start=1):
+            progress(done / (self._fixed_count + self._cut_count))
+            yield result
 
+    def _batch(self, dealing: Dealing, keys: np.ndarray, rounds: int, key: Key) -> ShoeBatch:
+        return ShoeBatch(
+            self.rules, self.policy, dealing, keys, adjust=True, rounds=rounds, key=key
+        )
 
-def _safe_rounds_per_shoe(rules: Rules, policy: Policy, rounds: int, runner: Runner) -> int:
-    """About two thirds of the shoe, or fewer if a trial run finds that its cards can run out.
-
-    A fixed number of rounds then has exactly the mean of a round off the top, cell by cell.
-    """
-    per_shoe = min(round(2 / 3 * sum(rules.counts) / CARDS_PER_ROUND), rounds // GROUPS)
-    trial = 30 * math.isqrt(rounds)  # What it misses moves the mean by far less than its error.
-    while per_shoe > 1:
-        dealing = for_rounds(rules, per_shoe)
-        if not ShoeBatch(
-            rules, policy, dealing, ONE_KEY, True, trial, runner.key(per_shoe)
-        )().ran_out:
-            break
-        per_shoe = per_shoe * 4 // 5
-    return max(1, per_shoe)
+    def _find_rounds_per_shoe(self) -> int:
+        """Take about two thirds of the shoe, or less if cards run out in a pilot run."""
+        two_thirds = round(2 / 3 * sum(self.rules.counts) / CARDS_PER_ROUND)
+        per_shoe = min(two_thirds, self.rounds // GROUPS)
+        # What a pilot of this size misses moves the mean by far less than its error.
+        pilot_rounds = 30 * math.isqrt(self.rounds)
+        while per_shoe > 1:
+            dealing = for_rounds(self.rules, per_shoe)
+            pilot = self._batch(dealing, ONE_KEY, pilot_rounds, self.runner.key(per_shoe))
+            if not pilot().ran_out:
+                break
+            per_shoe = per_shoe * 4 // 5
+        return max(1, per_shoe)
 
 
 def _cell_keys(rules: Rules) -> np.ndarray:
-    """[whether a peek finds a natural, sight, first, second]: the cell in which a round starts."""
+    """Number the cell in which each deal starts: [whether a peek stops it, sight, first, second].
+
+    Cells are numbered row by row. The number after the last is for a round that has no choice.
+    """
     sights = sights_of(rules)
-    columns, no_cell = sights.column_of[:, None, None], len(HANDS) * len(sights.columns)
+    columns = sights.column_of[:, None, None]
+    no_cell = len(HANDS) * len(sights.columns)
     has_cell = (DEALT_ROWS != NO_ROW) & (columns != NO_COLUMN)
     keys = np.where(has_cell, DEALT_ROWS * len(sights.columns) + columns, no_cell)
-    stopped = np.array([peek_comes_first(rules, upcard) for upcard in sights.upcards])
-    return np.stack([keys, np.where(stopped[:, None, None], no_cell, keys)])
+    peeks_first = np.array([peek_comes_first(rules, upcard) for upcard in sights.upcards])
+    return np.stack([keys, np.where(peeks_first[:, None, None], no_cell, keys)])

@@ -8,6 +8,7 @@ the standard error has not seen them. z splits the false alarms over every compa
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
@@ -18,8 +19,8 @@ from ...sim.engine.dealing import PENETRATION
 from ...sim.engine.tally import Tally
 from ...sim.rounds import CHECK_ROUNDS
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.estimates import CONFIDENCE, t_score, z_score
-from ...tables import Chart, Rules, rules_of
+from ...sim.runtime.estimates import CONFIDENCE, Estimate, t_score, z_score
+from ...tables import Chart, rules_of
 from ...tables.files import PathLike
 from ...tables.game.actions import ACTION_NAMES, Action
 from ...tables.game.sights import NO_COLUMN, sights_of
@@ -27,6 +28,7 @@ from ...tables.game.states import states_of
 from ...tables.lazy import xr
 from ...tables.migration import migrate
 from ...tables.results.kinds import CHECK, TABLE
+from ...tables.store import load_as
 from ...tables.strategy.cells import DEALT_ROWS, HANDS, NO_ROW, columns_of, hands_of
 from ...tables.strategy.policy import Policy
 from ...tables.write.labels import percent
@@ -38,41 +40,28 @@ from .consistency import (
     ROUNDING,
     WHOLE_TABLE,
     Failure,
-    inconsistencies,
+    cell_name,
+    find_inconsistencies,
     is_adjusted,
+    largest_deviations,
     largest_payoffs,
-    largest_results,
     least_variance,
-    name_of,
     three_card_table,
 )
 from .dealing import CheckDeal
 
 FALSE_ALARMS = 5e-4  # Half of the 1 in 1,000 that is promised
 
-_LIVELY = 0.04  # A variance at which the mean of the fewest trials is near enough to normal
-_ABOVE_ROUNDING = 2e-3  # A spread of adjusted trials at which their error is not mostly rounding
+_NORMAL_VARIANCE = 0.04  # From here up, the mean of the fewest trials is near enough to normal.
+_ABOVE_ROUNDING = 2e-3  # An SD of adjusted trials at which their error is not mostly rounding
+_WHOLE_TABLE_TESTS = len(Action) + 6  # A scatter for each action, and those of the round's EV
 # A tally's keys are the cells, row by row, and then these.
 _NO_CELL = -2  # For a round that starts with no choice
 _ALL_ROUNDS = -1
 
 
-class _Figure(NamedTuple):
-    """Means, with their standard errors and with R / n."""
-
-    mean: np.ndarray
-    stderr: np.ndarray | float = 0.0
-    grain: np.ndarray | float = 0.0
-
-    def differs_from(self, other: _Figure, z: float) -> np.ndarray:
-        """A mean that is missing differs from any that is not."""
-        reach = z * np.hypot(self.stderr, other.stderr) + z**2 * (self.grain + other.grain)
-        close = np.abs(self.mean - other.mean) <= reach + ROUNDING
-        return ~(close | (np.isnan(self.mean) & np.isnan(other.mean)))
-
-
 def check(
-    table: xr.Dataset,
+    table: xr.Dataset | PathLike,
     *,
     rounds: float = CHECK_ROUNDS,
     seed: int | None = None,
@@ -80,10 +69,10 @@ def check(
     checkpoint: PathLike | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """Whether a table is what it claims to be. An honest one fails under once in 1,000 checks.
+    """Test that a table is what it claims to be. An honest one fails under once in 1,000 checks.
 
     Args:
-        table: From `solve` or `load`, or one game of a sweep.
+        table: From `solve` or `load`, one game of a sweep, or the name of a stored table.
         rounds: How many to compare with. A quarter as many more are dealt to a cut card.
         seed: A seed gives identical results for any `jobs`. None draws a new one.
         jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
@@ -92,6 +81,7 @@ def check(
 
     Returns:
         A dataset that is true only if its `passed` is. Its dimension `failure` lists the faults.
+        The variables `cell_*` hold each value by the table, by whole shoes and exactly.
 
     Raises:
         InputError: If the table is not whole, or an argument is of the wrong kind or out of range.
@@ -101,231 +91,295 @@ def check(
         >>> bool(check(solve(method="exact"), rounds=1e4, seed=1))
         True
     """
+    if isinstance(table, str | os.PathLike):
+        table = load_as(TABLE, table)
     table = migrate(TABLE.checked(table))
     runner = Runner(seed, jobs, checkpoint, progress)
     with closing(CheckDeal(rules_of(table), Chart(table.play), rounds, runner)) as deal:
-        return verdict_on(table, deal)
+        return judge_table(table, deal)
 
 
-def verdict_on(table: xr.Dataset, deal: CheckDeal) -> xr.Dataset:
-    """What needs no shoes comes first, while they are still being dealt."""
-    rules, odds = deal.rules, Odds(deal.rules)
-    cells, exact = Cells(odds), analyse(odds, deal.policy, every_action=True)
-    cost = best_basic(odds)[1].ev - exact.ev
-    of_itself = [*inconsistencies(table), *_against_its_cells(table, cells, exact)]
-    of_exact = list(_against_exact(table, cells, exact))
+def judge_table(table: xr.Dataset, deal: CheckDeal, progress: Progress | None = None) -> xr.Dataset:
+    """Run every test of a table, and build the verdict."""
+    # What needs no shoes comes first, while they are still being dealt.
+    odds = Odds(deal.rules)
+    cells = Cells(odds)
+    exact = analyse(odds, deal.policy, every_action=True)
+    exact_values = cells.values(exact.values)
+    _, basic = best_basic(odds)
+    own_failures = [*find_inconsistencies(table), *_test_sums(table, cells, exact)]
+    exact_failures = [
+        *_test_exact_values(table, exact_values),
+        *_test_frequencies(table, cells.frequency),
+        *_test_exact_ev(table, exact.ev),
+    ]
     values_compared = table.ev.count()
     if (three_cards := three_card_table(table)) is not None:
-        exact_values = Cells(odds, three_cards=True).values(exact.values)
-        of_exact += _against_exact_values(three_cards, exact_values)
+        three_card_values = Cells(odds, three_cards=True).values(exact.values)
+        exact_failures += _test_exact_values(three_cards, three_card_values)
         values_compared += three_cards.ev.count()
-    shoes, cut = deal.tallies()
+
+    shoes, cut_card = deal.tallies(progress)
+    dealt_values = _values_through_shoes(table, deal.policy, shoes)
     failures = [
-        *of_itself,
-        *_cells_against_shoes(table, deal.policy, shoes),
-        *_round_against_shoes(table, shoes),
-        *_against_its_luck(table, shoes, cut),
-        *of_exact,
+        *own_failures,
+        *_test_dealt_values(table, dealt_values, shoes),
+        *_test_dealt_ev(table, shoes),
+        *_test_shuffle(table, shoes),
+        *_test_shuffle(table, cut_card),
+        *exact_failures,
     ]
-    data = {
+    variables = {
         "passed": not failures,
         "table_ev": table.round_ev,
         "table_stderr": table.round_stderr,
         "exact_ev": exact.ev,
-        "cost": cost,
-        "ev": shoes.adjusted_ev.mean[-1],
-        "stderr": shoes.adjusted_ev.stderr[-1],
-        "cut_card_ev": cut.adjusted_ev.mean[-1],
-        "cut_card_stderr": cut.adjusted_ev.stderr[-1],
-        "cells_compared": np.count_nonzero(_is_compared(shoes)[:_NO_CELL]),
+        "cost": basic.ev - exact.ev,
+        "ev": shoes.adjusted_ev.mean[_ALL_ROUNDS],
+        "stderr": shoes.adjusted_ev.stderr[_ALL_ROUNDS],
+        "cut_card_ev": cut_card.adjusted_ev.mean[_ALL_ROUNDS],
+        "cut_card_stderr": cut_card.adjusted_ev.stderr[_ALL_ROUNDS],
+        "cells_compared": np.isfinite(dealt_values.stderr).sum(),
         "values_compared": values_compared,
         "failed_test": [failure.test for failure in failures],
         "failed_cell": [failure.cell for failure in failures],
         "reason": [failure.reason for failure in failures],
+        "cell_ev": table.ev.values.copy(),
+        "cell_stderr": table.stderr.values.copy(),
+        "cell_shoes_ev": dealt_values.mean,
+        "cell_shoes_stderr": dealt_values.stderr,
+        "cell_exact_ev": exact_values,
     }
-    settings = {"rounds": deal.rounds, "rounds_per_shoe": deal.per_shoe, "penetration": PENETRATION}
-    return CHECK.build(rules, data, seed=deal.runner.seed, confidence=CONFIDENCE, **settings)
+    return CHECK.build(
+        deal.rules,
+        variables,
+        coords={"hand": list(hands_of(deal.rules))},
+        seed=deal.runner.seed,
+        confidence=CONFIDENCE,
+        rounds=deal.rounds,
+        rounds_per_shoe=deal.per_shoe,
+        penetration=PENETRATION,
+    )
 
 
-def _name_of_key(table: xr.Dataset, key: int) -> str:
-    return name_of(table, *divmod(key, table.sizes["upcard"]))
+# When two figures agree
 
 
-def _stored(table: xr.Dataset) -> _Figure:
-    largest, trials = largest_results(table), table.trials.values
-    return _Figure(table.ev.values, table.stderr.values, (trials > 0) * largest / trials.clip(1))
+class _Figure(NamedTuple):
+    """One mean or an array of them, with their errors. Exact ones have none."""
+
+    mean: np.ndarray
+    stderr: np.ndarray = np.zeros(())
+    influence: np.ndarray = np.zeros(())  # R / n: the most that one result can move the mean
+
+    def differs_from(self, other: _Figure, z: float) -> np.ndarray:
+        """Tell where the two disagree. A mean that is missing differs from any that is not."""
+        allowed = z * np.hypot(self.stderr, other.stderr) + z**2 * (
+            self.influence + other.influence
+        )
+        is_close = np.abs(self.mean - other.mean) <= allowed + ROUNDING
+        return ~(is_close | (np.isnan(self.mean) & np.isnan(other.mean)))
 
 
-def _first_actions(table: xr.Dataset, policy: Policy) -> np.ndarray:
-    """[row, column]: how a round that starts in the cell opens. All its hands open alike."""
+def _false_alarm_rate(table: xr.Dataset) -> float:
+    """Return each comparison's share of the false alarms, at each look that may have been the last.
+
+    Three-card values take the shares of actions that are never legal, such as a total's split.
+    """
+    rules = rules_of(table)
+    columns = len(columns_of(rules))
+    with_exact = len(hands_of(rules)) * columns * len(Action)
+    with_shoes = 2 * len(HANDS) * columns  # A cell's value, and its luck
+    return FALSE_ALARMS / ((with_exact + with_shoes + _WHOLE_TABLE_TESTS) * MOST_LOOKS)
+
+
+def _stored_values(table: xr.Dataset) -> _Figure:
+    """Return the table's values, by [row, column, action]."""
+    trials = table.trials.values
+    influence = np.where(trials > 0, largest_deviations(table) / trials.clip(1), 0)
+    return _Figure(table.ev.values, table.stderr.values, influence)
+
+
+def _stored_ev(table: xr.Dataset) -> _Figure:
+    """Return the table's EV of a round."""
+    influence_by_cell = table.frequency.values * _stored_values(table).influence.max(axis=-1)
+    return _Figure(table.round_ev.values, table.round_stderr.values, influence_by_cell.max())
+
+
+def _is_opening(table: xr.Dataset, policy: Policy) -> np.ndarray:
+    """Mark the action that opens a round in each cell: [row, column, action].
+
+    All the hands of a cell open alike.
+    """
     rules = rules_of(table)
     openings = policy.actions[:, states_of(rules).two_cards]
     actions = np.zeros((table.sizes["hand"] + 1, table.sizes["upcard"] + 1), int)
     actions[DEALT_ROWS, sights_of(rules).column_of[:, None, None]] = openings
-    return actions[:NO_ROW, :NO_COLUMN]
+    return actions[:NO_ROW, :NO_COLUMN, None] == np.arange(len(Action))
 
 
-def _played(values: np.ndarray, actions: np.ndarray) -> np.ndarray:
-    """[row, column], from [row, column, action]."""
-    return np.take_along_axis(values, actions[..., None], -1)[..., 0]
+# Against the table's own cells
 
 
-def _against_its_cells(table: xr.Dataset, cells: Cells, exact: Analysis) -> Iterator[Failure]:
-    """The round's EV and error are sums over the cells, and over two-card 21s that are no naturals.
+def _test_sums(table: xr.Dataset, cells: Cells, exact: Analysis) -> Iterator[Failure]:
+    """The round's EV and error must be sums over the cells, and over 21s that are no naturals.
 
     Those 21s were tried as a cell is, but are not stored, so their error is taken at its greatest.
     """
     frequency = cells.hands.frequency(cells.weights)
-    simulated = str(table.attrs["method"]) != "exact"
-    unstored = np.linalg.norm(frequency[NO_ROW]) / math.sqrt(FEWEST_TRIALS - 1) if simulated else 0
-    gaps, errors = (
-        np.nan_to_num(frequency[:NO_ROW] * _played(values, _first_actions(table, exact.policy)))
-        for values in (table.ev.values - cells.values(exact.values), table.stderr.values)
-    )
-    ev, stderr = exact.ev + gaps.sum(), float(np.linalg.norm(errors))
-    z = z_score(_error(rules_of(table)))
-    if _Figure(table.round_ev.values).differs_from(_Figure(ev, float(unstored)), z):
-        stored, summed = _percentages(table.round_ev.item(), ev)
+    unstored_error = 0.0
+    if str(table.attrs["method"]) != "exact":
+        unstored_error = np.linalg.norm(frequency[NO_ROW]) / math.sqrt(FEWEST_TRIALS - 1)
+    weights = frequency[:NO_ROW, :, None] * _is_opening(table, exact.policy)
+    misses = table.ev.values - cells.values(exact.values)
+    ev = exact.ev + np.nan_to_num(weights * misses).sum()
+    stderr = float(np.linalg.norm(np.nan_to_num(weights * table.stderr.values)))
+
+    z = z_score(_false_alarm_rate(table))
+    if _Figure(table.round_ev.values).differs_from(_Figure(ev, np.array(unstored_error)), z):
+        stored, summed = _format_percentages(table.round_ev.item(), ev)
         reason = f"the EV is stored as {stored}, but its cells give {summed}"
         yield Failure("plays", WHOLE_TABLE, reason)
     claimed = table.round_stderr.item()
-    if not stderr * (1 - ROUNDING) <= claimed <= math.hypot(stderr, unstored) * (1 + ROUNDING):
-        stored, summed = (text.removeprefix("+") for text in _percentages(claimed, stderr))
+    most = math.hypot(stderr, unstored_error)
+    if not stderr * (1 - ROUNDING) <= claimed <= most * (1 + ROUNDING):
+        stored, summed = (text.removeprefix("+") for text in _format_percentages(claimed, stderr))
         reason = f"the EV's error is stored as {stored}, but its cells give {summed}"
         yield Failure("plays", WHOLE_TABLE, reason)
 
 
-def _against_its_scatter(table: xr.Dataset, values: np.ndarray) -> Iterator[Failure]:
-    """Cells are independent, so an action's misses of the exact values, in errors, give a χ²."""
+# Against the exact engine
+
+
+def _test_exact_values(table: xr.Dataset, exact_values: np.ndarray) -> Iterator[Failure]:
+    z = z_score(_false_alarm_rate(table))
+    stored_values = _stored_values(table)
+    for row, column, action in np.argwhere(stored_values.differs_from(_Figure(exact_values), z)):
+        place = row, column, action
+        stored, exact = _format_values(stored_values.mean[place], exact_values[place])
+        reason = f"{ACTION_NAMES[action]} is stored as {stored}, but is exactly {exact}"
+        yield Failure("exact", cell_name(table, row, column), reason)
+    yield from _test_scatter(table, exact_values)
+
+
+def _test_scatter(table: xr.Dataset, exact_values: np.ndarray) -> Iterator[Failure]:
+    """Cells are independent, so the squares of an action's z-scores must sum to a likely χ²."""
     from scipy.special import chdtri  # Slow to import
 
-    error = _error(rules_of(table))
+    rate = _false_alarm_rate(table)
     with np.errstate(divide="ignore", invalid="ignore"):
-        misses = (table.ev.values - values) / table.stderr.values
-    # A value that is far out is named alone, and one that hardly varies is far from normal.
-    usable = (abs(misses) < z_score(error)) & _is_lively(table, values)
+        z_scores = (table.ev.values - exact_values) / table.stderr.values
+    # A value that is far out has been named already.
+    is_usable = (abs(z_scores) < z_score(rate)) & _is_near_normal(table, exact_values)
     for action in Action:
-        squares = misses[..., action][usable[..., action]] ** 2
-        most, least = chdtri(len(squares), [error / 2, 1 - error / 2])
+        squares = z_scores[..., action][is_usable[..., action]] ** 2
+        most, least = chdtri(len(squares), [rate / 2, 1 - rate / 2])
         if len(squares) and not least <= squares.sum() <= most:
-            found = f"{math.sqrt(squares.mean()):.2f} times their stored errors"
-            yield Failure("exact", WHOLE_TABLE, f"the values of {action} scatter by {found}")
+            scatter = f"{math.sqrt(squares.mean()):.2f} times their stored errors"
+            yield Failure("exact", WHOLE_TABLE, f"the values of {action} scatter by {scatter}")
 
 
-def _is_lively(table: xr.Dataset, values: np.ndarray) -> np.ndarray:
-    """Whether the trials of each value vary enough for their mean to be near normal."""
+def _is_near_normal(table: xr.Dataset, exact_values: np.ndarray) -> np.ndarray:
+    """Tell whether the trials of each value vary enough for their mean to be near normal."""
     if not is_adjusted(table):
-        return least_variance(values) > _LIVELY
-    spread = table.stderr.values * np.sqrt(table.trials.values)
-    return spread > np.maximum(_LIVELY * largest_results(table), _ABOVE_ROUNDING)
+        return least_variance(exact_values) > _NORMAL_VARIANCE
+    sd = table.stderr.values * np.sqrt(table.trials.values)
+    return sd > np.maximum(_NORMAL_VARIANCE * largest_deviations(table), _ABOVE_ROUNDING)
 
 
-def _cells_against_shoes(table: xr.Dataset, policy: Policy, shoes: Tally) -> Iterator[Failure]:
-    """The value that is played in each of the usual cells, against the rounds that began there."""
-    actions = _first_actions(table, policy)
-    stored = _Figure(
-        *(_played(np.asarray(p), actions)[: len(HANDS)].ravel() for p in _stored(table))
-    )
-    played, z = _dealt(table, shoes, slice(_NO_CELL))
-    fails = stored.differs_from(played, z) & _is_compared(shoes)[:_NO_CELL]
-    for key in np.flatnonzero(fails).tolist():
-        what = ACTION_NAMES[actions.flat[key]]
-        yield Failure(
-            "shoes", _name_of_key(table, key), _disagreement(what, stored.mean[key], shoes, key)
-        )
+def _test_frequencies(table: xr.Dataset, exact: np.ndarray) -> Iterator[Failure]:
+    stored = table.frequency.values
+    for row, column in np.argwhere(_Figure(stored).differs_from(_Figure(exact), z=0)):
+        cell = row, column
+        reason = f"its frequency is stored as {stored[cell]:.6g}, but is exactly {exact[cell]:.6g}"
+        yield Failure("exact", cell_name(table, row, column), reason)
 
 
-def _round_against_shoes(table: xr.Dataset, shoes: Tally) -> Iterator[Failure]:
-    stored, (played, z) = _round_figure(table), _dealt(table, shoes, _ALL_ROUNDS)
-    if stored.differs_from(played, z) and _is_compared(shoes)[_ALL_ROUNDS]:
-        reason = _disagreement("the EV", float(stored.mean), shoes, _ALL_ROUNDS)
-        yield Failure("shoes", WHOLE_TABLE, reason)
+def _test_exact_ev(table: xr.Dataset, exact_ev: float) -> Iterator[Failure]:
+    if _stored_ev(table).differs_from(
+        _Figure(np.array(exact_ev)), z_score(_false_alarm_rate(table))
+    ):
+        stored, exact = _format_percentages(table.round_ev.item(), exact_ev)
+        yield Failure("exact", WHOLE_TABLE, f"the EV is stored as {stored}, but is exactly {exact}")
 
 
-def _dealt(table: xr.Dataset, shoes: Tally, keys: slice | int) -> tuple[_Figure, float]:
-    """What the shoes gave under these keys, and by how many errors that may stray."""
-    rules, (mean, stderr) = rules_of(table), shoes.adjusted_ev
-    grain = _largest_round(rules) / shoes.rounds.clip(1)
-    return _Figure(mean[keys], stderr[keys], grain[keys]), t_score(_error(rules), shoes.groups)
+# Against whole shoes. A figure is compared only if enough shoes dealt it to give it an error.
 
 
-def _disagreement(what: str, stored: float, shoes: Tally, key: int) -> str:
-    claimed, found = _values(stored, shoes.adjusted_ev.mean[key])
-    error = _two_figures(shoes.adjusted_ev.stderr[key])
-    return f"{what} is stored as {claimed}, but shoes gave {found} (standard error {error})"
+def _values_through_shoes(table: xr.Dataset, policy: Policy, shoes: Tally) -> _Figure:
+    """Lay out what the rounds from each cell paid as the table's values are, with NaN elsewhere."""
+    is_opening = _is_opening(table, policy)
+
+    def lay_out(by_key: np.ndarray) -> np.ndarray:
+        by_cell = np.full(table.play.shape, np.nan)  # No round starts in a row that a game adds.
+        by_cell[: len(HANDS)] = by_key[:_NO_CELL].reshape(len(HANDS), -1)
+        return np.where(is_opening, by_cell[..., None], np.nan)
+
+    return _Figure(*map(lay_out, _dealt_figure(table, shoes, shoes.adjusted_ev)))
 
 
-def _against_its_luck(table: xr.Dataset, *runs: Tally) -> Iterator[Failure]:
-    """Adjusted figures would hide a bad shuffle, but the plain ones would then stray from them."""
+def _dealt_figure(table: xr.Dataset, shoes: Tally, by_key: Estimate) -> _Figure:
     rules = rules_of(table)
-    for run in runs:
-        luck = _Figure(*run.luck, _largest_round(rules) / run.rounds.clip(1))
-        strays = luck.differs_from(_Figure(np.zeros(())), t_score(_error(rules), run.groups))
-        for key in np.flatnonzero(strays & _is_compared(run)).tolist():
-            cell = _name_of_key(table, key) if key < len(strays) + _NO_CELL else WHOLE_TABLE
-            found = f"{luck.mean[key]:+.6f} (standard error {_two_figures(run.luck.stderr[key])})"
-            reason = f"the plain mean is {found} from the adjusted one: the shuffle is not fair"
-            yield Failure("shoes", cell, reason)
+    largest_round = max(largest_payoffs(rules).max(), float(rules.blackjack_pays))
+    return _Figure(by_key.mean, by_key.stderr, largest_round / shoes.rounds.clip(1))
 
 
-def _largest_round(rules: Rules) -> float:
-    return max(largest_payoffs(rules).max(), float(rules.blackjack_pays))
+def _test_dealt_values(table: xr.Dataset, dealt: _Figure, shoes: Tally) -> Iterator[Failure]:
+    stored = _stored_values(table)
+    differs = stored.differs_from(dealt, t_score(_false_alarm_rate(table), shoes.groups))
+    for row, column, action in np.argwhere(differs & np.isfinite(dealt.stderr)):
+        place = row, column, action
+        reason = _describe_gap(stored.mean[place], dealt.mean[place], dealt.stderr[place])
+        yield Failure("shoes", cell_name(table, row, column), f"{ACTION_NAMES[action]} {reason}")
 
 
-def _error(rules: Rules) -> float:
-    """Each comparison's share of the false alarms, at each look that a value may have come from.
-
-    Three-card values take the shares of actions that are never legal, such as a total's split.
-    """
-    columns = len(columns_of(rules))
-    values, by_shoes = len(hands_of(rules)) * columns * len(Action), 2 * len(HANDS) * columns
-    return FALSE_ALARMS / ((values + by_shoes + len(Action) + 6) * MOST_LOOKS)
-
-
-def _is_compared(shoes: Tally) -> np.ndarray:
-    """[key]: whether it was dealt, in enough shoes to have an error."""
-    return np.isfinite(shoes.adjusted_ev.stderr)
+def _test_dealt_ev(table: xr.Dataset, shoes: Tally) -> Iterator[Failure]:
+    by_key = _dealt_figure(table, shoes, shoes.adjusted_ev)
+    dealt = _Figure(*(part[_ALL_ROUNDS] for part in by_key))
+    differs = _stored_ev(table).differs_from(dealt, t_score(_false_alarm_rate(table), shoes.groups))
+    if differs and np.isfinite(dealt.stderr):
+        reason = _describe_gap(table.round_ev.item(), dealt.mean.item(), dealt.stderr.item())
+        yield Failure("shoes", WHOLE_TABLE, f"the EV {reason}")
 
 
-def _against_exact_values(table: xr.Dataset, values: np.ndarray) -> Iterator[Failure]:
-    z = z_score(_error(rules_of(table)))
-    for row, column, action in np.argwhere(_stored(table).differs_from(_Figure(values), z)):
-        stored, true = _values(*(x.item(row, column, action) for x in (table.ev.values, values)))
-        reason = f"{ACTION_NAMES[action]} is stored as {stored}, but is exactly {true}"
-        yield Failure("exact", name_of(table, row, column), reason)
-    yield from _against_its_scatter(table, values)
+def _test_shuffle(table: xr.Dataset, shoes: Tally) -> Iterator[Failure]:
+    """The cards' luck must average zero. Adjusted figures alone would hide a bad shuffle."""
+    luck = _dealt_figure(table, shoes, shoes.luck)
+    differs = luck.differs_from(
+        _Figure(np.zeros(())), t_score(_false_alarm_rate(table), shoes.groups)
+    )
+    cell_count = len(differs[:_NO_CELL])
+    for key in np.flatnonzero(differs & np.isfinite(shoes.adjusted_ev.stderr)).tolist():
+        row, column = divmod(key, table.sizes["upcard"])
+        cell = cell_name(table, row, column) if key < cell_count else WHOLE_TABLE
+        gap = f"{luck.mean[key]:+.6f} (standard error {_format_error(luck.stderr[key])})"
+        reason = f"the plain mean is {gap} from the adjusted one: the shuffle is not fair"
+        yield Failure("shoes", cell, reason)
 
 
-def _against_exact(table: xr.Dataset, cells: Cells, exact: Analysis) -> Iterator[Failure]:
-    yield from _against_exact_values(table, cells.values(exact.values))
-    z = z_score(_error(rules_of(table)))
-    stored, true = table.frequency.values, cells.frequency
-    for at in map(tuple, np.argwhere(_Figure(stored).differs_from(_Figure(true), z))):
-        reason = f"its frequency is stored as {stored[at]:.6g}, but is exactly {true[at]:.6g}"
-        yield Failure("exact", name_of(table, *at), reason)
-    if _round_figure(table).differs_from(_Figure(np.array(exact.ev)), z):
-        stored, true = _percentages(table.round_ev.item(), exact.ev)
-        yield Failure("exact", WHOLE_TABLE, f"the EV is stored as {stored}, but is exactly {true}")
+# Figures in a failure's reason
 
 
-def _round_figure(table: xr.Dataset) -> _Figure:
-    grain = (table.frequency.values * np.max(_stored(table).grain, axis=-1)).max()
-    return _Figure(table.round_ev.values, table.round_stderr.values, grain)
+def _describe_gap(stored: float, dealt: float, stderr: float) -> str:
+    claimed, seen = _format_values(stored, dealt)
+    return f"is stored as {claimed}, but shoes gave {seen} (standard error {_format_error(stderr)})"
 
 
-def _decimals(one: float, other: float) -> int:
-    """Six, or as many as show two figures of the difference."""
+def _decimals_to_tell_apart(one: float, other: float) -> int:
+    """Return six, or as many as show two figures of the difference."""
     gap = abs(one - other)
     return max(6, 1 - math.floor(math.log10(gap))) if 0 < gap < math.inf else 6
 
 
-def _values(*pair: float) -> Iterator[str]:
-    return ("nothing" if np.isnan(ev) else f"{ev:+.{_decimals(*pair)}f}" for ev in pair)
+def _format_values(one: float, other: float) -> list[str]:
+    decimals = _decimals_to_tell_apart(one, other)
+    return ["nothing" if np.isnan(value) else f"{value:+.{decimals}f}" for value in (one, other)]
 
 
-def _percentages(*pair: float) -> Iterator[str]:
-    return (percent(share, _decimals(*pair) - 2) for share in pair)
+def _format_percentages(one: float, other: float) -> list[str]:
+    decimals = _decimals_to_tell_apart(one, other) - 2
+    return [percent(one, decimals), percent(other, decimals)]
 
 
-def _two_figures(stderr: float) -> str:
+def _format_error(stderr: float) -> str:
     return np.format_float_positional(stderr, 2, fractional=False, trim="-")

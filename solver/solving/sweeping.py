@@ -5,8 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import warnings
-from collections.abc import Iterator, Mapping, Sequence, Sized
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import partial
 from typing import Any
 
@@ -21,35 +20,24 @@ from ...tables.game.dealer import always_peeks
 from ...tables.game.fields import DECLARED
 from ...tables.game.rules import checked_rules, rules_to_json
 from ...tables.lazy import xr
-from ...tables.results.kinds import SWEEP, insured_ev
+from ...tables.reports.sweep import RuleEffect, list_effects
+from ...tables.results.kinds import SWEEP
 from ...tables.strategy.cells import columns_of, hands_of, in_row_order
 from ..exact.odds import Odds
 from ..exact.strategies import solve_exactly
-from .by_trials import PRECISION, TOLERANCE, Targets
-from .table import Method, settings_of, simulated, with_intervals
+from .by_trials import PRECISION, TOLERANCE, Targets, Variables, solve_by_trials
+from .table import Method, table_settings, with_hands_compared, with_intervals
 
 MAX_GAMES = 100_000
 _SIDE_BY_SIDE = 16  # Games simulated at a time
-_SOLVED = [name for name in (*SWEEP.variables, *SWEEP.optional) if not name.startswith("ci_")]
-_EMPTY = {"f": np.nan, "U": ""}  # By kind of dtype. Any other is 0.
+# A batch returns bare arrays. For a game, they are these variables in this order.
+_VARIABLES = [name for name in (*SWEEP.variables, *SWEEP.optional) if not name.startswith("ci_")]
+_EMPTY = {"f": np.nan, "U": ""}  # What fills a cell that a game lacks, by dtype.kind. Otherwise 0.
 _NOTHING_TO_TAKE = (
     "The dealer peeks, so what a natural takes changes nothing: vary it in a game with no peek."
 )
 
 Vary = Mapping[str, Sequence[Any]]
-
-
-@dataclass(frozen=True)
-class RuleEffect:
-    """What one value of a rule adds to the house edge, in place of the rule's first value."""
-
-    rule: str
-    value: Any
-    instead_of: Any
-    mean: float  # Over every combination of the other rules
-    least: float
-    most: float
-    stderr: float  # Of the mean: an upper bound, since simulated games share their streams
 
 
 def sweep(
@@ -65,7 +53,7 @@ def sweep(
     checkpoint: PathLike | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """Tables for every combination, with a dimension for each varied rule.
+    """Solve every combination of some rules, into one dataset with a dimension for each rule.
 
     One game selected from the result, as by `.sel(decks=6, soft17="hit")`, is the table that
     `solve` gives for it. If the games differ in their rows or columns, the result has those of
@@ -94,28 +82,39 @@ def sweep(
         >>> sweep(vary={"decks": [1, 2]}).round_ev.dims
         ('decks',)
     """
-    rules, targets = checked_rules(rules), Targets(precision, tolerance, confidence)
-    shape = shape_of(vary)
+    rules = checked_rules(rules)
+    targets = Targets(precision, tolerance, confidence)
+    shape = checked_shape(vary)
     runner = Runner(seed, jobs, checkpoint, progress)
-    settings = settings_of(method, targets, runner)
+    settings = table_settings(method, targets, runner)
     games = [
         rules.replace(**dict(zip(vary, values, strict=True)))
         for values in itertools.product(*vary.values())
     ]
-    labels = {name: _labels(name, games, len(values)) for name, values in vary.items()}
+    coords = {name: _label_values(name, games, len(values)) for name, values in vary.items()}
     if "natural_takes" in vary and all(map(always_peeks, games)):
         warnings.warn(_NOTHING_TO_TAKE, AssumptionWarning, stacklevel=2)
-    hands = in_row_order(hand for own in set(map(hands_of, games)) for hand in own)
-    solved = _exactly(games, runner) if method == "exact" else _by_trials(games, targets, runner)
-    texts = xr.DataArray(np.reshape(list(map(rules_to_json, games)), shape), dims=list(vary))
-    columns = tuple(dict.fromkeys(c for own in dict.fromkeys(map(columns_of, games)) for c in own))
-    widened = (_widened(hands, columns, *game) for game in zip(games, solved, strict=True))
-    data = with_intervals(_stack(widened, shape), confidence)
-    return SWEEP.build(texts, data, coords=labels | {"hand": list(hands)}, **settings)
+
+    if method == "exact":
+        solved = runner.run((partial(_solve_exactly, game) for game in games), count=len(games))
+    else:
+        solved = _simulate_games(games, targets, runner)
+    hands = in_row_order(_union(map(hands_of, games)))
+    columns = _union(map(columns_of, games))
+    padded = (
+        _pad(arrays, game, hands, columns) for game, arrays in zip(games, solved, strict=True)
+    )
+    return SWEEP.build(
+        xr.DataArray(np.reshape(list(map(rules_to_json, games)), shape), dims=list(vary)),
+        with_intervals(_stack(padded, shape), confidence),
+        coords=coords | {"hand": list(hands)},
+        base_rules=rules_to_json(rules),
+        **settings,
+    )
 
 
 def rule_effects(games: xr.Dataset) -> list[RuleEffect]:
-    """The effect on the house edge of each value of each rule that a sweep varies.
+    """List the effect on the house edge of each value of each rule that a sweep varies.
 
     Args:
         games: A sweep.
@@ -132,22 +131,11 @@ def rule_effects(games: xr.Dataset) -> list[RuleEffect]:
         >>> f"{effect.mean:.1%}"
         '0.2%'
     """
-    games = SWEEP.checked(games)
-    games = games.assign(round_ev=games.round_ev.copy(data=insured_ev(games)))
-    effects = []
-    for rule in map(str, games.round_ev.dims):
-        first = games.isel({rule: 0})
-        for place in range(1, games.sizes[rule]):
-            other = games.isel({rule: place})
-            change = first.round_ev.values - other.round_ev.values
-            errors = first.round_stderr.values + other.round_stderr.values
-            figures = map(float, (change.mean(), change.min(), change.max(), errors.mean()))
-            effects.append(RuleEffect(rule, other[rule].item(), first[rule].item(), *figures))
-    return effects
+    return list(list_effects(SWEEP.checked(games)))
 
 
-def shape_of(vary: Vary) -> tuple[int, ...]:
-    """How many values each rule has, if the sweep is one that can be made."""
+def checked_shape(vary: Vary) -> tuple[int, ...]:
+    """Return how many values each rule has, or refuse a sweep that cannot be made."""
     if not vary:
         raise InputError("a sweep needs a rule to vary, such as decks over 1, 2 and 6")
     for name, values in vary.items():
@@ -163,8 +151,8 @@ def shape_of(vary: Vary) -> tuple[int, ...]:
     return shape
 
 
-def _labels(name: str, games: list[Rules], count: int) -> list[Any]:
-    """A rule's values in the order given, each spelled one way."""
+def _label_values(name: str, games: list[Rules], count: int) -> list[Any]:
+    """Label a rule's dimension with its values in the order given, each spelled one way."""
     values = dict.fromkeys(getattr(game, name) for game in games)
     if len(values) < count:
         raise InputError(f"{name} has the same value twice: give each once")
@@ -175,48 +163,55 @@ def _labels(name: str, games: list[Rules], count: int) -> list[Any]:
     return [",".join(map(str, value)) if name == "shoe" else value for value in values]
 
 
-def _exactly(games: list[Rules], runner: Runner) -> Iterator[Arrays]:
-    return runner.run((partial(_exact_arrays, rules) for rules in games), count=len(games))
+def _union(label_lists: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    """Return each label once, in the order in which they first come."""
+    return tuple(dict.fromkeys(itertools.chain.from_iterable(label_lists)))
 
 
-def _exact_arrays(rules: Rules) -> Arrays:
-    return _arrays(solve_exactly(Odds(rules)))
+def _solve_exactly(rules: Rules) -> Arrays:
+    return _to_arrays(solve_exactly(Odds(rules)))
 
 
-def _by_trials(games: list[Rules], targets: Targets, runner: Runner) -> Iterator[Arrays]:
+def _simulate_games(games: list[Rules], targets: Targets, runner: Runner) -> Iterator[Arrays]:
     for start in range(0, len(games), _SIDE_BY_SIDE):
-        stop = min(start + _SIDE_BY_SIDE, len(games))
-        span = runner.span(start / len(games), stop / len(games))
-        yield from map(_arrays, simulated(games[start:stop], targets, span))
+        group = games[start : start + _SIDE_BY_SIDE]
+        group_runner = runner.span(start / len(games), (start + len(group)) / len(games))
+        for game, variables in zip(
+            group, solve_by_trials(group, targets, group_runner), strict=True
+        ):
+            yield _to_arrays(with_hands_compared(variables, game))
 
 
-def _arrays(data: dict[str, Any]) -> Arrays:
-    return tuple(np.asarray(data[name], "U3" if name == "play" else None) for name in _SOLVED)
+def _to_arrays(variables: Variables) -> Arrays:
+    """Put a game's variables in order. Every game's plays get room for the longest play."""
+    return tuple(
+        np.asarray(variables[name], "U3" if name == "play" else None) for name in _VARIABLES
+    )
 
 
-def _widened(hands: Sequence[str], columns: Sequence[str], rules: Rules, arrays: Arrays) -> Arrays:
-    """A game's arrays, spread over the rows and columns of the whole sweep."""
-    if (hands_of(rules), columns_of(rules)) == (hands, columns):
+def _pad(arrays: Arrays, rules: Rules, hands: Sequence[str], columns: Sequence[str]) -> Arrays:
+    """Spread a game's arrays over the rows and columns of the whole sweep."""
+    if hands_of(rules) == hands and columns_of(rules) == columns:
         return arrays
-    places = np.ix_([*map(hands.index, hands_of(rules))], [*map(columns.index, columns_of(rules))])
+    row_places = [hands.index(hand) for hand in hands_of(rules)]
+    column_places = [columns.index(column) for column in columns_of(rules)]
 
     def spread(array: np.ndarray) -> np.ndarray:
         shape = (len(hands), len(columns), *array.shape[2:])
-        wide = np.full(shape, _EMPTY.get(array.dtype.kind, 0), array.dtype)
-        wide[places] = array
-        return wide
+        padded = np.full(shape, _EMPTY.get(array.dtype.kind, 0), array.dtype)
+        padded[np.ix_(row_places, column_places)] = array
+        return padded
 
     return tuple(spread(array) if array.ndim else array for array in arrays)
 
 
-def _stack(solved: Iterator[Arrays], shape: tuple[int, ...]) -> dict[str, np.ndarray]:
-    """Fill one array for each variable, so that no game is held twice."""
-    stacks: list[np.ndarray] = []
+def _stack(solved: Iterator[Arrays], shape: tuple[int, ...]) -> Variables:
+    """Fill one array for each variable as the games come, so that no game is held twice."""
+    stacks: Variables = {}
     for place, arrays in zip(np.ndindex(shape), solved, strict=True):
-        # Each game's exceptions are a text of their own length.
-        stacks = stacks or [
-            np.empty(shape + a.shape, a.dtype if a.ndim else object) for a in arrays
-        ]
-        for stack, array in zip(stacks, arrays, strict=True):
-            stack[place] = array[()]
-    return dict(zip(_SOLVED, stacks, strict=True))
+        for name, array in zip(_VARIABLES, arrays, strict=True):
+            if name not in stacks:
+                dtype = array.dtype if array.ndim else object  # Texts differ in length.
+                stacks[name] = np.empty(shape + array.shape, dtype)
+            stacks[name][place] = array[()]
+    return stacks

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 from ...sim.runtime.batches import Progress, Runner
 from ...sim.runtime.estimates import CONFIDENCE, z_score
@@ -16,7 +17,7 @@ from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart, chart_with_rows
 from ..exact.odds import Odds
 from ..exact.strategies import compare_hands_exactly, solve_exactly
-from .by_trials import PRECISION, TOLERANCE, Targets
+from .by_trials import PRECISION, TOLERANCE, Targets, Variables, solve_by_trials
 
 Method = Literal["simulate", "exact"]
 
@@ -33,7 +34,7 @@ def solve(
     checkpoint: PathLike | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """The best play of every cell, with the value of every action.
+    """Find the best play of every cell, with the value of every action.
 
     Args:
         rules: The game, or its shorthand. None is the default two-deck game.
@@ -56,59 +57,64 @@ def solve(
         >>> solve(method="exact").play.sel(hand="soft 18", upcard="6").item()
         'Ds'
     """
-    rules, targets = checked_rules(rules), Targets(precision, tolerance, confidence)
+    rules = checked_rules(rules)
+    targets = Targets(precision, tolerance, confidence)
     runner = Runner(seed, jobs, checkpoint, progress)
-    return solution_of(rules, method, targets, runner).table()
+    return solve_game(rules, method, targets, runner).table()
 
 
-class Solution(NamedTuple):
-    """A table's contents, whose chart can be played before xarray has been imported."""
+@dataclass(frozen=True)
+class Solution:
+    """A solved game, as plain arrays. A check can play its chart while its table is being built."""
 
     rules: Rules
-    data: dict[str, Any]
+    variables: Variables
     settings: dict[str, Any]
 
     def chart(self) -> Chart:
-        return chart_with_rows(hands_of(self.rules), self.data["play"], columns_of(self.rules))
+        return chart_with_rows(hands_of(self.rules), self.variables["play"], columns_of(self.rules))
 
     def table(self) -> xr.Dataset:
+        variables = with_intervals(self.variables, self.settings["confidence"])
+        if self.settings["method"] == "simulate":
+            variables = with_hands_compared(variables, self.rules)
         coords = {"hand": list(hands_of(self.rules))}
-        return TABLE.build(self.rules, self.data, coords=coords, **self.settings)
+        return TABLE.build(self.rules, variables, coords=coords, **self.settings)
 
 
-def solution_of(rules: Rules, method: Method, targets: Targets, runner: Runner) -> Solution:
-    settings = settings_of(method, targets, runner)
+def solve_game(rules: Rules, method: Method, targets: Targets, runner: Runner) -> Solution:
+    settings = table_settings(method, targets, runner)
     if method == "exact":
         note_unused("one exact table is a single step", **runner.given)
-        data = solve_exactly(Odds(rules))
+        variables = solve_exactly(Odds(rules))
     else:
-        (data,) = simulated([rules], targets, runner)
-    return Solution(rules, with_intervals(data, targets.confidence), settings)
+        (variables,) = solve_by_trials([rules], targets, runner)
+    return Solution(rules, variables, settings)
 
 
-def simulated(games: list[Rules], targets: Targets, runner: Runner) -> list[dict[str, Any]]:
-    """The variables of each game's table. Trials are of whole cells, so exceptions are exact."""
-    from .by_trials import solve_by_trials  # The exact method needs none of the simulator.
-
-    solved = zip(games, solve_by_trials(games, targets, runner), strict=True)
-    return [data | compare_hands_exactly(Odds(game), data["ev"]) for game, data in solved]
-
-
-def settings_of(method: Method, targets: Targets, runner: Runner) -> dict[str, Any]:
-    """A table's attributes. An exact one has no seed, and neither width nor tolerance."""
+def table_settings(method: Method, targets: Targets, runner: Runner) -> dict[str, Any]:
+    """Return a table's attributes. An exact one has no seed, precision or tolerance."""
     one_of("method", method, ("simulate", "exact"))
-    if method == "exact":
-        note_unused(
-            "the exact method deals no cards",
-            seed=runner.is_seeded,
-            precision=targets.precision != PRECISION,
-            tolerance=targets.tolerance != TOLERANCE,
-            confidence=targets.confidence != CONFIDENCE,
-        )
-        return {"method": method, "seed": "", **vars(targets), "precision": 0.0, "tolerance": 0.0}
-    return {"method": method, "seed": runner.seed, **vars(targets)}
+    settings = {"method": method, "seed": runner.seed, **asdict(targets)}
+    if method == "simulate":
+        return settings
+    note_unused(
+        "the exact method deals no cards",
+        seed=runner.is_seeded,
+        precision=targets.precision != PRECISION,
+        tolerance=targets.tolerance != TOLERANCE,
+        confidence=targets.confidence != CONFIDENCE,
+    )
+    return settings | {"seed": "", "precision": 0.0, "tolerance": 0.0}
 
 
-def with_intervals(data: dict[str, Any], confidence: float) -> dict[str, Any]:
-    reach = z_score(1 - float(confidence)) * data["stderr"]
-    return data | {"ci_low": data["ev"] - reach, "ci_high": data["ev"] + reach}
+def with_intervals(variables: Variables, confidence: float) -> Variables:
+    """Add `ci_low` and `ci_high`, from `ev` and `stderr`."""
+    ev = variables["ev"]
+    half_width = z_score(1 - float(confidence)) * variables["stderr"]
+    return variables | {"ci_low": ev - half_width, "ci_high": ev + half_width}
+
+
+def with_hands_compared(variables: Variables, rules: Rules) -> Variables:
+    """Add how a cell's hands differ. Trials are of whole cells, so the exact engine finds that."""
+    return variables | compare_hands_exactly(Odds(rules), variables["ev"])

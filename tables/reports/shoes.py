@@ -24,6 +24,7 @@ from ..write.labels import (
 from ..write.palette import GOLD, NAVY, RUST
 from ..write.report.document import Report
 from ..write.report.parts import Block, Facts, Grid, number
+from .table import edge_in_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,7 +59,17 @@ def _report(run: xr.Dataset) -> Report:
     }
     shares = [number(share, ".2%") for share in run.share.values]
     events = Grid([event.capitalize() for event in SHARES], [shares], left=0)
-    return Report("Play through whole shoes", [Facts(facts), events, *_payoff_blocks(run)])
+    blocks = [_answer(run), Facts(facts), events, *_payoff_blocks(run)]
+    return Report("Play through whole shoes", blocks)
+
+
+def _answer(run: xr.Dataset) -> str:
+    ev = run.get("adjusted_ev", run.ev).item() / run.attrs["spots"]
+    half_width = (run.get("adjusted_ci_high", run.ci_high).item() / run.attrs["spots"]) - ev
+    answer = f"Over these {run.rounds.item():,} rounds, {edge_in_words(ev)}."
+    if 0 < half_width < abs(ev):
+        return answer
+    return f"{answer} It takes more rounds to be sure who has the edge."
 
 
 def _ev_facts(run: xr.Dataset) -> dict[str, str]:
@@ -90,12 +101,12 @@ def _payoff_blocks(run: xr.Dataset) -> list[Block]:
 
 
 def _json_fields(run: xr.Dataset) -> dict[str, Any]:
-    payoffs = [f"{payoff:g}" for payoff in run.payoff.values]
+    payoffs = records(run, "payoff")
     return fields_of(run, or_null=_OR_NULL) | {
         "shares": dict(zip(SHARES, run.share.values, strict=True)),
-        "payoffs": dict(zip(payoffs, run.payoff_share.values, strict=True)),
-        "payoffs_stderr": dict(zip(payoffs, run.payoff_stderr.values, strict=True)),
-        "seconds": run.encoding["seconds"],
+        "payoffs": {f"{row['payoff']:g}": row["payoff_share"] for row in payoffs},
+        "payoffs_stderr": {f"{row['payoff']:g}": row["payoff_stderr"] for row in payoffs},
+        "seconds": run.encoding.get("seconds"),
     }
 
 
@@ -112,7 +123,8 @@ def _payoffs_csv(run: xr.Dataset) -> bytes:
 def _draw_payoffs(figure: Figure, run: xr.Dataset) -> None:
     shares = _with_payoffs(run)["payoff_share"]
     drawn = shares[shares.values >= _DRAWN]
-    payoffs, rounds = drawn["payoff"].values, run["rounds"].item()
+    payoffs = drawn["payoff"].values
+    rounds = run["rounds"].item()
     figure.set_size_inches(7, 4.2)
     figure.suptitle(f"{rules_of(run)}\n{seats(run)}, {rounds:,} rounds", size=10, wrap=True)
     axes = figure.add_subplot()

@@ -35,6 +35,7 @@ TABLE = Kind(
     has_added_rows=True,
     optional={
         "exceptions": Variable((), "hands whose best action is not their cell's, as JSON", str),
+        "hand_costs": Variable((), "what each action costs with particular cards, as JSON", str),
         "three_card_ev": Variable(_VALUE, "ev of the three-card hands that follow this row"),
         "three_card_stderr": Variable(_VALUE, "standard error of three_card_ev"),
         "three_card_trials": Variable(_VALUE, "trials behind three_card_ev", int),
@@ -105,6 +106,13 @@ CHECK = Kind(
     },
     settings=("seed", "confidence", "rounds", "rounds_per_shoe", "penetration"),
     is_verdict=True,
+    optional={
+        "cell_ev": Variable(_VALUE, "the table's ev"),
+        "cell_stderr": Variable(_VALUE, "the table's stderr"),
+        "cell_shoes_ev": Variable(_VALUE, "mean result, less its luck, of rounds that opened so"),
+        "cell_shoes_stderr": Variable(_VALUE, "standard error of cell_shoes_ev"),
+        "cell_exact_ev": Variable(_VALUE, "exact value of this action, then the table's chart"),
+    },
 )
 
 

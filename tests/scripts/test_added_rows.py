@@ -3,9 +3,9 @@
 import pytest
 import xarray as xr
 
-from bjlab.scripts.terminal.charts import show_values
 from bjlab.solver import exact_ev, grade, solve, sweep
 from bjlab.tables import AssumptionWarning, Chart, Rules, load, save
+from bjlab.tables.reporting import report
 from support.reference import DATA
 
 SPANISH = DATA / "format-2" / "table.nc"
@@ -38,8 +38,9 @@ def test_so_is_its_file_of_values(bjlab):
 def test_each_value_is_printed_on_one_line(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     table = load(SPANISH)
-    show_values(table.assign(trials=table.trials + 10**7))  # Intervals make the lines longest.
-    lines = capsys.readouterr().out.strip().splitlines()
+    with_intervals = table.assign(trials=table.trials + 10**7)  # They make the lines longest.
+    report(with_intervals, values=True).show()
+    lines = capsys.readouterr().out.strip().split("\n\n")[-1].splitlines()
     assert len(lines) == 1 + table.ev.count()
     assert len(set(map(len, lines))) == 1
     assert any(line.startswith("doubled hard 16 v 10 ") for line in lines)

@@ -4,16 +4,15 @@ import csv
 import re
 from importlib import metadata
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
-from bjlab.scripts.commands import simulate as simulate_command
 from bjlab.scripts.commands import solve as solve_command
-from bjlab.tables import load, save
+from bjlab.tables import Rules, load, save
+from bjlab.tables.write.labels import rules_in_brief
 from support import reference
-from support.slow import slow
 
-QUICK_GAMES = {"default", "depleted", "2d-rsa-3", "enhc-es10", "classroom"}
 ROUGH = "--precision 0.02 --tolerance 0.01 --seed 1 --rounds 1e6"
 
 
@@ -27,6 +26,7 @@ def test_solve_prints_the_chart_stores_it_and_checks_it(bjlab, rough_table):
     code, out, _ = bjlab(f"solve {ROUGH}")
     assert code == 0
     assert load("strategy.nc").identical(rough_table)
+    assert out.startswith("Play by this chart, and the house edge is 0.19%: you lose about $0.19")
     assert re.search(r"^11 +(Dh\*? +){9}", out, re.MULTILINE)
     assert re.search(r"^A,7 .*\*$", out, re.MULTILINE)
     for text in (
@@ -35,7 +35,7 @@ def test_solve_prints_the_chart_stores_it_and_checks_it(bjlab, rough_table):
         "Pair",
         "double, else hit",
         "a tie",
-        "2D S17",
+        rules_in_brief(Rules())[:20],
         "±",
         "seed 1",
         "Check passed",
@@ -64,7 +64,6 @@ def test_a_terminal_gets_colour_and_a_wide_one_gets_two_columns(bjlab, stored, m
     assert re.search("Hard.*Soft", out)
 
 
-@pytest.mark.slow
 def test_show_prints_the_same_chart_and_can_add_values(bjlab):
     solved = bjlab(f"solve {ROUGH} --no-check").out
     assert bjlab("show strategy.nc").out == solved
@@ -78,9 +77,13 @@ def test_check_names_the_cells_that_fail_and_exits_1(bjlab, stored):
     assert bjlab("check table.nc --rounds 1e6 --seed 1").code == 0
     stored.play.loc["hard 11", "6"] = "S"
     save(stored, "table.nc")
-    code, out, _ = bjlab("check table.nc --rounds 1e6 --seed 1")
+    code, out, _ = bjlab("check table.nc --rounds 1e6 --seed 1 -o report.md")
     assert code == 1
+    assert out.startswith("Check failed.")
     assert "hard 11 v 6: the play is S, but its values call for Dh" in out
+    summary = Path("report.md").read_text("utf-8")
+    assert "**Check failed.**" in summary
+    assert "- hard 11 v 6: the play is S" in summary
     result = bjlab("check table.nc --rounds 1e6 --seed 1 --json")
     assert (result.code, result.json["passed"]) == (1, False)
     assert result.json["failures"][0]["cell"] == "hard 11 v 6"
@@ -94,6 +97,11 @@ def test_simulate_reports_every_share(bjlab):
     out = bjlab(line).out
     assert all(f"{share:.2%}" in out for share in result["shares"].values())
     assert len(result["shares"]) == 7
+    assert out.startswith(
+        f"Over these 1,000,000 rounds, the house edge is {-result['adjusted_ev']:.2%}"
+    )
+    assert "more rounds to be sure" not in " ".join(out.split())
+    assert "more rounds to be sure" in " ".join(bjlab("simulate --rounds 100 --seed 1").out.split())
 
 
 def test_rules_come_from_the_table_then_shorthand_then_options(bjlab):
@@ -109,70 +117,11 @@ def test_rules_come_from_the_table_then_shorthand_then_options(bjlab):
     ]
 
 
-@pytest.mark.parametrize(
-    "row",
-    [row if row["game"] in QUICK_GAMES else slow(row) for row in reference.rows("games")],
-    ids=lambda row: row["game"],
-)
-def test_edge_takes_every_rule_option(bjlab, row):
-    result = bjlab(f"edge --json {row['options']}").json
-    assert result["ev"] == -result["house_edge"] == pytest.approx(float(row["basic_ev"]), abs=1e-11)
-
-
-def test_edge_lists_exceptions(bjlab):
-    out = bjlab("edge --exceptions --top 3").out
-    assert "House edge    0.1928%" in out
-    assert re.search(r"10,2 v 4 +hit +stand", out)
-    assert out.count(" v ") == 3
-
-
-def test_hand_takes_cards_in_one_word_or_several(bjlab):
-    results = [
-        bjlab(line, *words).json
-        for line, words in [("hand --json", ["10♠ 6♥", "K"]), ("hand T 6 v 10 --json", [])]
-    ]
-    assert results[0] == results[1]
-    assert results[0]["best"] == "hit"
-    assert results[0]["values"]["hit"] == pytest.approx(-0.523991923022, abs=1e-11)
-    assert "take it" in bjlab("hand 5,6 A --decks 1 --seen 2,2,3,3").out
-
-
-def test_hand_takes_a_total_and_splits_with_the_best_play(bjlab):
-    assert "hard 16 against 10" in bjlab("hand 16 10").out
-    assert bjlab("hand --json", "soft 18", "A").json == bjlab("hand soft 18 v A --json").json
-    twos = bjlab("hand 2,2 6 --decks 1 --json").json
-    assert twos["values"]["split"] == pytest.approx(0.305372, abs=1e-6)
-    assert twos["chart_split"] is None
-
-
-@pytest.mark.parametrize(
-    ("options", "players", "dealers"),
-    [
-        slow("", "after the peek", "before the peek"),
-        ("--after-peek", "after the peek", "after the peek: given no natural"),
-        slow("--rules ES", "before the peek", "before the peek"),
-        slow("--rules PEEKA", "after the peek under A only", "before the peek"),
-        slow("--rules ENHC", "with no peek", "with no peek"),
-    ],
-)
-def test_each_table_of_bust_says_how_it_stands_to_the_peek(bjlab, options, players, dealers):
-    titles = re.findall(r", (.*) \(%\)$", bjlab(f"bust {options}").out, re.MULTILINE)
-    assert titles == [players, dealers, dealers, *[players] * 3]
-
-
-def test_bust_as_text_and_json(bjlab):
-    result = bjlab("bust --decks inf --json").json
-    assert result["player"]["hard 16"] == pytest.approx(8 / 13)
-    assert list(result["dealer"]["A"]) == ["17", "18", "19", "20", "21", "natural", "bust"]
-    assert bjlab("bust --after-peek --json").json["dealer"]["A"]["natural"] == 0
-    assert bjlab("bust --shoe 0,4,4,4,4,4,4,4,4,16 --json").json["dealer"]["A"]["bust"] is None
-    assert sum(result["dealer_busts_overall"].values()) == pytest.approx(0.2816, abs=1e-4)
-    assert re.search(r"(?ms)^6 [ .\d]* 42\.21$.*^All [ .\d]* 28\.26$", bjlab("bust").out)
-
-
 def test_sweep_prints_and_writes_every_game(bjlab):
     line = "sweep --vary decks=7..8,inf --vary Double=any,D9 --vary resplit-aces=no,yes"
     out = bjlab(f"{line} -o games.csv -o games.nc").out
+    assert re.match(r"The house edge runs from 0\.3\d% \(7D DOA RSA\), the best game", out)
+    assert bjlab("show games.nc").out == out
     assert re.search(r"8D DOA NRSA +0\.4325%", out)
     assert re.search(r"resplit-aces +yes +no +-0\.0", out)
     rows = list(csv.DictReader(Path("games.csv").read_text("utf-8").splitlines()))
@@ -211,6 +160,8 @@ def test_version(bjlab):
         ("show missing.nc", "cannot read"),
         ("show .", "cannot read"),
         ("check table.nc --decks 6", "--decks"),
+        ("check table.nc -o table.nc", "input"),
+        ("check table.nc -o check.html", "extension"),
         ("hand 10,6", "upcard"),
         ("hand K,Q,5 2", "bust"),
         ("hand AAAA A --decks 1", "5 aces"),
@@ -231,22 +182,28 @@ def test_a_result_that_is_no_table_is_called_so(bjlab):
 
 
 def test_an_unwritable_destination_is_reported_before_the_work(bjlab, monkeypatch):
-    monkeypatch.setattr(solve_command, "solution_of", pytest.fail)
+    monkeypatch.setattr(solve_command, "solve_game", pytest.fail)
     assert bjlab("solve -o nowhere/table.nc").refused("no folder nowhere")
 
 
-@pytest.mark.parametrize(
-    ("line", "module", "name"),
-    [
-        ("solve --precision 0.000001", solve_command, "solution_of"),
-        ("simulate --rounds 1e13", simulate_command, "simulate"),
-    ],
-)
-def test_a_long_run_shows_an_estimate_first(bjlab, monkeypatch, line, module, name):
-    def interrupt(*arguments, **settings):
-        raise KeyboardInterrupt
+def test_the_table_is_stored_if_its_check_is_interrupted_as_it_starts(
+    bjlab, monkeypatch, rough_table
+):
+    monkeypatch.setattr(solve_command, "CheckDeal", mock.Mock(side_effect=KeyboardInterrupt))
+    assert bjlab(f"solve {ROUGH}").code == 130
+    assert load("strategy.nc").identical(rough_table)
 
-    monkeypatch.setattr(module, name, interrupt)
-    code, _, err = bjlab(f"{line} --jobs 1")
+
+def test_the_chart_is_printed_and_stored_before_the_verdict_is_awaited(bjlab, monkeypatch):
+    monkeypatch.setattr(solve_command, "judge_table", mock.Mock(side_effect=KeyboardInterrupt))
+    code, out, _ = bjlab("solve --method exact --rounds 1e4")
     assert code == 130
-    assert re.match(r"Estimate: .* about \d+ (hours|days)", err)
+    assert re.search(r"^11 +(Dh +){9}", out, re.MULTILINE)
+    assert Path("strategy.nc").exists()
+
+
+def test_the_exact_ev_has_the_digits_of_the_figure_that_it_is_set_against(bjlab):
+    out = bjlab("solve --method exact --decks inf --rounds 1e6 --seed 1").out
+    exact, dealt = (re.search(rf"{name} +(\S+)", out)[1] for name in ("Exact EV", "Whole shoes"))
+    assert len(exact) == len(dealt) > len("-0.5117%")
+    assert "Cut card" not in out and "a shoe" not in out

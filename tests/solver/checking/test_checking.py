@@ -10,7 +10,7 @@ from bjlab.sim.engine.dealing import new_shoes
 from bjlab.sim.engine.luck import new_luck
 from bjlab.sim.runtime.estimates import z_score
 from bjlab.solver import check, exact_ev, solve
-from bjlab.tables import Chart, InputError, Rules
+from bjlab.tables import Chart, InputError, Rules, save
 from bjlab.tables.game.rules import rules_to_json
 from support.games import random_rules
 from support.slow import slow
@@ -204,8 +204,14 @@ def test_settings_that_no_simulation_has_are_caught(rough_table, claim):
 
 
 def test_what_is_no_table_is_refused():
-    with pytest.raises(InputError, match="as `load` gives, not a str"):
-        check("strategy.nc")
+    with pytest.raises(InputError, match="as `load` gives, not a list"):
+        check([])
+
+
+def test_a_stored_table_is_checked_by_its_name(exact_table, tmp_path):
+    save(exact_table, tmp_path / "table.nc")
+    by_name = check(str(tmp_path / "table.nc"), rounds=1e4, seed=1)
+    assert by_name.identical(check(exact_table, rounds=1e4, seed=1))
 
 
 def test_too_few_rounds_to_compare_are_refused(exact_table):

@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from bjlab.sim.cell_trials import deals_by_row
+from bjlab.sim.cell_trials import TrialBatch, TrialTotals, deals_by_row
 from bjlab.sim.runtime.batches import Runner
 from bjlab.sim.runtime.estimates import z_score
 from bjlab.sim.runtime.streams import generator
 from bjlab.solver import solve
 from bjlab.solver.exact.odds import Odds
 from bjlab.solver.exact.strategies import Cells, analyse
-from bjlab.solver.solving.by_trials import Targets, _CellTrials, _Table
+from bjlab.solver.solving.by_trials import Targets, _CellTrials, _TableTrials
 from bjlab.tables import Chart, InputError, Rules, rules_of
-from bjlab.tables.game.actions import actions_of
-from bjlab.tables.strategy.cells import Cell
+from bjlab.tables.game.actions import Action, actions_of
+from bjlab.tables.strategy.cells import HANDS, UPCARDS, Cell
 from bjlab.tables.strategy.policy import chart_policy
 from support import reference
 from support.reference import CASINO_GAMES, GAMES
@@ -116,12 +116,27 @@ def test_another_seed_gives_another_result():
 
 
 def test_no_two_batches_share_a_stream_even_after_billions_of_trials():
-    table = _Table(Rules(), Targets(1, 1, 0.95), first_look=2**14)
+    table = _TableTrials(Rules(), Targets(1, 1, 0.95), Runner(seed=1), first_look=2**14)
     policy = chart_policy(Chart.stand_at(17), Rules())
-    cell = _CellTrials(table, policy, Cell(0, 0), deals_by_row(Rules(), 0)[0])
-    cell._looks, cell._wanted = [0, 6, 6, 0, 0], [0, 10, 20, 0, 0]  # A hit and a double
-    keys = [batch.key for batch in cell.batches(Runner(seed=1))]
+    cell = _CellTrials(table, Cell(0, 0), policy, deals_by_row(Rules(), 0)[0])
+    cell._looks = {Action.STAND: 0, Action.HIT: 6, Action.DOUBLE: 6}
+    cell._next_looks = {Action.STAND: 0, Action.HIT: 10, Action.DOUBLE: 20}
+    keys = [batch.key for batch in cell.next_batches()]
     assert len({generator(key).random() for key in keys}) == len(keys) > 2**13
+
+
+def test_one_cell_can_be_tried_on_its_own(exact_table):
+    rules = Rules()
+    deals = deals_by_row(rules, UPCARDS.index("10"))[HANDS.index("hard 16")]
+    policy = chart_policy(Chart(exact_table.play), rules)
+    batch = TrialBatch(rules, policy, deals, deals.legal, 50_000, key=(1,))
+    totals = TrialTotals()
+    totals.add(batch, batch())
+    ev, stderr, _ = totals.estimate()
+    exact = exact_table.ev.sel(hand="hard 16", upcard="10").values
+    assert deals.legal == (Action.STAND, Action.HIT, Action.DOUBLE)
+    for action in deals.legal:
+        assert abs(ev[action] - exact[action]) < 4 * stderr[action] < 0.002
 
 
 def test_both_methods_give_the_same_dataset(rough_table, exact_table):
