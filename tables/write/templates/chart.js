@@ -8,24 +8,34 @@ const MOVES = {
   Home: (row) => [row, 0],
   End: (row, column, last) => [row, last],
 };
-const SAME_SPOT = 10; // Pixels
-const NOTHING = { headline: "", values: [], verdict: "" };
+const DOUBLE_TAP_PIXELS = 10;
+const DOUBLE_TAP_MILLISECONDS = 400;
+const EMPTY_PANEL = { headline: "", values: [], verdict: "" };
 
 let cells = []; // The elements, in the order of `game.cells`
-let shown = null;
+let shown = null; // The cell that the panel describes
 let pinned = null;
-let lastClick = null; // If it was on a cell
+let lastClick = null; // Where and when it was, if it pinned a cell or closed the panel
 
 // Take up the cells that are now on the page.
 function startChart() {
   cells = [...element("blocks").querySelectorAll("td")];
   for (const cell of cells) {
-    cell.addEventListener("pointermove", (event) => point(cell, event));
-    cell.addEventListener("focus", () => focus(cell));
-    cell.addEventListener("keydown", (event) => press(cell, event));
+    cell.addEventListener("pointermove", (event) => followPointer(cell, event));
+    cell.addEventListener("focus", () => followFocus(cell));
+    cell.addEventListener("keydown", (event) => handleKey(cell, event));
   }
   for (const block of element("blocks").querySelectorAll("table")) makeTabStop(block.querySelector("td"));
+  startJumps();
   pin(null);
+}
+
+// On a phone, each section of the chart has a button that jumps to it.
+function startJumps() {
+  const sections = element("blocks").querySelectorAll("section");
+  element("blocks").querySelectorAll("nav button").forEach((button, at) => {
+    button.addEventListener("click", () => sections[at].scrollIntoView());
+  });
 }
 
 // Fill the panel with a cell's values, or empty it for null.
@@ -33,7 +43,7 @@ function show(cell) {
   shown?.classList.remove("shown");
   shown = cell;
   shown?.classList.add("shown");
-  const { headline, values, verdict, was } = game.cells[cells.indexOf(cell)] ?? NOTHING;
+  const { headline, values, verdict, was } = game.cells[cells.indexOf(cell)] ?? EMPTY_PANEL;
   element("hint").hidden = cell !== null;
   element("headline").textContent = headline;
   element("verdict").textContent = verdict;
@@ -45,6 +55,7 @@ function show(cell) {
     const row = body.insertRow();
     for (const figure of figures) row.insertCell().textContent = figure;
   }
+  element("details").scrollTop = 0;
 }
 
 // Keep the panel on a cell, or let it go for null.
@@ -62,33 +73,63 @@ function togglePin(cell) {
   uncover(cell);
 }
 
-// In a narrow window the panel may rise over the cell that it describes.
-function uncover(cell) {
-  const own = cell.getBoundingClientRect();
-  const panel = element("details").getBoundingClientRect();
-  const isBeside = own.right <= panel.left || own.left >= panel.right;
-  if (!isBeside && own.bottom > panel.top) scrollBy(0, own.bottom - panel.top + 8);
+// Unpin the cell, and give it the focus that the panel had.
+function closePanel() {
+  const cell = pinned;
+  pin(null);
+  cell?.focus({ preventScroll: true });
 }
 
-function point(cell, event) {
+// In a narrow window the panel rises over the chart. Scroll so that the cell is clear of it.
+function uncover(cell) {
+  const box = cell.getBoundingClientRect();
+  const panel = element("details").getBoundingClientRect();
+  const isBeside = box.right <= panel.left || box.left >= panel.right;
+  if (!isBeside && box.bottom > panel.top) scrollBy(0, box.bottom - panel.top + 8);
+}
+
+function followPointer(cell, event) {
   if (event.pointerType !== "touch" && !pinned && cell !== shown) show(cell);
 }
 
-// The first click may scroll the chart or raise the panel, so a second can land on anything.
-function click(event) {
-  const isRepeat = event.detail > 1 && lastClick && Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < SAME_SPOT;
-  if (isRepeat) {
+function handleClick(event) {
+  if (repeatsLastClick(event)) {
+    // The first click scrolled the chart or moved the panel, so this one could land on anything.
+    event.preventDefault();
+    event.stopPropagation();
+    if (!lastClick.closedPanel) pin(lastClick.cell);
     lastClick.cell.focus({ preventScroll: true });
-    return pin(lastClick.cell);
+    return;
   }
-  lastClick = cells.includes(event.target) ? { cell: event.target, x: event.x, y: event.y } : null;
-  if (lastClick) togglePin(lastClick.cell);
+  const spot = { x: event.x, y: event.y, time: event.timeStamp };
+  if (event.target === element("close")) {
+    const cell = pinned;
+    closePanel();
+    lastClick = { ...spot, cell, closedPanel: true, scrollY };
+  } else if (cells.includes(event.target)) {
+    lastClick = { ...spot, cell: event.target, closedPanel: false };
+    togglePin(event.target);
+  } else {
+    lastClick = null;
+  }
+}
+
+// Whether this is the second half of a double click or a double tap.
+function repeatsLastClick(event) {
+  const isByKeyboard = event.detail === 0;
+  if (!lastClick || isByKeyboard) return false;
+  const isSameSpot = Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < DOUBLE_TAP_PIXELS;
+  // A browser may count each tap as a first click.
+  const isQuick = event.timeStamp - lastClick.time < DOUBLE_TAP_MILLISECONDS;
+  const justClosed = lastClick.closedPanel && isQuick && lastClick.scrollY === scrollY;
+  return isSameSpot && (event.detail > 1 || justClosed);
 }
 
 // Tab only points, so that a pin stays while the keyboard goes elsewhere.
-function focus(cell) {
+function followFocus(cell) {
   makeTabStop(cell);
   if (!pinned) show(cell);
+  if (cell.matches(":focus-visible")) uncover(cell); // A pointer's cell must stay put until its click.
 }
 
 // Each block is one stop for Tab, at the cell that was visited last.
@@ -97,7 +138,7 @@ function makeTabStop(cell) {
   cell.tabIndex = 0;
 }
 
-function press(cell, event) {
+function handleKey(cell, event) {
   if (hasModifier(event)) return;
   if (event.key === "Enter" || event.key === " ") {
     event.preventDefault();
@@ -108,20 +149,21 @@ function press(cell, event) {
   }
 }
 
-// Up and down run through every block. The next may have fewer columns.
-function move(cell, to) {
+// Move the pin by one of MOVES. Up and down run on into the next block, which may have fewer columns.
+function move(cell, destination) {
   const rows = [...element("blocks").querySelectorAll("tbody tr")].map((row) => [...row.querySelectorAll("td")]);
   const from = rows.findIndex((row) => row.includes(cell));
-  const [row, column] = to(from, rows[from].indexOf(cell), rows[from].length - 1);
+  const [row, column] = destination(from, rows[from].indexOf(cell), rows[from].length - 1);
   const next = rows[row]?.[Math.min(column, rows[row].length - 1)] ?? cell;
   next.focus();
   if (next !== pinned) togglePin(next);
 }
 
-addEventListener("click", click);
-element("close").addEventListener("click", () => pin(null));
+addEventListener("click", handleClick, { capture: true });
 addEventListener("keydown", (event) => {
-  if (event.key === "Escape") pin(null);
+  if (event.key !== "Escape") return;
+  if (element("details").contains(document.activeElement)) closePanel();
+  else pin(null);
 });
 element("by-margin").addEventListener("change", (event) => {
   document.body.classList.toggle("by-margin", event.target.checked);

@@ -1,54 +1,66 @@
 // Real cards for a question of practice, drawn from the game's shoe.
+// A hand on the table is { question, deal, cards }. The deal gives ranks, as in "8,6", and costs.
+// The cards are places in `game.shoe`: the dealer's, and then the player's.
 
 function anyOf(items) {
   return items[Math.floor(Math.random() * items.length)];
 }
 
-// A card of each rank, or null if the shoe has too few. None is drawn oftener than the shoe holds it.
-function draw(ranks) {
-  const shoe = game.shoe.map((card) => ({ ...card }));
-  const drawn = ranks.map((rank) => {
-    const alike = shoe.filter((card) => card.rank === rank);
-    let place = Math.random() * alike.reduce((sum, card) => sum + card.copies, 0);
-    const card = alike.find((each) => (place -= each.copies) < 0);
-    if (card) card.copies -= 1;
-    return card;
+function ranksIn(text) {
+  return text ? text.split(",") : [];
+}
+
+function dealHand(question) {
+  const deal = anyOf(question.deals);
+  return { question, deal, cards: drawCards([...ranksIn(deal.dealer), ...ranksIn(deal.held)]) };
+}
+
+// Draw a card of each rank. None is drawn oftener than the shoe holds it.
+function drawCards(ranks) {
+  const copiesLeft = game.shoe.map((card) => card.copies);
+  return ranks.map((rank) => {
+    const place = pickByWeight(game.shoe.map((card, at) => (card.rank === rank ? copiesLeft[at] : 0)));
+    copiesLeft[place] -= 1;
+    return place;
   });
-  return drawn.every(Boolean) ? drawn : null;
 }
 
-// The dealer's cards and the player's, who has none if only the total is asked.
-function dealFor(question) {
-  const hands = question.deals.length ? question.deals : [[]];
-  const deals = question.dealers.flatMap((dealer) =>
-    hands.flatMap((hand) => {
-      const cards = draw([...dealer, ...hand]);
-      return cards ? [{ dealer: cards.slice(0, dealer.length), held: cards.slice(dealer.length) }] : [];
-    }),
-  );
-  return anyOf(deals);
+// Choose an index, with a chance in proportion to its weight.
+function pickByWeight(weights) {
+  let remaining = Math.random() * weights.reduce((sum, weight) => sum + weight);
+  return weights.findIndex((weight) => {
+    remaining -= weight;
+    return remaining < 0;
+  });
 }
 
-// What the question says of these very cards, if they are best played otherwise than their cell.
-function exceptionFor(question, { dealer, held }) {
-  const areOf = (cards, ranks) => cards.map((card) => card.rank).sort().join() === [...ranks].sort().join();
-  return question.exceptions.find((each) => areOf(held, each.cards) && (!each.dealer || areOf(dealer, each.dealer)));
-}
+function showHand({ question, deal, cards }) {
+  const faces = cards.map((place) => makeFaceUpCard(game.shoe[place]));
+  const dealerCount = ranksIn(deal.dealer).length;
+  element("upcard").replaceChildren(...faces.slice(0, dealerCount));
+  if (question.hole) element("upcard").append(makeCard(question.hole, "hole"));
+  element("dealer").textContent = question.hole || dealerCount > 1 ? `Dealer: ${question.upcard}` : "Dealer";
 
-function showDeal(question, { dealer, held }) {
-  element("upcard").replaceChildren(...dealer.map(faceUp));
-  if (question.hole) element("upcard").append(cardOf(question.hole, "hole"));
-  element("dealer").textContent = question.hole || dealer.length > 1 ? `Dealer: ${question.upcard}` : "Dealer";
-  element("held").replaceChildren(...(held.length ? held.map(faceUp) : [cardOf(question.hand, "total")]));
-  if (held.length && question.block === "doubled") element("held").lastChild.classList.add("for-double");
+  const notes = [game.notes[question.block]];
+  if (!deal.held) {
+    element("held").replaceChildren(makeCard(question.hand, "total"));
+    notes.push("This table does not say which cards play otherwise, so it deals totals. Solve it again for cards.");
+  } else {
+    element("held").replaceChildren(...faces.slice(dealerCount));
+    if (question.block === "doubled") {
+      element("held").lastChild.classList.add("for-double");
+      notes.push("The double's card lies across.");
+    }
+  }
   element("hand").textContent = `Your hand: ${question.hand}`;
+  element("note").textContent = notes.join(" ").trim();
 }
 
-function faceUp({ face, suit, red }) {
-  return cardOf(`${face}\n${suit}\ufe0e`, red ? "red" : "black"); // The suit not as an emoji
+function makeFaceUpCard({ face, suit, red }) {
+  return makeCard(`${face}\n${suit}\ufe0e`, red ? "red" : "black"); // U+FE0E keeps the suit from being an emoji.
 }
 
-function cardOf(text, kind) {
+function makeCard(text, kind) {
   const card = document.createElement("span");
   card.className = `card ${kind}`;
   card.textContent = text;

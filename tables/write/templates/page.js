@@ -4,7 +4,7 @@
 const element = (id) => document.getElementById(id);
 const data = JSON.parse(element("data").textContent);
 
-// The game that is on show: what the panel says of its `cells`, and all that practice needs.
+// The game that is on show: `cells` for the panel, and `questions`, `shoe` and `notes` for practice.
 let game = data;
 
 function plural(count, noun) {

@@ -1,19 +1,19 @@
-// The record of practice: a score and the missed cells for each game, which the browser keeps.
+// The record of practice: a score and the missed hands for each game, which the browser keeps.
 
-const BLANK = { hands: 0, right: 0, cost: 0, missed: [] };
+const BLANK_RECORD = { hands: 0, right: 0, cost: 0, missed: [] };
 const unstored = new Map(); // For a browser that is set to store nothing, or has no room left
 
 function recordKey() {
   return `bjlab practice: ${game.rules}`;
 }
 
-// It is read anew each time, since another tab may have added to it.
+// The record is read anew each time, since another tab may have added to it.
 function readRecord() {
   if (unstored.has(recordKey())) return unstored.get(recordKey());
   try {
-    return { ...BLANK, ...JSON.parse(localStorage.getItem(recordKey())) };
+    return { ...BLANK_RECORD, ...JSON.parse(localStorage.getItem(recordKey())) };
   } catch {
-    return BLANK;
+    return BLANK_RECORD;
   }
 }
 
@@ -26,22 +26,38 @@ function writeRecord(record) {
   }
 }
 
-function nameOf(question) {
+function cellName(question) {
   return `${question.hand} v ${question.upcard}`;
 }
 
-function missedQuestions() {
-  const missed = new Set(readRecord().missed);
-  return game.questions.filter((question) => missed.has(nameOf(question)));
+function dealName(deal) {
+  return `${deal.held} v ${deal.dealer}`;
 }
 
-function addToRecord(question, isRight, cost) {
+// Lay out a miss again, with the very cards that were missed. Give null if its cell is not asked.
+// The page of another table of this game may have stored other cards, or only the cell's name.
+function handOfMiss(miss) {
+  const question = game.questions.find((each) => cellName(each) === (miss.cell ?? miss));
+  if (!question) return null;
+  const deal = question.deals.find((each) => dealName(each) === miss.deal);
+  return deal ? { question, deal, cards: miss.cards, miss } : { ...dealHand(question), miss };
+}
+
+function missedHands() {
+  return readRecord().missed.map(handOfMiss).filter(Boolean);
+}
+
+// Only a right answer to the same ranks clears a miss: other cards of its cell may play otherwise.
+function addToRecord(hand, isRight, cost) {
   const record = readRecord();
-  const others = record.missed.filter((name) => name !== nameOf(question));
+  const miss = { cell: cellName(hand.question), deal: dealName(hand.deal), cards: hand.cards };
+  const isThisHand = (other) =>
+    (other.cell === miss.cell && other.deal === miss.deal) || JSON.stringify(other) === JSON.stringify(hand.miss);
+  const otherMisses = record.missed.filter((other) => !isThisHand(other));
   writeRecord({
     hands: record.hands + 1,
     right: record.right + (isRight ? 1 : 0),
     cost: record.cost + (isRight ? 0 : cost),
-    missed: isRight ? others : [...others, nameOf(question)],
+    missed: isRight ? otherMisses : [...otherMisses, miss],
   });
 }

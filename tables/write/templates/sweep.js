@@ -9,21 +9,21 @@ const controls = [...element("controls").querySelectorAll("fieldset")].map((fiel
   radios: [...fieldset.querySelectorAll("input")],
 }));
 
-// A game's place has, for each rule, the number of its value.
-let onShow = null;
-let before = null; // The game that was on show before, which is compared with unless one is held
+// A game's place in the sweep is a list with, for each control, the index of its value.
+let currentPlace = null;
+let previousPlace = null; // The game that was shown before, which is compared with unless one is held
 
 function address() {
   return new URLSearchParams(location.hash.slice(1));
 }
 
-// A rule that the address does not give has its first value.
+// Read a place from the address. A rule that it does not give has its first value.
 function placeIn(fields, prefix = "") {
-  const valueOf = ({ menu, radios }) => radios.findIndex(({ value }) => value === fields.get(prefix + menu.name));
-  return controls.map((control) => Math.max(0, valueOf(control)));
+  const indexOfValue = ({ menu, radios }) => radios.findIndex(({ value }) => value === fields.get(prefix + menu.name));
+  return controls.map((control) => Math.max(0, indexOfValue(control)));
 }
 
-function heldIn(fields) {
+function heldPlaceIn(fields) {
   return [...fields.keys()].some((name) => name.startsWith(HELD)) ? placeIn(fields, HELD) : null;
 }
 
@@ -36,62 +36,65 @@ function goTo(place, held) {
 }
 
 // The games are listed with the last rule varying fastest.
-function numberOf(place) {
-  return place.reduce((number, value, rule) => number * controls[rule].radios.length + value, 0);
+function gameIndex(place) {
+  return place.reduce((index, value, rule) => index * controls[rule].radios.length + value, 0);
 }
 
 async function unpack(place) {
-  const bytes = Uint8Array.from(atob(data.packed[numberOf(place)]), (char) => char.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(data.packed[gameIndex(place)]), (char) => char.charCodeAt(0));
   const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(text).json();
 }
 
 async function followAddress() {
-  const [hash, place, held] = [location.hash, placeIn(address()), heldIn(address())];
+  const hash = location.hash;
+  const place = placeIn(address());
+  const held = heldPlaceIn(address());
   controls.forEach(({ menu, radios }, rule) => {
     menu.selectedIndex = place[rule];
     radios[place[rule]].checked = true;
   });
   element("hold").checked = held !== null;
-  const isNew = onShow === null || numberOf(place) !== numberOf(onShow);
-  const previous = isNew ? onShow : before;
+  const isNew = currentPlace === null || gameIndex(place) !== gameIndex(currentPlace);
+  const previous = isNew ? currentPlace : previousPlace;
   const otherPlace = held ?? previous;
   const [chosen, other] = await Promise.all([unpack(place), otherPlace && unpack(otherPlace)]);
   if (hash !== location.hash) return; // A later change has overtaken this.
 
-  [onShow, before] = [place, previous];
+  currentPlace = place;
+  previousPlace = previous;
   showGame(chosen, other);
-  const changes = other ? summary(other, differences(otherPlace)) : "Change a rule, and the cells that change are ringed.";
-  element("changes").textContent = unknownIn(address()) + changes;
+  const changes = other ? summarizeChanges(other, differingRules(otherPlace)) : "Change a rule, and the cells that change are ringed.";
+  element("changes").textContent = warnOfUnknownFields(address()) + changes;
 }
 
 function showGame(chosen, other) {
   const wasPinned = game.cells[cells.indexOf(pinned)];
-  const isAnother = chosen.rules !== game.rules;
+  const isAnotherGame = chosen.rules !== game.rules;
   game = chosen;
   for (const [id, markup] of Object.entries(game.slots)) element(id).innerHTML = markup;
   document.title = `${element("heading").textContent}: ${game.rules}`;
   startChart();
-  if (isAnother) startPractice();
+  if (isAnotherGame) startPractice();
   if (other) markChanges(other);
-  if (wasPinned) pin(cells[numberOfCell(game, wasPinned.rows[0], wasPinned.upcard)] ?? null);
+  if (wasPinned) pin(cells[cellIndex(game, wasPinned.rows[0], wasPinned.upcard)] ?? null);
 }
 
-// A bookmark may be older than the page.
-function unknownIn(fields) {
+// A bookmark may be older than the page, and name a game that it lacks.
+function warnOfUnknownFields(fields) {
   const isKnown = ([name, value]) =>
     controls.some(({ radios }) => radios.some((radio) => radio.name === name.replace(HELD, "") && radio.value === value));
   const unknown = [...fields].filter((field) => !isKnown(field)).map((field) => field.join("="));
   return unknown.length ? `This page has no game with ${unknown.join(", ")}. ` : "";
 }
 
-function numberOfCell(anyGame, row, upcard) {
+function cellIndex(anyGame, row, upcard) {
   return anyGame.cells.findIndex((cell) => cell.upcard === upcard && cell.rows.includes(row));
 }
 
 // What a game's chart says for a row, even one that it leaves out for having nothing to add.
 function playIn(other, row, upcard) {
-  const cell = other.cells[numberOfCell(other, row, upcard)];
+  const cell = other.cells[cellIndex(other, row, upcard)];
   if (cell) return cell.words;
   if (row.startsWith("doubled")) return "stand";
   if (row.includes("-card")) return "as its total";
@@ -100,9 +103,9 @@ function playIn(other, row, upcard) {
 
 // Ring the cells that the other game plays differently.
 function markChanges(other) {
-  const shared = columnsOf(other);
+  const otherColumns = columnsOf(other);
   game.cells.forEach((cell, at) => {
-    if (!shared.has(cell.upcard)) return;
+    if (!otherColumns.has(cell.upcard)) return;
     const row = cell.rows.find((each) => playIn(other, each, cell.upcard) !== cell.words);
     if (!row) return;
     cell.was = playIn(other, row, cell.upcard);
@@ -113,25 +116,25 @@ function markChanges(other) {
 }
 
 // The rules in which the game at a place differs from the one on show, as its controls name them.
-function differences(place) {
+function differingRules(place) {
   return controls.flatMap((control, rule) => {
-    if (place[rule] === onShow[rule]) return [];
+    if (place[rule] === currentPlace[rule]) return [];
     return [`${control.caption}: ${control.radios[place[rule]].value}`];
   });
 }
 
-function summary(other, rules) {
+function summarizeChanges(other, rules) {
   if (rules.length === 0) return "This is the game that the others are compared with.";
   const names = game.cells.flatMap((cell) => cell.changedAt ?? []);
   const count = names.length ? plural(names.length, "cell") : "No cell";
   const named = names.length && names.length <= MOST_NAMED ? `: ${names.join(", ")}` : "";
   const from = `“${rules.join("; ")}” (${other.edge.toLowerCase()})`;
-  const shared = columnsOf(other);
-  if (!game.cells.some((cell) => shared.has(cell.upcard))) {
+  const otherColumns = columnsOf(other);
+  if (!game.cells.some((cell) => otherColumns.has(cell.upcard))) {
     return `No cell is compared with ${from}, whose chart has other columns.`;
   }
-  const own = rowsOf(game);
-  const gone = [...rowsOf(other)].filter((row) => !own.has(row)).length;
+  const rows = rowsOf(game);
+  const gone = [...rowsOf(other)].filter((row) => !rows.has(row)).length;
   const dropped = gone ? ` This game does without ${plural(gone, "row")} of that one.` : "";
   return `${count} changed from ${from}${named}.${dropped}`;
 }
@@ -150,7 +153,7 @@ if (controls.length) {
   element("controls").addEventListener("change", ({ target }) => {
     const fields = address();
     fields.set(target.name, target.value);
-    goTo(placeIn(fields), heldIn(fields));
+    goTo(placeIn(fields), heldPlaceIn(fields));
   });
   element("hold").addEventListener("change", ({ target }) => {
     const place = placeIn(address());
@@ -158,7 +161,7 @@ if (controls.length) {
   });
   // Where the controls stay in view, the chart's own headings stop below them.
   new ResizeObserver(() => {
-    document.body.style.setProperty("--controls", `${element("controls").offsetHeight}px`);
+    document.body.style.setProperty("--controls-height", `${element("controls").offsetHeight}px`);
   }).observe(element("controls"));
   addEventListener("hashchange", followAddress);
   followAddress();

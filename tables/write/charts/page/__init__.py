@@ -4,7 +4,7 @@ What differs between games is the blocks of `templates/page.html`, the details o
 and the questions for practice. The first game is written into the page, which so has a chart even
 without scripts. A sweep's games are each compressed, and the script unpacks the chosen one.
 
-The page's policy lets nothing load and nothing run but its own style and script.
+The page's content security policy lets nothing load and nothing run but its own style and script.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ import numpy as np
 
 from ....errors import InputError
 from ....lazy import xr
+from ....results.hand_costs import read_hand_costs
 from ....results.kinds import TABLE
 from ....results.schema import rules_of
 from ...templates import template
@@ -26,9 +27,8 @@ from .. import captions
 from ..layout import table_layout
 from ..panels import narrowed
 from . import words
-from .cells import MARGIN_STEPS, cells_of, details_of
-from .choices import choices_of
-from .practice import questions, shoe_of
+from .cells import MARGIN_STEPS, cells_in_line, describe_cell, read_choices
+from .practice import list_questions, list_shoe
 
 MAX_GAMES = 300
 
@@ -40,18 +40,20 @@ Game = dict[str, Any]  # The variables that the template's blocks read
 
 
 def page(table: xr.Dataset) -> bytes:
-    return _document(_game(table), controls=[], packed=[])
+    """Write the page of one solved table."""
+    return _render_page(_describe_game(table), controls=[], packed=[])
 
 
 def sweep_page(sweep: xr.Dataset) -> bytes:
-    """Its games are in the sweep's order, the last rule varying fastest."""
+    """Write one page for all of a sweep's games, with a control for each varied rule."""
     ensure_fits_a_page(sweep.rules.size)
     varied = list(map(str, sweep.rules.dims))
-    places = (dict(zip(varied, at, strict=True)) for at in np.ndindex(sweep.rules.shape))
-    games = (_game(TABLE.checked(sweep.isel(place))) for place in places)
+    # The script finds a game by this order, in which the last rule varies fastest.
+    places = (dict(zip(varied, index, strict=True)) for index in np.ndindex(sweep.rules.shape))
+    games = (_describe_game(TABLE.checked(sweep.isel(place))) for place in places)
     first = next(games)
-    controls = [words.control(name, sweep[name].values.tolist()) for name in varied]
-    return _document(first, controls, packed=[_packed(first), *map(_packed, games)])
+    controls = [words.make_control(name, sweep[name].values.tolist()) for name in varied]
+    return _render_page(first, controls, packed=[_pack_game(first), *map(_pack_game, games)])
 
 
 def ensure_fits_a_page(games: int) -> None:
@@ -61,47 +63,54 @@ def ensure_fits_a_page(games: int) -> None:
         )
 
 
-def _game(table: xr.Dataset) -> Game:
-    rules, choices, layout = rules_of(table), choices_of(table), table_layout(table)
-    whose, size, certainty = captions.edge_of(table)
+def _describe_game(table: xr.Dataset) -> Game:
+    rules = rules_of(table)
+    choices = read_choices(table)
+    layout = table_layout(table)
+    edge = captions.edge_of(table)
     panels = {panel: layout.blocks_in(panel) for panel in narrowed(layout.panels)}
     cells = {
-        (panel, line.label): cells_of(line, panel, layout.columns, choices)
+        (panel, line.label): cells_in_line(line, panel, layout.columns, choices)
         for panel, blocks in panels.items()
         for block in blocks
         for line in block.lines
     }
-    by_cards, shown = "exceptions" in table, [b for blocks in panels.values() for b in blocks]
-    block_notes = {block.name: captions.block_note(block.name, rules) for block in shown}
+    block_notes = {
+        block.name: captions.block_note(block.name, rules)
+        for blocks in panels.values()
+        for block in blocks
+    }
     return {
         "title": captions.title_of(rules),
         "rules": rules,
         "phrases": captions.rules_in_words(rules),
-        "edge": f"{whose} {size}",
-        "certainty": certainty,
+        "edge": f"{edge.whose} {edge.size}",
+        "certainty": edge.certainty,
         "confidence": None if captions.is_exact(table) else captions.confidence_of(table),
-        "legend": words.keys(layout),
+        "legend": words.make_legend(layout),
         "notes": [
+            *words.explain_hole_groups(rules),
             *(note for note in layout.notes if note not in block_notes.values()),
             captions.exceptions_note(table),
         ],
         "block_notes": block_notes,
         "has_longer": any(line.longer for line in layout.lines),
         "panels": panels,
+        "titles": {panel: words.name_section(panel, layout, rules) for panel in panels},
         "cells": cells,
-        "terms": words.terms(rules, layout),
+        "terms": words.define_terms(rules, layout),
         "provenance": captions.provenance(table),
         "for_script": {
-            "cells": [details_of(cell, table) for line in cells.values() for cell in line],
+            "cells": [describe_cell(cell, table) for line in cells.values() for cell in line],
             "rules": str(rules),
-            "shoe": shoe_of(rules),
-            "questions": questions(rules, choices, by_cards=by_cards),
-            "notes": words.practice_notes(rules, by_cards=by_cards),
+            "shoe": list_shoe(rules),
+            "questions": list_questions(rules, choices, read_hand_costs(table)),
+            "notes": words.write_practice_notes(rules),
         },
     }
 
 
-def _document(game: Game, controls: list[words.Control], packed: list[str]) -> bytes:
+def _render_page(game: Game, controls: list[words.Control], packed: list[str]) -> bytes:
     style = "\n".join(template(name).render() for name in _STYLES)
     script = "\n".join(template(name).render() for name in _SCRIPTS)
     text = template("page.html").render(
@@ -116,10 +125,10 @@ def _document(game: Game, controls: list[words.Control], packed: list[str]) -> b
     return text.encode()
 
 
-def _packed(game: Game) -> str:
-    """With the markup of each block, for the script to put in the element of the same name."""
-    page = template("page.html")
-    slots = {name: "".join(render(page.new_context(game))) for name, render in page.blocks.items()}
+def _pack_game(game: Game) -> str:
+    """Compress a game, with the markup that the script puts in the element named for each block."""
+    html = template("page.html")
+    slots = {name: "".join(render(html.new_context(game))) for name, render in html.blocks.items()}
     data = game["for_script"] | {"slots": slots, "edge": game["edge"]}
     text = json.dumps(data, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

@@ -1,4 +1,4 @@
-"""The questions of practice mode: for each cell, hands that make it and what each answer costs.
+"""The questions of Practice: for each cell, the cards to deal and what each answer costs with them.
 
 A question's weight is the chance of its cards, times the cost of the next best action. That cost is
 capped, or else standing on 19 and 20 would crowd out all that there is to learn.
@@ -7,33 +7,53 @@ capped, or else standing on 19 and 20 would crowd out all that there is to learn
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
-from typing import Any
+from functools import cache, partial
+from itertools import islice, product
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ....game.actions import EQUAL, Action, actions_of
-from ....game.cards import RANK_NAMES, Cards
+from ....game.card_sets import by_composition
+from ....game.cards import PIPS, RANK_NAMES, TEN, Cards, is_pair, show_cards
+from ....game.definition import Hand, actions, actions_against_any, split, step
 from ....game.hole_groups import HIDDEN, SHOWN
 from ....game.real_cards import PACK, real_counts
 from ....game.rules import Rules, is_infinite
-from ....game.sights import Sights
+from ....results.hand_costs import HandCosts, cards_label, dealer_label
 from ....strategy.cell_hands import cell_hands, choice_chances
-from ....strategy.cells import BLOCKS, AddedRow, Cell, added_rows, total_row
+from ....strategy.cells import (
+    BLOCKS,
+    PAIR_ROWS,
+    AddedRow,
+    Cell,
+    Row,
+    added_rows,
+    dealt_row,
+    total_row,
+)
 from ..compact import block_name
-from .choices import Choice
-from .deals import deals_of, likeliest
+from .cells import Choice
 
-MOST_COST = 0.2  # In bets
-_SELDOM = 0.1  # A rough share of the hands with given cards that are doubled, or free
+_MOST_COST = 0.2  # In bets
+_DOUBLED_OR_FREE_SHARE = 0.1  # Roughly, of the hands that hold given cards
 _NEAR = 2  # The most columns, points or cards between a special cell and its neighbours
 _ENDLESS = 10**6  # Copies of each card, which stand for an infinite shoe
+_HANDS_PER_CELL = 4
+_PRICED_DIGITS = 5
 
-Question = dict[str, Any]
+Json = dict[str, Any]
 
 
-def shoe_of(rules: Rules) -> list[dict[str, Any]]:
-    """Each real card that the game's shoe holds."""
+class _Deal(NamedTuple):
+    """Ranks to put on the table."""
+
+    held: Cards  # In the order in which they come. Empty if only the total is asked.
+    dealer: str  # As `dealer_label` names what is seen
+
+
+def list_shoe(rules: Rules) -> list[Json]:
+    """List each real card that the game's shoe holds, with its number of copies."""
     times = _ENDLESS if is_infinite(rules) else 1
     return [
         card._asdict() | {"rank": RANK_NAMES[card.rank], "red": card.is_red, "copies": n * times}
@@ -42,114 +62,216 @@ def shoe_of(rules: Rules) -> list[dict[str, Any]]:
     ]
 
 
-def questions(rules: Rules, choices: list[list[Choice]], *, by_cards: bool) -> list[Question]:
-    """For every cell that a round can start in, and the added ones that have something to teach.
+def list_questions(rules: Rules, choices: list[list[Choice]], costs: HandCosts) -> list[Json]:
+    """Ask each cell that a round can start in, and the added ones that have something to teach."""
+    cells = [
+        (group, Cell(row, column))
+        for group, rows in BLOCKS.items()
+        for row, column in product(rows, range(len(choices[0])))
+    ]
+    cells += [("added", cell) for cell in sorted(_special_cells(rules, choices))]
+    examiner = _Examiner(rules, choices, costs)
+    questions = (examiner.ask(group, *cell) for group, cell in cells)
+    return [question for question in questions if question]
 
-    Unless the best play is known `by_cards`, a cell of several hands is asked by its total alone.
+
+class _Examiner:
+    """Writes the questions of one game."""
+
+    def __init__(self, rules: Rules, choices: list[list[Choice]], costs: HandCosts) -> None:
+        self.choices = choices
+        self.costs = costs
+        self.hands = cell_hands(rules)
+        self.sights = self.hands.sights
+        self.chances = choice_chances(rules).sum(axis=-1) * ~self.hands.spare  # [sight, hand]
+        self.kinds = {row: kind for kind, row in added_rows(rules).items()}
+        self.orders = cache(partial(_orders_to_deal, rules))
+        self.dealers: list[dict[str, int]] = [{} for _ in self.sights.columns]  # Sights by label
+        for column, dealers in enumerate(self.dealers):
+            for sight in self.sights.in_column(column):
+                dealers[dealer_label(self.sights, sight)] = sight
+
+    def ask(self, group: str, row: Row, column: int) -> Json | None:
+        """Write a cell's question, unless the cell is never dealt or offers no choice."""
+        choice = self.choices[row][column]
+        if len(choice.values) < 2:
+            return None
+        deals = self._possible_deals(row, column)
+        priced = [deal for deal in deals if self._stored_costs(choice, deal)]
+        deals = self._in_playing_order(priced or deals, row, column)
+        if not deals:
+            return None
+        has_several_hands = len({cards_label(deal.held) for deal in deals}) > 1
+        if has_several_hands and not priced:  # Only their mean is known, so ask the total.
+            deals = list(dict.fromkeys(deal._replace(held=()) for deal in deals))
+
+        kind = self.kinds.get(row)
+        sights = self.sights.in_column(column)
+        chance = self.chances[sights, :][:, self.hands.rows == row].sum()
+        question = {
+            "group": group,
+            "block": block_name(kind) if kind else group,
+            "hand": choice.hand,
+            "upcard": self.sights.columns[column],
+            "weight": _weight(choice, chance, kind),
+            "byCards": bool(priced),
+            "digits": _PRICED_DIGITS if priced else choice.digits,
+            "answers": _answers(choice, by_cards=bool(priced)),
+            "deals": [self._describe_deal(choice, deal, column) for deal in deals],
+        }
+        if self.sights.hole_card not in (HIDDEN, SHOWN):
+            question["hole"] = self.sights.hole_name(sights[0])
+        return question
+
+    def _possible_deals(self, row: Row, column: int) -> list[_Deal]:
+        """List the cell's deals, the likeliest first. A pair is dealt only for its own row."""
+        in_row = np.flatnonzero(self.hands.rows == row)
+        chances = {}
+        for dealer, sight in self.dealers[column].items():
+            for hand in in_row[self.chances[sight, in_row] > 0].tolist():
+                cards = by_composition().cards[self.hands.sets[hand]]
+                if row in PAIR_ROWS or not is_pair(cards):
+                    chances[_Deal(cards, dealer)] = self.chances[sight, hand]
+        return sorted(chances, key=lambda deal: -chances[deal])
+
+    def _in_playing_order(self, deals: list[_Deal], row: Row, column: int) -> list[_Deal]:
+        """Keep a few hands of an added row, each in an order in which its cards can come.
+
+        Doubled hands are those that the chart doubles, if there are any.
+        """
+        kind = self.kinds.get(row)
+        if kind is None:
+            return deals
+        ordered = [
+            deal._replace(held=order) for deal in deals for order in self.orders(kind, deal.held)
+        ]
+        if kind.doubled:
+            ordered = [deal for deal in ordered if self._doubles(deal.held[:2], column)] or ordered
+        kept = list(dict.fromkeys(deal.held for deal in ordered))[:_HANDS_PER_CELL]
+        return [deal for deal in ordered if deal.held in kept]
+
+    def _doubles(self, cards: Cards, column: int) -> bool:
+        return self.choices[dealt_row(cards)][column].play.startswith("D")
+
+    def _stored_costs(self, choice: Choice, deal: _Deal) -> list[float] | None:
+        """Look up what each answer costs with these cards, against the chart's answer."""
+        costs = self.costs.get((choice.hand, cards_label(deal.held), deal.dealer), {})
+        answers = [str(value.action) for value in choice.values]
+        if not all(answer in costs for answer in answers):
+            return None
+        return [round(costs[answer] - costs[answers[0]], 6) for answer in answers]
+
+    def _describe_deal(self, choice: Choice, deal: _Deal, column: int) -> Json:
+        upcard = self.sights.upcards[self.dealers[column][deal.dealer]]
+        return {
+            "dealer": deal.dealer if self.sights.hole_card == SHOWN else RANK_NAMES[upcard],
+            "held": show_cards(deal.held),
+            "costs": self._stored_costs(choice, deal) or _cell_costs(choice, deal),
+        }
+
+
+def _cell_costs(choice: Choice, deal: _Deal) -> list[float]:
+    """Price each answer by the cell's values, corrected by any exception for these cards."""
+    charted = choice.values[0]
+    costs = {str(value.action): charted.ev - value.ev for value in choice.values}
+    for exception in choice.exceptions:
+        is_dealt = exception.cards == cards_label(deal.held)
+        is_dealt = is_dealt and exception.dealer in ("", deal.dealer)
+        if is_dealt and exception.instead_of == str(charted.action) and exception.best in costs:
+            costs[exception.best] = -exception.gain
+    figures = choice.digits + 1
+    return [float(f"{cost:.{figures}g}") if abs(cost) > EQUAL else 0 for cost in costs.values()]
+
+
+def _answers(choice: Choice, *, by_cards: bool) -> list[Json]:
+    """List the legal answers, the chart's first. Costs by cards are exact, and have no ties."""
+    charted = choice.values[0]
+    answers = []
+    for value in choice.values:
+        answer: Json = {"action": str(value.action), "word": choice.names[value.action]}
+        # A cost's interval is at most the sum of the intervals of its two EVs.
+        half_width = round(charted.half_width + value.half_width, choice.digits)
+        if half_width and not by_cards:
+            answer["halfWidth"] = half_width
+        answers.append(answer)
+    if choice.tie and not by_cards:
+        answers[1]["tied"] = True
+    return answers
+
+
+def _weight(choice: Choice, chance: float, kind: AddedRow | None) -> float:
+    """Weigh a question, to three figures, which keeps the page small."""
+    if kind and (kind.doubled or kind.free):
+        chance *= _DOUBLED_OR_FREE_SHARE
+    cost = min(max(choice.margin, EQUAL), _MOST_COST)
+    return float(f"{chance * cost:.3g}")
+
+
+def _special_cells(rules: Rules, choices: list[list[Choice]]) -> set[Cell]:
+    """Find the added cells in which the usual rows mislead.
+
+    Their neighbours are asked too, so that no single answer is always right.
     """
-    hands = cell_hands(rules)
-    sights, by_sight = hands.sights, choice_chances(rules).sum(axis=-1) * ~hands.spare
-    chances = sights.by_column(by_sight)
-    kinds = {row: kind for kind, row in added_rows(rules).items()}
-    asked = []
-    for group, (row, column) in _cells(rules, choices):
-        choice, kind, own = choices[row][column], kinds.get(row), hands.rows == row
-        held = likeliest(hands.sets[own], chances[column, own], row)
-        deals = deals_of(rules, kind, held, [line[column] for line in choices])
-        if deals and len(choice.values) > 1:
-            question = {
-                "group": group,
-                "block": block_name(kind) if kind else group,
-                "hand": choice.hand,
-                "upcard": sights.columns[column],
-                **_dealers(sights, column, by_sight[:, own].sum(axis=1)),
-                "deals": list(map(_names, deals)) if by_cards or len(held) == 1 else [],
-                "exceptions": list(_exceptions(choice, deals)),
-                "weight": _weight(choice, chances[column, own].sum(), kind),
-                "digits": choice.digits,
-                "answers": _answers(choice),
-            }
-            asked.append(question)
-    return asked
-
-
-def _cells(rules: Rules, choices: list[list[Choice]]) -> Iterator[tuple[str, Cell]]:
-    """Each with its group."""
+    rows = added_rows(rules)
     columns = range(len(choices[0]))
-    for name, rows in BLOCKS.items():
-        yield from ((name, Cell(*at)) for at in product(rows, columns))
-    yield from (("added", cell) for cell in sorted(_special(rules, choices)))
-
-
-def _special(rules: Rules, choices: list[list[Choice]]) -> set[Cell]:
-    """The added cells in which the usual rows mislead, with others so that no one answer serves."""
-    rows, columns, cells = added_rows(rules), range(len(choices[0])), set()
+    cells = set()
     for (kind, row), column in product(rows.items(), columns):
-        if _is_news(kind, choices[row][column], choices, column):
-            cells |= {Cell(row, at) for at in columns if abs(at - column) <= _NEAR}
-            cells |= {Cell(rows[other], column) for other in _near(kind) if other in rows}
+        usual_play = "S" if kind.doubled else choices[total_row(kind.total)][column].play
+        if _misleads(usual_play, choices[row][column]):
+            cells |= {Cell(row, other) for other in columns if abs(other - column) <= _NEAR}
+            cells |= {Cell(rows[other], column) for other in _nearby_rows(kind) if other in rows}
     return cells
 
 
-def _is_news(kind: AddedRow, choice: Choice, choices: list[list[Choice]], column: int) -> bool:
-    """Whether a player who knew only the usual rows would get this added cell wrong."""
-    usual = "S" if kind.doubled else choices[total_row(kind.total)][column].play
+def _misleads(play: str, choice: Choice) -> bool:
+    """Whether a player who followed this play would get the cell wrong."""
     legal = {value.action for value in choice.values}
-    guess = next((action for action in actions_of(usual) if action in legal), Action.STAND)
+    guess = next((action for action in actions_of(play) if action in legal), Action.STAND)
     return bool(legal) and guess != choice.values[0].action
 
 
-def _near(kind: AddedRow) -> Iterator[AddedRow]:
-    """With points, or cards, more or less."""
+def _nearby_rows(kind: AddedRow) -> Iterator[AddedRow]:
+    """Yield the rows with a few points, or a few cards, more or less."""
     for change in range(-_NEAR, _NEAR + 1):
         yield kind._replace(total=kind.total._replace(points=kind.total.points + change))
         yield kind._replace(cards=kind.cards + change)
 
 
-def _dealers(sights: Sights, column: int, chances: np.ndarray) -> dict[str, Any]:
-    """The ways to deal the cards that are seen in the column, from `chances[sight]`."""
-    dealt = [sight for sight in sights.in_column(column) if chances[sight] > 0]
-    if sights.hole_card == SHOWN:
-        return {"dealers": [_names((sights.upcards[at], *sights.group(at))) for at in dealt]}
-    hole = {} if sights.hole_card == HIDDEN else {"hole": sights.hole_name(dealt[0])}
-    return {"dealers": [_names((sights.upcards[dealt[0]],))], **hole}
+def _orders_to_deal(rules: Rules, kind: AddedRow, cards: Cards) -> list[Cards]:
+    """Choose one order for these cards, or if doubled, one for each card that may be last."""
+    orders = _ways_to_reach(rules, kind, cards)
+    if kind.doubled:
+        return [order for order in orders if order[0] <= order[1]]
+    return list(islice(orders, 1))
 
 
-def _names(cards: Cards) -> list[str]:
-    return [RANK_NAMES[card] for card in cards]
+def _ways_to_reach(rules: Rules, kind: AddedRow, cards: Cards) -> Iterator[Cards]:
+    """Yield each order in which these cards make a hand of the added row.
+
+    Low cards come first, as most hits are on those.
+    """
+    last_action = Action.DOUBLE if kind.doubled else Action.HIT
+    for first, rest in _pick_each(cards):
+        hand = split(rules, Hand((first, first)))[1] if kind.free else Hand((first,))
+        if hand.free == kind.free:
+            yield from _ways_to_draw(rules, hand, rest, last_action)
 
 
-def _exceptions(choice: Choice, deals: list[Cards]) -> Iterator[dict[str, Any]]:
-    """Those of the hands that are dealt."""
-    dealt = [sorted(_names(cards)) for cards in deals]
-    for each in choice.exceptions:
-        if sorted(each.cards.split(",")) in dealt:
-            yield {
-                "cards": each.cards.split(","),
-                "dealer": each.dealer.split(",") if each.dealer else None,
-                "action": each.best,
-                "gain": each.gain,
-                "words": choice.in_words(each),
-            }
+def _ways_to_draw(rules: Rules, hand: Hand, left: Cards, last_action: Action) -> Iterator[Cards]:
+    """Yield each way to draw the cards that are left: all but the last of them by hitting."""
+    if not left:
+        has_choice = len(actions(rules, hand, TEN)) > 1 and not hand.doubled_for_free
+        if has_choice:
+            yield hand.cards
+        return
+    action = last_action if len(left) == 1 else Action.HIT
+    if action in actions_against_any(rules, hand):
+        for card, rest in _pick_each(left):
+            yield from _ways_to_draw(rules, step(rules, hand, action, card), rest, last_action)
 
 
-def _weight(choice: Choice, chance: float, kind: AddedRow | None) -> float:
-    """To three figures, which keeps the page small."""
-    if kind and (kind.doubled or kind.free):
-        chance *= _SELDOM
-    return float(f"{chance * np.clip(choice.margin, EQUAL, MOST_COST):.3g}")
-
-
-def _answers(choice: Choice) -> list[dict[str, Any]]:
-    """The chart's comes first. A cost's interval is at most the sum of those of its two EVs."""
-    right = choice.values[0]
-    return [
-        {
-            "action": str(value.action),
-            "word": choice.names[value.action],
-            "cost": float(f"{right.ev - value.ev:.{choice.digits + 1}g}"),
-            "reach": round(right.reach + value.reach, choice.digits),
-            "tied": (choice.tie and place == 1) or abs(right.ev - value.ev) <= EQUAL,
-        }
-        for place, value in enumerate(choice.values)
-    ]
+def _pick_each(cards: Cards) -> Iterator[tuple[int, Cards]]:
+    """Yield each different card, the lowest first, with the cards that remain."""
+    for card in sorted(set(cards), key=PIPS.__getitem__):
+        place = cards.index(card)
+        yield card, cards[:place] + cards[place + 1 :]

@@ -77,7 +77,7 @@ _DEALING = """([hands, until]) => {
         const marked = texts("#held .for-double:last-child").length > 0;
         const name = `${ranks(held)} v ${ranks(dealer)}`;
         dealt.push({ hand, dealer, held, marked, name, note: texts("#note")[0] });
-        if (name == until || `${hand} v ${ranks(dealer)}` == until) break;
+        if (hands == 1 || name == until || `${hand} v ${ranks(dealer)}` == until) break;
         document.getElementById("next").click();
     }
     return dealt;
@@ -87,6 +87,11 @@ _DEALING = """([hands, until]) => {
 def deal(page, hands, until=None):
     """What is dealt, for so many hands, or until such as `7,8 v 2` or `hard 15 v 2` is."""
     return page.evaluate(_DEALING, [hands, until])
+
+
+def on_the_table(page):
+    """The hand that awaits its answer."""
+    return deal(page, 1)[0]
 
 
 def deal_until(page, name):

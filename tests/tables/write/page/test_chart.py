@@ -201,3 +201,48 @@ def test_an_attribute_stays_text(rough_table, visit):
     page = visit(rough_table.assign_attrs(seed=markup, bjlab_version=markup))
     assert page.locator("footer").inner_text().count(markup) == 2
     assert page.locator("#bold").count() == 0
+
+
+def test_the_panel_starts_at_its_top_for_each_cell(solved, visit):
+    page = visit(solved("spanish-21"), 360, 320)
+    cell(page, "hard 14", "4").click()
+    assert page.locator("#details").evaluate("panel => (panel.scrollTop = 60, panel.scrollTop)") > 0
+    page.keyboard.press("ArrowRight")
+    assert page.locator("#details").evaluate("panel => panel.scrollTop") == 0
+
+
+@pytest.mark.parametrize("size", [(360, 640), (740, 360)])
+def test_the_panel_never_covers_the_cell_that_has_the_focus(size, solved, visit):
+    page = visit(solved("spanish-21"), *size)
+    cell(page, "hard 16", "6").click()
+    for key in ["Tab"] * 3 + ["Shift+Tab"] * 3 + ["ArrowDown"] * 8 + ["ArrowUp"] * 12:
+        page.keyboard.press(key)
+        assert is_in_view(page, "td:focus"), key
+
+
+@pytest.mark.parametrize("key", ["Enter", "Escape"])
+def test_closing_the_panel_gives_the_focus_back_to_its_cell(key, exact_table, visit):
+    page = visit(exact_table, 360)
+    cell(page, "soft 18", "9").click()
+    page.focus("#close")
+    page.keyboard.press(key)
+    expect(page.locator("#details")).to_be_hidden()
+    expect(cell(page, "soft 18", "9")).to_be_focused()
+
+
+@pytest.mark.parametrize("second_count", [1, 2])
+def test_a_double_tap_on_close_opens_nothing(second_count, exact_table, visit):
+    page = visit(exact_table, 360, **PHONE)
+    cell(page, "hard 8", "2").tap()
+    box = page.locator("#close").bounding_box()
+    spot = box["x"] + 20, box["y"] + 20
+    browser = page.context.new_cdp_session(page)  # It can say when each click happened.
+    for count, delay in [(1, 0), (second_count, 0.2)]:
+        for kind in ("mousePressed", "mouseReleased"):
+            click = {"x": spot[0], "y": spot[1], "button": "left", "clickCount": count}
+            browser.send(
+                "Input.dispatchMouseEvent", {"type": kind, "timestamp": 2e9 + delay, **click}
+            )
+    assert page.evaluate("spot => document.elementFromPoint(...spot).tagName", [*spot]) == "TD"
+    expect(page.locator("#details")).to_be_hidden()
+    expect(cell(page, "hard 8", "2")).to_be_focused()

@@ -114,3 +114,21 @@ def test_the_light_theme_darkened_by_force_has_fills_that_the_browser_spares(exa
         page.get_by_role("switch").check()
         assert painted(page, cell(page, "soft 18", "A")) == FORCED_DARK_SHADES[0]
         assert painted(page, cell(page, "hard 17", "6")) == FORCED_DARK_SHADES[-1]
+
+
+def luminance(colour):
+    """By WCAG 2, of such as `rgb(1, 2, 3)`."""
+    parts = [int(part) / 255 for part in re.findall(r"\d+", colour)]
+    red, green, blue = (x / 12.92 if x <= 0.04045 else ((x + 0.055) / 1.055) ** 2.4 for x in parts)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_cell_that_is_never_dealt_is_legible_on_fill_and_hatch(scheme, gappy_table, visit):
+    page = visit(gappy_table, scheme=scheme)
+    ink, fill, hatching = cell(page, "hard 20", "2").evaluate(
+        "td => ['color', 'backgroundColor', 'backgroundImage'].map(x => getComputedStyle(td)[x])"
+    )
+    for behind in (fill, re.search(r"rgb\(.*?\)", hatching)[0]):
+        darker, lighter = sorted(map(luminance, (ink, behind)))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5

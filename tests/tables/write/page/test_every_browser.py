@@ -25,7 +25,7 @@ def test_the_chart_is_drawn_and_a_panel_names_the_hands_that_differ(solved, visi
     page.hover(at("hard 12", "4"))
     wait_for(page, "#headline", "hard 12 against 4: stand")
     assert f"{table.ev.loc['hard 12', '4', 'hit'].item():+.5f}" in texts(page, "#values td")
-    assert "With 10,2, hit beats stand by 0.018." in text(page, "#verdict")
+    assert "two-card hands: With 10,2, hit beats stand by 0.018." in text(page, "#verdict")
     assert "A cell is a mean over its hands" in text(page, "#notes")
     assert "10,2 v 4" in text(page, "#notes")
 
@@ -132,3 +132,16 @@ def test_hold_changes_the_comparison_at_once(games, visit_in_each):
     choose(page, "soft17", "stand", "6D S17")
     page.click("#hold")
     wait_for(page, "#changes", "3 cells changed from “Dealer on soft 17: hit”")
+
+
+def test_a_reload_stays_in_practice_and_in_its_group(games, visit_in_each):
+    page = visit_in_each(games)
+    practise(page, "soft")
+    choose(page, "decks", "6", "6D")
+    page.reload()
+    wait_for(page, "#shorthand", "6D")
+    assert is_in_view(page, "#deal") and text(page, "#hand").startswith("Your hand: soft")
+    page.click("#views [value=chart]")
+    page.reload()
+    wait_for(page, "#shorthand", "6D")
+    assert is_in_view(page, at("hard 4", "2"))

@@ -101,7 +101,8 @@ def test_a_simulated_cost_has_its_interval_and_a_tie_is_no_mistake(rough_table, 
 def test_practice_deals_only_what_the_shoe_holds(gappy_table, visit):
     questions = visit(gappy_table).evaluate("game.questions")
     assert len(questions) == (gappy_table.frequency > 0).sum()
-    assert not any("2" in [each["upcard"], *deal] for each in questions for deal in each["deals"])
+    deals = [deal for each in questions for deal in each["deals"]]
+    assert not any("2" in [deal["dealer"], *deal["held"].split(",")] for deal in deals)
 
 
 @pytest.mark.slow
@@ -149,16 +150,18 @@ def test_special_cannot_be_passed_by_always_rescuing_or_hitting(solved, visit):
 )
 def test_what_advise_calls_best_for_the_cards_on_screen_is_right(game, group, hands, solved, visit):
     page = seeded(visit(solved(game)), group)
-    questions = page.evaluate("game.questions.filter(each => each.exceptions.length)")
-    own = [each for each in questions if each["group"] == group]
-    for each in own[:: len(own) // hands][:hands]:
-        exception = each["exceptions"][0]
-        held = next(x for x in each["deals"] if sorted(x) == sorted(exception["cards"]))
-        dealer = exception["dealer"] or [each["upcard"]]
-        deal_until(page, f"{','.join(held)} v {','.join(dealer)}")
-        doubled = each["hand"].startswith("doubled")
-        best = advise(held, dealer[0], game, hole=dealer[1:], doubled=doubled).best
-        assert best != each["answers"][0]["action"]
+    exceptions = [
+        (question, dealt)
+        for question in page.evaluate("game.questions")
+        for dealt in question["deals"]
+        if question["group"] == group and min(dealt["costs"]) < 0
+    ]
+    for question, dealt in exceptions[:: len(exceptions) // hands][:hands]:
+        deal_until(page, f"{dealt['held']} v {dealt['dealer']}")
+        upcard, *hole = dealt["dealer"].split(",")
+        doubled = question["hand"].startswith("doubled")
+        best = advise(dealt["held"].split(","), upcard, game, hole=hole, doubled=doubled).best
+        assert best != question["answers"][0]["action"]
         page.click(f"#answers .{best}")
         assert text(page, "#feedback").startswith("Right: with these cards")
 
@@ -220,3 +223,84 @@ def test_a_doubled_hand_is_asked_to_redouble_and_its_values_are_explained(solved
     deal_until(page, "doubled hard 11 v 6")
     page.keyboard.press("d")
     expect(page.locator("#feedback")).to_have_text("Right: redouble.")
+
+
+def cost_in_feedback(page):
+    return float(re.search(r"costs (\S+) bets with these cards", text(page, "#feedback"))[1])
+
+
+@pytest.mark.parametrize("is_tie", [False, True])
+def test_a_mistake_is_priced_by_the_cards_on_screen_and_not_by_their_cell(is_tie, solved, visit):
+    table = solved("spanish-21").copy(deep=True)
+    table.tie.loc["hard 14", "4"] = is_tie  # As it is in a simulated table
+    page = seeded(visit(table), "hard")
+    deal_until(page, "6,8 v 4")
+    page.click("#answers .stand")
+    values = advise("6,8", "4", "spanish-21").values
+    assert cost_in_feedback(page) == pytest.approx(values["hit"] - values["stand"], abs=1e-5)
+    assert text(page, "#answers .stand small") == "-0.035"
+    assert text(page, "#score") == "0 of 1 right. Mistakes cost about 0.035 bets."
+
+
+@pytest.mark.parametrize(
+    ("game", "group"), [("spanish-21", "added"), slow("1D SHOWN", "hard"), slow("1D", "hard")]
+)
+def test_every_button_shows_what_advise_gives_for_the_cards(game, group, solved, visit):
+    page = seeded(visit(solved(game)), group)
+    for _ in range(6):
+        dealt = parts.on_the_table(page)
+        upcard, *hole = (card[:-1] for card in dealt["dealer"])
+        held = [card[:-1] for card in dealt["held"]]
+        values = advise(held, upcard, game, hole=hole, doubled=dealt["marked"]).values
+        page.click("#answers .stand")
+        shown = {action: text(page, f"#answers .{action} small") for action in values}
+        (charted,) = (action for action in shown if shown[action] == "✓")
+        for action in shown.keys() - {charted}:
+            gain = 0 if shown[action] == "tie" else float(shown[action])
+            assert gain == pytest.approx(values[action] - values[charted], abs=6e-4), dealt
+        page.click("#next")
+
+
+def test_a_miss_comes_back_as_the_same_cards_and_only_they_clear_it(solved, visit):
+    page = seeded(visit(solved("spanish-21")), "hard")
+    deal_until(page, "6,8 v 4")
+    cards = parts.texts(page, ".card")
+    page.click("#answers .stand")
+    deal_until(page, "4,10 v 4")  # In the same cell, but here it is right to stand.
+    page.click("#answers .stand")
+    assert text(page, "#feedback").startswith("Right")
+    parts.practise(page, "missed")
+    for _ in range(5):
+        assert parts.texts(page, ".card") == cards
+        page.click("#answers .stand")
+        page.click("#next")
+    page.click("#answers .hit")
+    assert text(page, "#missed-count") == "0"
+
+
+def test_a_miss_that_was_stored_without_its_cards_can_be_cleared(exact_table, visit):
+    page = visit(exact_table)
+    page.evaluate("() => writeRecord({ hands: 1, right: 0, cost: 1, missed: ['hard 17 v 6'] })")
+    parts.practise(page, "missed")
+    assert question(page)[:2] == ("hard 17", "6")
+    page.click("#answers .stand")
+    assert text(page, "#missed-count") == "0"
+
+
+def test_practice_says_that_suits_are_ignored_only_where_they_pay(solved, exact_table, visit):
+    for table, is_said in [(solved("spanish-21"), True), (exact_table, False)]:
+        page = visit(table)
+        parts.practise(page, "hard")
+        assert ("Suits are ignored" in page.locator("#note").inner_text()) == is_said
+
+
+def test_enter_presses_the_button_that_has_the_focus(exact_table, visit):
+    page = visit(exact_table)
+    practise(page, "Pairs")
+    page.focus("#answers .split")
+    page.keyboard.press("Enter")
+    assert text(page, "#score").startswith("0 of 1 right")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.focus("#forget")
+    page.keyboard.press("Enter")
+    assert text(page, "#score") == ""

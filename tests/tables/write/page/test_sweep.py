@@ -43,6 +43,8 @@ def test_a_control_shows_another_game_and_rings_the_cells_that_change(games, vis
 def test_on_a_phone_a_held_game_is_compared_with_in_view_of_the_controls(size, games, visit):
     page = visit(games, *size, **PHONE)
     assert is_in_view(page, "#controls") and is_in_view(page, at("hard 8", "A"))
+    legend, chart = (page.locator(part).bounding_box() for part in ("#plays", "#blocks"))
+    assert is_in_view(page, "#plays") and legend["y"] < chart["y"]
     page.get_by_role("switch", name="Hold").check()
     wait_for(page, "#changes", "This is the game")
     cell(page, "pair 8", "A").scroll_into_view_if_needed()
