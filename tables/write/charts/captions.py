@@ -161,7 +161,7 @@ def exceptions_note(table: xr.Dataset) -> str:
     rules = rules_of(table)
     worthy = [each for each in exceptions if each.hand in HANDS and each.gain >= _WORTH_LISTING]
     if not worthy:
-        return f"{_MEAN}. No two cards gain {_WORTH_LISTING} bets by playing otherwise."
+        return f"{_MEAN}. No starting hand gains {_WORTH_LISTING} bets by playing otherwise."
     by_action: dict[str, list[str]] = {}
     for each in worthy[:_MOST_LISTED]:
         name = names_in(rules, HANDS.index(each.hand))[Action[each.best.upper()]]
@@ -169,7 +169,7 @@ def exceptions_note(table: xr.Dataset) -> str:
         by_action.setdefault(name, []).append(deal.replace(" ", "\N{NO-BREAK SPACE}"))
     listed = " ".join(f"{name.capitalize()} {'; '.join(own)}." for name, own in by_action.items())
     which = "most" if len(worthy) > _MOST_LISTED else f"{_WORTH_LISTING} bets or more"
-    return f"{_MEAN}. These gain {which} by playing otherwise. {listed}"
+    return f"{_MEAN}. On your first two cards, these gain {which} by playing otherwise. {listed}"
 
 
 def column_notes(own: Rules, game: Rules) -> list[str]:

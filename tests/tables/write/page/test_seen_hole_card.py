@@ -72,3 +72,21 @@ def test_no_label_of_a_row_is_cut_off(width, media, solved, visit):
         "all => all.filter(th => th.scrollWidth > th.clientWidth).map(th => th.textContent)"
     )
     assert cut_off == []
+
+
+@pytest.mark.parametrize("height", range(850, 1151, 100))
+def test_in_print_a_heading_is_on_the_page_of_its_tables(height, solved, visit):
+    page = visit(solved("HOLE A-3,4-6,7-9,T"), 700)
+    page.emulate_media(media="print")
+    # Columns break by the same rules as pages do, and a script can see where.
+    page.evaluate(
+        """height => Object.assign(document.body.style,
+            { height: `${height}px`, columnWidth: "700px", columnGap: 0, columnFill: "auto" })""",
+        height,
+    )
+    sheets = page.locator("#blocks section").evaluate_all(
+        """all => all.map(section => [...section.children]
+            .map(part => Math.floor(part.getBoundingClientRect().left / 700)))"""
+    )
+    assert all(len(set(section)) == 1 for section in sheets)
+    assert sheets[0] != sheets[-1]
