@@ -86,7 +86,7 @@ def test_in_print_a_heading_is_on_the_page_of_its_tables(height, solved, visit):
     )
     sheets = page.locator("#blocks section").evaluate_all(
         """all => all.map(section => [...section.children]
-            .map(part => Math.floor(part.getBoundingClientRect().left / 700)))"""
+            .map(part => Math.floor((part.getBoundingClientRect().left + 50) / 700)))"""
     )
     assert all(len(set(section)) == 1 for section in sheets)
     assert sheets[0] != sheets[-1]
