@@ -64,18 +64,24 @@ _COUNT_COMMANDS = [
 _COMMANDS = {
     "Find the best play": [
         _Listed(
-            "solve", "solve:solve_command", "Solve every cell of the chart, store the table and check it."
+            "solve",
+            "solve:solve_command",
+            "Solve every cell of the chart, store the table and check it.",
         ),
         _Listed(
             "show", "show:command", "Print a stored result, or write it as a card, page or sheet."
         ),
         _Listed("hand", "hand:command", "Give the exact value of each action for one hand."),
-        _Listed("grade", "grade:command", "Price the mistakes in a chart of your own."),
+        _Listed("grade", "valuing:grade_command", "Price the mistakes in a chart of your own."),
         _Listed("play", "play:command", "Play at the terminal, with a coach."),
     ],
     "Know a game's odds": [
-        _Listed("edge", "edge:command", "Give the exact EV, house edge and RTP of a strategy."),
-        _Listed("bust", "bust:command", "Give exact bust odds, the player's and the dealer's."),
+        _Listed(
+            "edge", "valuing:edge_command", "Give the exact EV, house edge and RTP of a strategy."
+        ),
+        _Listed(
+            "bust", "valuing:bust_command", "Give exact bust odds, the player's and the dealer's."
+        ),
         _Listed("side", "side:command", "Give a side bet's exact odds, and what counting it wins."),
         _Listed(
             "par", "par:command", "Write a game's par sheet, and exit with 1 if its check fails."
@@ -91,7 +97,9 @@ _COMMANDS = {
             "audit", "auditing:audit", "Audit an engine's log of play, and exit with 1 if it fails."
         ),
         _Listed("deal", "auditing:deal", "Write a log of rounds, card by card."),
-        _Listed("check", "solve:check_command", "Check a table of EVs, and exit with 1 if it fails."),
+        _Listed(
+            "check", "solve:check_command", "Check a table of EVs, and exit with 1 if it fails."
+        ),
     ],
     "Teach with the classic studies": [
         _Listed(

@@ -1,4 +1,7 @@
-"""One round, step by step, by the functions that define the game. Money is in initial bets.
+"""Live play, card by card, by the functions that define the game.
+
+A `Round` is one round, with money in initial bets. A `Session` deals rounds from a `LiveShoe`, for
+dollars in whole cents.
 
 The deal is player, upcard, player, hole card. Then come early surrender, insurance, the peek, the
 player's hands from first to last, and the dealer's. If nobody peeks at the hole card or sees it,
@@ -32,6 +35,9 @@ from ..tables.game.sights import sights_of
 from .engine.dealing import PENETRATION, to_cut_card
 from .runtime.streams import checked_seed, generator, integers_below, random_order
 
+CENT = 0.01
+MOST_MONEY = 10**9
+
 
 @dataclass(eq=False)
 class LiveHand:
@@ -42,7 +48,7 @@ class LiveHand:
 
 
 class Player(Protocol):
-    """Who is asked, and only when there is a choice."""
+    """Whoever makes a round's choices. A player is asked only when there is a choice."""
 
     def surrenders_early(self, deal: "Round") -> bool: ...
     def insures(self, deal: "Round") -> bool: ...
@@ -63,11 +69,14 @@ class Round:
         *,
         draw_for_dealer: Callable[[], Card] | None = None,
     ) -> None:
-        self.rules, self._draw, self._funds = rules, draw, funds
+        self.rules = rules
+        self._funds = funds
+        self._draw = draw
         self._draw_for_dealer = draw_for_dealer or draw
         self.hand = LiveHand()  # The one in play
         self.hands = [self.hand]
-        self.insured = self.peeked = False
+        self.insured = False
+        self.peeked = False
         self._take(Action.HIT)
         self.dealer = [self._draw_for_dealer()]
         self._take(Action.HIT)
@@ -94,6 +103,7 @@ class Round:
 
     @property
     def natural_threatens(self) -> bool:
+        """Whether the upcard is one that can make a natural."""
         return may_have_natural(self.rules, self.upcard)
 
     @property
@@ -104,7 +114,7 @@ class Round:
 
     @property
     def offers_early_surrender(self) -> bool:
-        """Only where a peek could end the round. Elsewhere surrender is an action like any."""
+        """Whether to ask about surrender before a peek. Otherwise it is an action like any."""
         early = definition.surrenders_before_peek(self.rules, self.upcard)
         return early and self.natural_threatens and Action.SURRENDER in self.actions
 
@@ -128,6 +138,7 @@ class Round:
         return self.payoff
 
     def ending_of(self, hand: LiveHand) -> Ending:
+        """Return how a hand stands to be paid, with any bonus by its suits."""
         return by_suits(self.rules, definition.ending(self.rules, hand.state), hand.cards)
 
     def payoff_of(self, hand: LiveHand) -> Money:
@@ -142,7 +153,7 @@ class Round:
         return self.insurance_payoff + sum(map(self.payoff_of, self.hands))
 
     def price_of(self, action: Action) -> int:
-        """What it adds to the player's own stakes."""
+        """Return what an action adds to the player's own stakes."""
         hand = self.hand.state
         if action == Action.SPLIT:
             return sum(each.risks for each in definition.split(self.rules, hand)) - hand.risks
@@ -184,28 +195,32 @@ class Round:
                 self.dealer.append(self._draw_for_dealer())
 
 
-# A shoe of real cards that lasts from round to round.
-
-
 class LiveShoe:
+    """A shoe of real cards that lasts from round to round."""
+
     def __init__(self, rules: Rules, penetration: float, random: np.random.Generator) -> None:
-        self._pack, self._random, self._endless = real_shoe(rules), random, is_infinite(rules)
+        self._pack = real_shoe(rules)
+        self._random = random
+        self._is_infinite = is_infinite(rules)
         self._cut = to_cut_card(rules, penetration).cut
         self.cards = self._shuffled(self._pack)
-        self.dealt = self._discarded = 0
+        self.dealt = 0
+        self._discarded = 0  # The cards dealt before this round
 
     @property
     def is_spent(self) -> bool:
+        """Whether the cut card is out."""
         return self.dealt >= self._cut
 
     def start_round(self) -> None:
         if self.is_spent:
-            self.cards, self.dealt = self._shuffled(self._pack), 0
+            self.cards = self._shuffled(self._pack)
+            self.dealt = 0
         self._discarded = self.dealt
 
     def draw(self) -> Card:
-        """If the cards run out inside a round, the discards are shuffled to finish it."""
-        if self._endless:
+        """Deal a card. If they run out inside a round, the discards are shuffled to finish it."""
+        if self._is_infinite:
             return self._pack[integers_below(self._random, len(self._pack), 1).item()]
         if self.dealt == len(self.cards):
             self.cards += self._shuffled(self.cards[: self._discarded])
@@ -216,13 +231,9 @@ class LiveShoe:
         return [cards[place] for place in random_order(self._random, len(cards))]
 
 
-# Rounds from one shoe, played for money. Amounts are dollars, in whole cents.
-
-CENT = 0.01
-MOST_MONEY = 10**9
-
-
 class Session:
+    """Rounds from one shoe, played for money."""
+
     def __init__(
         self,
         rules: Rules,
@@ -232,14 +243,17 @@ class Session:
         penetration: float = PENETRATION,
         seed: int | None = None,
     ) -> None:
-        self.rules, self.seed, self.rounds = rules, checked_seed(seed), 0
+        self.rules = rules
+        self.seed = checked_seed(seed)
+        self.rounds = 0
         self.shoe = LiveShoe(rules, penetration, generator((self.seed,)))
-        self.bankroll = self._brought = _amount("the bankroll", bankroll, MOST_MONEY)
-        self.bet = _amount("the bet", bet, MOST_MONEY)
+        self.bankroll = _checked_amount("the bankroll", bankroll, MOST_MONEY)
+        self._starting_bankroll = self.bankroll
+        self.bet = _checked_amount("the bet", bet, MOST_MONEY)
 
     @property
     def winnings(self) -> Fraction:
-        return self.bankroll - self._brought
+        return self.bankroll - self._starting_bankroll
 
     @property
     def next_bet(self) -> Fraction:
@@ -247,7 +261,7 @@ class Session:
         return min(self.bet, self.bankroll)
 
     def set_bet(self, bet: float) -> None:
-        self.bet = _amount("the bet", bet, float(self.bankroll))
+        self.bet = _checked_amount("the bet", bet, float(self.bankroll))
 
     def play_round(self, player: Player) -> Round:
         """Play for `next_bet`. If the player raises an exception, no money changes hands."""
@@ -259,10 +273,11 @@ class Session:
         return deal
 
     def worth(self, bets: Fraction) -> Fraction:
+        """Turn initial bets into dollars, to the cent."""
         return round(self.bet * bets, 2)
 
 
-def _amount(name: str, value: float, most: float) -> Fraction:
+def _checked_amount(name: str, value: float, most: float) -> Fraction:
     amount = Fraction(str(number(name, value, CENT, most)))
     if amount != round(amount, 2):
         raise InputError(f"{name} must be in whole cents, not {value}")

@@ -21,5 +21,6 @@ from .studies.thresholds import threshold as threshold
 from .trips import trip as trip
 from .valuing.bust import bust_odds as bust_odds
 from .valuing.edge import composition_exceptions as composition_exceptions
+from .valuing.edge import edge as edge
 from .valuing.edge import exact_ev as exact_ev
 from .valuing.grading import grade as grade

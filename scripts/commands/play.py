@@ -1,22 +1,23 @@
-"""`bjlab play`."""
+"""`bjlab play`: a game at the terminal, with a coach."""
 
 import io
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
 from cyclopts import Parameter
+from rich.console import Console
 from rich.text import Text
 
 from ...sim.engine.dealing import PENETRATION
 from ...sim.live import LiveHand, Round, Session
 from ...sim.runtime.batches import Runner
 from ...solver.advising import coach as coaching
-from ...solver.advising.coach import Coach, Counsel, Mistake, name_of
+from ...solver.advising.coach import Coach, Counsel, Shortfall, name_of
 from ...tables.errors import note_unused, one_of
 from ...tables.game.actions import LETTERS, Action
 from ...tables.game.cards import total_of
@@ -33,11 +34,13 @@ from ...tables.game.definition import (
 from ...tables.game.hole_groups import SHOWN
 from ...tables.game.real_cards import Card
 from ...tables.game.sights import sights_of
-from ...tables.write.labels import dollars
+from ...tables.write.labels import dollars, rules_in_brief
+from ...tables.write.report.document import Report
+from ...tables.write.report.parts import Block, Facts, Grid
 from ..options import LOCAL_RUN, NO_RULES, Number, RuleOptions, RunOptions
-from ..terminal.screen import columns, facts, show
 
-_QUIT, _HINT = ("q", "quit", "exit"), "?"
+_QUIT = ("q", "quit", "exit")
+_HINT = "?"
 _MONEY_MARKS = re.compile(r"^\$|,(?=\d{3}\b)")
 _LISTED_MISTAKES = 10
 _SUITED = dict(zip(SUITED_BONUSES, ("in mixed suits", "in one suit", "in spades"), strict=True))
@@ -73,7 +76,8 @@ def command(
         coach: What it teaches: composition (best for your very cards), or chart (as on the card).
         no_coach: Say nothing of which choice was best, or of what a mistake cost.
     """
-    rules, seed = game.resolve(), Runner(run.seed, run.jobs).seed
+    rules = game.resolve()
+    seed = Runner(run.seed, run.jobs).seed
     note_unused("one round is dealt at a time", jobs=run.jobs)
     note_unused("the coach is off", coach=no_coach and coach)
     session = Session(rules, bankroll=bankroll, bet=bet, penetration=penetration, seed=seed)
@@ -81,14 +85,17 @@ def command(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     keys = f"q leaves; {_HINT} asks the coach" if seat.coach else "q leaves"
-    show(facts({"Rules": str(rules), "Seed": str(seed), "Keys": keys}))
+    Report(
+        "Play", [Facts({"Rules": rules_in_brief(rules), "Seed": str(seed), "Keys": keys})]
+    ).show()
     try:
         with suppress(EOFError):
             while session.bankroll:
                 _play_round(seat)
-            show("", "Your bankroll is gone.")
+            _print("", "Your bankroll is gone.")
     finally:
-        _show_summary(seat)
+        _print("")
+        _summarize(seat).show()
 
 
 def _coach_named(word: str = "composition") -> Coach:
@@ -125,21 +132,25 @@ class _Seat:
         deal: Round,
         question: str,
         options: Options,
-        counsel: Callable[[Coach, Round], Counsel],
+        consult: Callable[[Coach, Round], Counsel],
     ) -> str:
-        show("", *_table_lines(deal))
+        """Ask until one of the options is typed, and have the coach judge it."""
+        _print("", *_hand_lines(deal))
         menu = ", ".join(word.replace(key, f"[{key}]", 1) for key, word in options.values())
         meanings = {answer: choice for choice, answers in options.items() for answer in answers}
         while (answer := _ask(f"{question}: {menu}? ")) not in meanings:
             if answer == _HINT and self.coach:
-                _coach_says(_hint(self.coach, counsel(self.coach, deal)))
+                _coach_says(_hint(self.coach, consult(self.coach, deal)))
             else:
-                show(f"Type one of {' '.join(key for key, _ in options.values())}, or q to leave.")
+                _print(
+                    f"Type one of {' '.join(key for key, _ in options.values())}, or q to leave."
+                )
+        chosen = meanings[answer]
         if self.coach:
-            advice = counsel(self.coach, deal)
-            slip = self.coach.judge(deal, advice, meanings[answer], self.session.bet)
-            _coach_says(_verdict(self.coach, advice, meanings[answer], slip))
-        return meanings[answer]
+            counsel = consult(self.coach, deal)
+            shortfall = self.coach.judge(deal, counsel, chosen, self.session.bet)
+            _coach_says(_verdict(self.coach, counsel, chosen, shortfall))
+        return chosen
 
 
 def _hint(coach: Coach, counsel: Counsel) -> str:
@@ -148,14 +159,17 @@ def _hint(coach: Coach, counsel: Counsel) -> str:
     return f"the chart says {counsel.best}. {values.capitalize()}" if coach.by_chart else values
 
 
-def _verdict(coach: Coach, counsel: Counsel, chosen: str, slip: Mistake | None) -> str:
-    if slip is None:
-        is_charts = coach.by_chart and chosen == counsel.best
-        return f"right, the chart says {chosen}." if is_charts else f"right, best is to {chosen}."
-    best = f"the chart says {slip.best}" if coach.by_chart else f"best was to {slip.best}"
-    if not slip.cost:
+def _verdict(coach: Coach, counsel: Counsel, chosen: str, shortfall: Shortfall | None) -> str:
+    if shortfall is None:
+        is_charted = coach.by_chart and chosen == counsel.best
+        return f"right, the chart says {chosen}." if is_charted else f"right, best is to {chosen}."
+    cost = _total_cost([shortfall])
+    if not shortfall.is_mistake:
+        return f"right, by the card. With these very cards, to {shortfall.best} gains {cost}."
+    best = f"the chart says {shortfall.best}" if coach.by_chart else f"best was to {shortfall.best}"
+    if not shortfall.cost:
         return f"{best}, though with these cards yours cost nothing."
-    return f"{best}. That cost {_cost(slip.cost, slip.money)}."
+    return f"{best}. That cost {cost}."
 
 
 def _question(deal: Round) -> str:
@@ -166,19 +180,20 @@ def _question(deal: Round) -> str:
 
 def _play_round(seat: _Seat) -> None:
     session = seat.session
-    show("")
+    _print("")
     if session.shoe.is_spent:
-        show("The cut card is out: the dealer shuffles.")
+        _print("The cut card is out: the dealer shuffles.")
     _take_bet(session)
     try:
         deal = session.play_round(seat)
     except EOFError:
-        show("The round is called off, and your bet is returned.")
+        _print("The round is called off, and your bet is returned.")
         raise
-    show("", *_table_lines(deal, over=True))
+    _print("", *_hand_lines(deal, over=True))
     if deal.insured:
-        show(_outcome("Insurance {}s", session.worth(deal.insurance_payoff)))
-    show(_outcome("In all you {}" if deal.insured else "You {}", session.worth(deal.payoff)))
+        _print(_outcome("Insurance {result}s", session.worth(deal.insurance_payoff)))
+    sentence = "In all you {result}" if deal.insured else "You {result}"
+    _print(_outcome(sentence, session.worth(deal.payoff)))
 
 
 def _take_bet(session: Session) -> None:
@@ -186,12 +201,14 @@ def _take_bet(session: Session) -> None:
     while answer := _ask(prompt):
         with suppress(ValueError):
             return session.set_bet(float(_MONEY_MARKS.sub("", answer)))
-        show(f"Type an amount such as 25 or 7.50, up to {_money(session.bankroll)}, or q to leave.")
+        _print(
+            f"Type an amount such as 25 or 7.50, up to {_money(session.bankroll)}, or q to leave."
+        )
     return None
 
 
 def _ask(prompt: str) -> str:
-    """A line in lower case. Leaving raises `EOFError`, as the end of the input does."""
+    """Read a line, in lower case. Leaving raises `EOFError`, as the end of the input does."""
     if sys.stdin is None:  # It was closed before the start.
         raise EOFError
     try:
@@ -206,13 +223,14 @@ def _ask(prompt: str) -> str:
     return answer
 
 
-def _table_lines(deal: Round, *, over: bool = False) -> Iterator[Text]:
+def _hand_lines(deal: Round, *, over: bool = False) -> Iterator[Text]:
+    """Yield a line for the dealer and one for each hand, as the player can see them."""
     if over or deal.rules.hole_card == SHOWN:
         yield _line("Dealer", deal.dealer, _describe_dealer(deal))
     else:
         upcard, *hole = deal.dealer
         known = ", ".join(_known_of_hole_card(deal))
-        yield _line("Dealer", [upcard], "") + "??" * len(hole) + (known and f"  ({known})")
+        yield _line("Dealer", [upcard], known, face_down="??" if hole else "")
     for place, hand in enumerate(deal.hands, 1):
         label = "You" if len(deal.hands) == 1 else f"Hand {place}"
         yield _line(label, hand.cards, ", ".join(_notes(deal, hand, over=over)))
@@ -234,13 +252,13 @@ def _notes(deal: Round, hand: LiveHand, *, over: bool) -> Iterator[str]:
         yield "to play"
 
 
-def _line(label: str, cards: list[Card], note: str) -> Text:
-    return Text.assemble(f"{label:8}", *map(_card_text, cards), note and f" ({note})")
-
-
-def _card_text(card: Card) -> tuple[str, str]:
-    """Its name and style."""
-    return f"{card} ", "bold red" if card.is_red else "bold"
+def _line(label: str, cards: list[Card], note: str, face_down: str = "") -> Text:
+    line = Text(f"{label:8}")
+    faces = [Text(str(card), "bold red" if card.is_red else "bold") for card in cards]
+    if face_down:
+        faces.append(Text(face_down))
+    line += Text(" ").join(faces)
+    return line + f"  ({note})" if note else line
 
 
 def _describe_dealer(deal: Round) -> str:
@@ -250,7 +268,9 @@ def _describe_dealer(deal: Round) -> str:
 
 
 def _describe(deal: Round, hand: LiveHand) -> Iterator[str]:
-    state, ending = hand.state, deal.ending_of(hand)
+    """Yield a hand's total, and then whatever else decides what it is paid."""
+    state = hand.state
+    ending = deal.ending_of(hand)
     yield _total(hand.cards, natural=ending.fate == Fate.NATURAL)
     if state.free:
         yield "free bet"
@@ -286,33 +306,54 @@ def _result(won: Money) -> str:
     return "win" if won > 0 else "lose" if won < 0 else "push"
 
 
-def _outcome(who: str, amount: Fraction) -> str:
-    words = who.format(_result(amount))
+def _outcome(sentence: str, amount: Fraction) -> str:
+    """Finish a sentence with the result and its amount, as in `You win $10.00.`"""
+    words = sentence.format(result=_result(amount))
     return f"{words} {_money(abs(amount))}." if amount else f"{words}."
 
 
-def _show_summary(seat: _Seat) -> None:
-    session, coach = seat.session, seat.coach
+def _summarize(seat: _Seat) -> Report:
+    """Report the money, and the coach's record of the choices."""
+    session = seat.session
+    coach = seat.coach
     change = f"{'down' if session.winnings < 0 else 'up'} {_money(abs(session.winnings))}"
-    summary = {
+    facts = {
         "Rounds": f"{session.rounds:,}",
         "Bankroll": f"{_money(session.bankroll)} ({change if session.winnings else 'even'})",
     }
-    if coach:
-        cost = f", costing {_cost(coach.cost, coach.money)}" if coach.mistakes else ""
-        summary["Mistakes"] = f"{len(coach.mistakes):,} of {coach.choices:,} choices{cost}"
-    show("", facts(summary))
-    if coach and coach.mistakes:
-        worst = sorted(coach.mistakes, key=lambda slip: -slip.cost)[:_LISTED_MISTAKES]
-        rows = ([m.situation, m.chosen, m.best, f"{m.cost:.4f}", _money(m.money)] for m in worst)
-        show("", columns(["Worst mistakes", "You chose", "Best", "Bets", "Money"], rows, left=3))
+    if coach is None:
+        return Report("Play", [Facts(facts)])
+    cost = f", costing {_total_cost(coach.mistakes)}" if coach.mistakes else ""
+    facts["Mistakes"] = f"{len(coach.mistakes):,} of {coach.choices:,} choices{cost}"
+    if coach.finer_plays:
+        facts["Finer plays"] = (
+            f"{len(coach.finer_plays):,} where you rightly followed the card, but your very cards "
+            f"allowed better, by {_total_cost(coach.finer_plays)}"
+        )
+    blocks: list[Block] = [Facts(facts)]
+    if coach.mistakes:
+        worst = sorted(coach.mistakes, key=lambda mistake: -mistake.cost)[:_LISTED_MISTAKES]
+        rows = [
+            [each.situation, each.chosen, each.best, f"{each.cost:.4f}", _money(each.money)]
+            for each in worst
+        ]
+        blocks.append(Grid(["Worst mistakes", "You chose", "Best", "Bets", "Money"], rows, left=3))
+    return Report("Play", blocks)
 
 
 def _coach_says(words: str) -> None:
-    show(Text.assemble(("Coach: ", "bold"), words))
+    _print(Text.assemble(("Coach: ", "bold"), words))
 
 
-def _cost(bets: float, money: float) -> str:
+def _print(*lines: str | Text) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)
+    for line in lines:
+        console.print(line)
+
+
+def _total_cost(shortfalls: Sequence[Shortfall]) -> str:
+    bets = sum(shortfall.cost for shortfall in shortfalls)
+    money = sum(shortfall.money for shortfall in shortfalls)
     return f"{bets:.4f} bets ({_money(money)}) on average"
 
 

@@ -1,17 +1,21 @@
-"""What is known about a hand, and the words in which a screen or a notebook says it."""
+"""`Advice`: what is known about one hand, and its report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from typing import Any
 
-from ...tables.game.actions import DRAWS, Action
+from ...tables import Rules
+from ...tables.game.actions import LETTERS, Action
+from ...tables.game.cards import ACE
+from ...tables.game.definition import surrenders_before_peek
 from ...tables.results.kinds import RESULTS
-
-DIGITS = 14  # Any more would show only rounding, as in a natural that pays 1.4999999999999998.
-PLAYED_OUT = (Action.STAND, *DRAWS)  # The actions that end in one win, push or loss
-HEADER = ("Action", "EV", *map(str.capitalize, RESULTS))
+from ...tables.write.charts.compact import Code
+from ...tables.write.labels import dollars, rules_in_brief
+from ...tables.write.report.document import Record, Report
+from ...tables.write.report.parts import Block, Facts, Grid, number
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Record):
     """A hand's exact values, per initial bet: with the best play after, or a cell's by the chart.
 
     Attributes:
@@ -30,6 +34,10 @@ class Advice:
         charlie: Whether it holds so many cards that it has won.
         doubles: How often it has doubled. The values are of its whole stake.
         hole: The hole card or its group, as in `"2-6"`, or None if nothing is known of it.
+        free: Whether a split added the hand, and the house staked it.
+        split: Whether it is the first of two split hands.
+        seen: The other cards that are out of the shoe.
+        rules: The game, with those cards still in its shoe.
     """
 
     cards: str
@@ -46,61 +54,87 @@ class Advice:
     charlie: bool = False
     doubles: int = 0
     hole: str | None = None
+    free: bool = False
+    split: bool = False
+    seen: str = field(default="", compare=False)
+    rules: Rules = field(default_factory=Rules, compare=False, repr=False)
 
-    def _repr_html_(self) -> str:
-        from ...tables.write import notebook  # The command has no use for it.
+    def report(self) -> Report:
+        """Describe it, as `bjlab hand` does."""
+        facts = {"Rules": rules_in_brief(self.rules), "Hand": self._situation()}
+        if self.seen:
+            facts["Seen"] = self.seen
+        if "hit" in self.values:
+            facts["Next card"] = f"busts {self.bust:.2%} of the time"
+        if self.insurance is not None:
+            choice = "take it" if self.insurance > 0 else "decline it"
+            facts["Insurance"] = f"{self.insurance:+z.6f} per unit staked: {choice}"
+        blocks = [self._answer(), Facts(facts), self._action_grid(), *self._notes()]
+        return Report(f"{self.cards} against {self.upcard}", blocks)
 
-        rows = [
-            [notebook.action(action, name), *figures]
-            for action, (name, *figures) in rows_of(self).items()
-        ]
-        facts, verdict = {"Hand": situation_of(self)}, verdict_of(self)
-        return notebook.report(
-            facts, header=HEADER, rows=rows, verdict=verdict, notes=notes_on(self)
-        )
+    def json_fields(self) -> dict[str, Any]:
+        """Return what `bjlab hand` prints for `--json`."""
+        figures = {each.name: getattr(self, each.name) for each in fields(self)}
+        del figures["rules"]
+        # No chart splits better than the best play does, so `chart_split` is always null.
+        return {"rules": self.rules.to_dict(), **figures, "chart_split": None}
 
+    def _answer(self) -> str:
+        """Say what to do, and what that is worth."""
+        play = self._name(self.best)
+        if self.insurance is None or self._surrenders_early():
+            instruction = f"{play.capitalize()}."
+        else:
+            instruction = f"{'Take' if self.insurance > 0 else 'Decline'} insurance, and {play}."
+        ev = self.values[self.best]
+        amount = dollars(100 * abs(ev), cents=True)
+        verb = "loses" if ev < 0 else "wins"
+        return f"{instruction} On average the hand then {verb} {amount} per $100 bet."
 
-def situation_of(advice: Advice, *position: str) -> str:
-    """As in `10,6 (hard 16) against 10, the dealer having no natural`."""
-    doubled = f"doubled {advice.doubles} times" if advice.doubles > 1 else "doubled"
-    marks = {doubled: advice.doubled, "a Charlie": advice.charlie}
-    words = [advice.total, *position, *(mark for mark, applies in marks.items() if applies)]
-    hand = advice.cards if advice.is_cell else f"{advice.cards} ({', '.join(words)})"
-    peek = ", the dealer having no natural" if advice.peeked else ""
-    hole = f" with {advice.hole} in the hole" if advice.hole else ""
-    return f"{hand} against {advice.upcard}{hole}{peek}"
+    def _surrenders_early(self) -> bool:
+        return self.best == "surrender" and surrenders_before_peek(self.rules, ACE)
 
+    def _situation(self) -> str:
+        """Describe the hand, as in `10,6 (hard 16) against 10, the dealer having no natural`."""
+        traits = {
+            self.total: True,
+            "free": self.free,
+            "split": self.split,
+            "doubled": self.doubles == 1,
+            f"doubled {self.doubles} times": self.doubles > 1,
+            "a Charlie": self.charlie,
+        }
+        listed = ", ".join(trait for trait, applies in traits.items() if applies)
+        hand = self.cards if self.is_cell else f"{self.cards} ({listed})"
+        hole = f" with {self.hole} in the hole" if self.hole else ""
+        peek = ", the dealer having no natural" if self.peeked else ""
+        return f"{hand} against {self.upcard}{hole}{peek}"
 
-def rows_of(advice: Advice) -> dict[str, list[str]]:
-    """Under `HEADER`, for each action from the best to the worst."""
-    rows = {}
-    for action, ev in sorted(advice.values.items(), key=lambda item: -item[1]):
-        chances = advice.chances.get(action)
-        shares = (f"{chances[result]:.2%}" if chances else "" for result in RESULTS)
-        rows[action] = [_name(advice, action), f"{ev:+z.6f}", *shares]
-    return rows
+    def _action_grid(self) -> Grid:
+        """List the actions from the best to the worst."""
+        rows = []
+        for action, ev in sorted(self.values.items(), key=lambda item: -item[1]):
+            name = Code(LETTERS[Action[action.upper()]], text=self._name(action))
+            chances = self.chances.get(action)
+            shares = [number(chances[result], ".2%") if chances else "" for result in RESULTS]
+            rows.append([name, number(ev, "+z.6f"), *shares])
+        return Grid(["Action", "EV", *map(str.capitalize, RESULTS)], rows)
 
+    def _notes(self) -> list[Block]:
+        notes: list[Block] = []
+        if self.is_cell:
+            notes.append(
+                "These are means over the hands of the chart's cell, with the chart followed "
+                "afterwards. Give the cards for one hand's own values."
+            )
+        elif (self.upcard, self.hole) in (("A", "T"), ("10", "A")):
+            notes.append(
+                "The dealer has an ace and a ten, which is a natural in a game that has them."
+            )
+        insurance_pays = self.insurance is not None and self.insurance > 0
+        if insurance_pays and surrenders_before_peek(self.rules, ACE):
+            notes.append("A hand that surrenders early is offered no insurance.")
+        return notes
 
-def verdict_of(advice: Advice) -> dict[str, str]:
-    verdict = {"Best": _name(advice, advice.best)}
-    if "hit" in advice.values:
-        verdict["Next card"] = f"busts {advice.bust:.2%} of the time"
-    if advice.insurance is not None:
-        word = "take it" if advice.insurance > 0 else "decline it"
-        verdict["Insurance"] = f"{advice.insurance:+z.6f} per unit staked: {word}"
-    return verdict
-
-
-def notes_on(advice: Advice) -> list[str]:
-    if advice.is_cell:
-        return [
-            "These are means over the hands of the chart's cell, with the chart followed "
-            "afterwards. Give the cards for one hand's own values."
-        ]
-    if (advice.upcard, advice.hole) in (("A", "T"), ("10", "A")):
-        return ["The dealer has an ace and a ten, which is a natural in a game that has them."]
-    return []
-
-
-def _name(advice: Advice, action: str) -> str:
-    return "rescue" if advice.doubled and action == "surrender" else action
+    def _name(self, action: str) -> str:
+        return "rescue" if self.doubled and action == "surrender" else action

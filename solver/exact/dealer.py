@@ -11,12 +11,15 @@ That changes only the last factor, which still depends on no more of d than its 
     tail(n, d_p) = Σ_k w_k ff(s_p - d_p, k) / ff(N, n + k)
 
 The dealer's first draw must fit the sight, so each chance is joint with that. Every step works
-on a whole row of shoes.
+on a whole row of shoes, one in each lane.
+
+The multisets d depend on the rules alone, and `final_hands` lays them out once. `find_chances` then
+multiplies them out for any shoes.
 """
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, chain
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -37,12 +40,9 @@ from ...tables.game.rules import Rules, in_any_shoe, is_infinite
 from ...tables.game.sights import Sights, sights_of
 from ...tables.game.states import states_of
 
-# Every set of cards that the dealer can finish with, laid out for `dealer` to multiply out.
-#
-# They depend on the rules alone. A set is coded as one number, with a digit for each rank's count.
-
 REMAINDER = DEALER_ENDINGS.index(HIGHER_BUST)  # The ending that takes in those not listed
 
+# A set of cards is coded as one number, with a digit in this base for each rank's count.
 _BITS = 4
 BASE = 2**_BITS  # The dealer draws fewer cards than this.
 _CARD = BASE ** np.array(RANKS, np.int64)  # [rank]: the code of one such card
@@ -50,13 +50,13 @@ _LOW_CARDS = int((BASE - 1) * _CARD[[ACE, RANKS[0]]].sum())  # The digits of ace
 
 
 class FinalHands(NamedTuple):
-    """The dealer's draws, in order of sight and then of ending.
+    """Every set of draws that the dealer can finish with, in order of sight and then of ending.
 
-    The first is the hole card, which must fit the sight. Under `REMAINDER` are those first draws
+    The first draw is the hole card, which must fit the sight. Under `REMAINDER` are those first draws
     alone: together they are all that can happen, and the other endings are taken from that.
 
-    Each is parted into its low cards and the rest. There are few such parts, so the product for
-    each part is worked out once, from that of the part with one card less.
+    Each set is cut into two parts: its aces and twos, and the rest. There are few such parts, so
+    each one's product is worked out once, from that of the part with one card less.
     """
 
     first_part: np.ndarray  # [sight], and one more for the end
@@ -73,7 +73,10 @@ class FinalHands(NamedTuple):
 
 
 def final_hands(rules: Rules, wanted: Sequence[int]) -> FinalHands:
-    """For these sights. Busts are many, so those that pay alike are left to the remainder."""
+    """Lay out the dealer's final hands for the `wanted` sights.
+
+    Busts are many, so those that pay alike are left to the remainder.
+    """
     payoffs = states_of(rules).payoffs
     differs = (payoffs != payoffs[:, [REMAINDER]]).any(axis=0)
     listed = differs | [not ending.bust for ending in DEALER_ENDINGS]
@@ -82,9 +85,10 @@ def final_hands(rules: Rules, wanted: Sequence[int]) -> FinalHands:
 
 
 def draws_ending_in(rules: Rules, listed: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The sight, counts by rank and orderings of each set of draws with a `listed[ending]`."""
-    seen, moves = sights_of(rules), np.array(dealer_moves(rules))
-    sights, endings, codes, orderings = _draw_out(moves, seen, np.arange(len(seen)), listed)
+    """List the sight, counts by rank and orderings of each set of draws with a `listed[ending]`."""
+    seen = sights_of(rules)
+    moves = np.array(dealer_moves(rules))
+    sights, endings, codes, orderings = _enumerate_draws(moves, seen, np.arange(len(seen)), listed)
     counts = codes[:, None] // _CARD % BASE
     kept = (endings != REMAINDER) | (counts.sum(axis=1) > 1)  # No first draw alone is a bust.
     return sights[kept], counts[kept], orderings[kept]
@@ -94,12 +98,13 @@ def draws_ending_in(rules: Rules, listed: np.ndarray) -> tuple[np.ndarray, ...]:
 def _lay_out(
     moves: DealerMoves, listed: tuple[bool, ...], seen: Sights, wanted: tuple[int, ...]
 ) -> FinalHands:
-    sights, endings, codes, orderings = _draw_out(
+    sights, endings, codes, orderings = _enumerate_draws(
         np.array(moves), seen, np.array(wanted), np.array(listed)
     )
     by_ending = np.zeros((len(seen), len(listed) + 1), np.uint32)
     np.add.at(by_ending, (sights, endings + 1), np.uint32(1))
     first_hand = by_ending.cumsum(dtype=np.uint32).reshape(by_ending.shape)
+
     counts = codes // _CARD[:, None] % BASE  # [rank, hand]
     sizes = counts.sum(axis=0)
     most = np.zeros((len(RANKS), len(first_hand) * BASE), np.int64)
@@ -107,11 +112,15 @@ def _lay_out(
         np.maximum.at(most[rank], sights * BASE + sizes, counts[rank])
     longest = np.zeros(len(first_hand), np.int64)
     np.maximum.at(longest, sights, sizes)
+
+    # For each rank, sort the hands into runs that share a sight, an ending and a shape.
     shapes = BASE * sizes + counts
     runs = ((sights * len(listed) + endings) * BASE**2 + shapes).astype(np.uint32)
     order = runs.argsort(kind="stable")
     runs = np.take_along_axis(runs, order, axis=1)
-    parts, low, high = zip(*map(_parts_of, np.split(codes, first_hand[1:, 0])), strict=True)
+
+    codes_by_sight = np.split(codes, first_hand[1:, 0])
+    parts, low, high = zip(*map(_cut_into_parts, codes_by_sight), strict=True)
     return FinalHands(
         first_part=np.cumsum([0, *map(len, parts)], dtype=np.uint32),
         parts=np.array([*chain(*parts)], np.uint16),
@@ -125,36 +134,44 @@ def _lay_out(
     )
 
 
-def _draw_out(
+def _enumerate_draws(
     moves: np.ndarray, seen: Sights, wanted: np.ndarray, listed: np.ndarray
 ) -> tuple[np.ndarray, ...]:
-    """The sight, ending, code and orderings of each hand whose ending is `listed`, in order."""
+    """List the sight, ending, code and orderings of each hand whose ending is `listed`, in order.
+
+    Each pass of the loop merges the orderings of equal hands, and deals every card to those that
+    must draw.
+    """
+    # A hand is one number: its place in an array [sight, state, code], which is never made.
     shape = len(seen), len(moves), BASE ** len(RANKS)
     places, holes = np.nonzero(seen.holes[wanted])
-    sights, ones = wanted[places], np.ones(len(holes))
-    # A hand is one number: its place in an array [sight, state, code], which is never made.
+    sights = wanted[places]
+    orderings = np.ones(len(holes))
     first_draws = np.ravel_multi_index((sights, REMAINDER, _CARD[holes]), shape)
-    finished: list[tuple[np.ndarray, np.ndarray]] = [(first_draws, ones)]
+    finished: list[tuple[np.ndarray, np.ndarray]] = [(first_draws, orderings)]
+
     states = moves[FIRST_UPCARD + seen.upcards[sights], holes]
-    longer, ways = np.ravel_multi_index((sights, states, _CARD[holes]), shape), ones
-    while len(longer):
-        hands, places = np.unique(longer, return_inverse=True)
-        orderings = np.bincount(places, ways)
+    hands = np.ravel_multi_index((sights, states, _CARD[holes]), shape)
+    while len(hands):
+        hands, places = np.unique(hands, return_inverse=True)
+        orderings = np.bincount(places, orderings)
         states = np.unravel_index(hands, shape)[1]
         draws = states >= FIRST_UPCARD
         kept = ~draws & listed.take(states, mode="clip")
         finished.append((hands[kept], orderings[kept]))
         sight, state, code = (part[:, None] for part in np.unravel_index(hands[draws], shape))
-        longer = np.ravel_multi_index((sight, moves[state[:, 0]], code + _CARD), shape).ravel()
-        ways = orderings[draws].repeat(len(RANKS))
+        hands = np.ravel_multi_index((sight, moves[state[:, 0]], code + _CARD), shape).ravel()
+        orderings = orderings[draws].repeat(len(RANKS))
+
     hands, orderings = map(np.concatenate, zip(*finished, strict=True))
     order = hands.argsort()
     return *np.unravel_index(hands[order], shape), orderings[order]
 
 
-def _parts_of(codes: np.ndarray) -> tuple[list[tuple[int, int, int]], list[int], list[int]]:
-    """`parts`, `low` and `high`, for the hands of one sight."""
-    numbers, parts = {0: 0}, []
+def _cut_into_parts(codes: np.ndarray) -> tuple[list[tuple[int, int, int]], list[int], list[int]]:
+    """Make the `parts`, `low` and `high` of `FinalHands`, for the hands of one sight."""
+    numbers = {0: 0}  # By the part's code
+    parts = []
 
     def number(code: int) -> int:
         if code not in numbers:
@@ -164,11 +181,9 @@ def _parts_of(codes: np.ndarray) -> tuple[list[tuple[int, int, int]], list[int],
             numbers[code] = len(parts)
         return numbers[code]
 
-    low, high = (codes & _LOW_CARDS).tolist(), (codes & ~_LOW_CARDS).tolist()
-    return parts, list(map(number, low)), list(map(number, high))
-
-
-# The chance of each of the dealer's endings, for many sets of cards taken from one shoe.
+    low = [number(code) for code in (codes & _LOW_CARDS).tolist()]
+    high = [number(code) for code in (codes & ~_LOW_CARDS).tolist()]
+    return parts, low, high
 
 
 class Shoes(NamedTuple):
@@ -191,7 +206,7 @@ class Rows(NamedTuple):
 
 
 def shoes_of(rules: Rules, out: Cards = ()) -> Shoes:
-    """The shoe against each sight, less its upcard and the cards that are `out`."""
+    """Count the shoe against each sight, less its upcard and the cards that are `out`."""
     taken = 0.0 if is_infinite(rules) else 1.0
     cards = np.eye(len(RANKS))
     removed = cards[sights_of(rules).upcards] + cards[list(out)].sum(axis=0)
@@ -199,17 +214,17 @@ def shoes_of(rules: Rules, out: Cards = ()) -> Shoes:
 
 
 def rows_for(hands: FinalHands, ks: int) -> Rows:
+    """Allocate the rows in one block, with room for the weights of `ks` values of k."""
     parts = 1 + int(np.diff(hands.first_part).max())
     sizes = len(RANKS), ks, len(DEALER_ENDINGS), len(RANKS), BASE + ks, parts, BASE**2
     rows = zeros_apart(sum(sizes) * LANES, float).reshape(-1, LANES)
-    return Rows(
-        *(rows[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True))
-    )
+    return Rows(*np.split(rows, np.cumsum(sizes[:-1])))
 
 
 def dealer_chances(hands: FinalHands, shoes: Shoes, sights: np.ndarray) -> np.ndarray:
-    """[sight, ending, set of `by_composition`]. Only these `sights` have more than zeros."""
-    removed, rows = _sets_in_rows(), rows_for(hands, ks=1)
+    """[sight, ending, set]: its chance with that set out. Only these `sights` are filled in."""
+    removed = _sets_in_rows()
+    rows = rows_for(hands, ks=1)
     rows.weights[:] = 1
     chances = np.zeros((len(shoes.counts), len(DEALER_ENDINGS), len(removed) * LANES))
     any_pair = TEN  # With k = 0 alone, any will do. Tens give the fewest shapes.
@@ -219,7 +234,7 @@ def dealer_chances(hands: FinalHands, shoes: Shoes, sights: np.ndarray) -> np.nd
 
 @cache
 def _sets_in_rows() -> np.ndarray:
-    """[row, rank, lane]. The last set is repeated to fill its row."""
+    """[row, rank, lane]: the counts of every set of cards. The last is repeated to fill its row."""
     counts = by_composition().counts
     counts = counts.take(np.arange(len(counts) + -len(counts) % LANES), axis=0, mode="clip")
     return counts.reshape(-1, LANES, len(RANKS)).swapaxes(1, 2).astype(float, order="C")
@@ -235,6 +250,7 @@ def _find_for_all_sets(
     rows: Rows,
     chances: np.ndarray,
 ) -> None:
+    """Fill `chances` for each row of `removed`. Overwrites `rows`."""
     for sight in sights:
         for place in range(len(removed)):
             for rank in range(len(rows.removed)):
@@ -248,18 +264,23 @@ def _find_for_all_sets(
 def find_chances(hands: FinalHands, shoes: Shoes, sight: int, pair: int, rows: Rows) -> None:
     """Fill `rows.chances`, from `rows.removed` and `rows.weights`. Overwrites the other rows."""
     _count_cards_left(shoes, sight, hands.longest[sight], rows)
-    first, stop = hands.first_part[sight], hands.first_part[sight + 1]
-    _multiply_parts(hands.parts[first:stop], shoes.taken, rows.left, rows.products)
+    parts = hands.parts[hands.first_part[sight] : hands.first_part[sight + 1]]
+    _multiply_parts(parts, shoes.taken, rows.left, rows.products)
     _find_tails(hands.most[pair, sight], hands.longest[sight], shoes.taken, pair, rows)
-    remainder, low, high = row_of(0.0), hands.low[pair], hands.high[pair]
-    orderings, closes = hands.orderings[pair], hands.closes[pair]
+    low = hands.low[pair]
+    high = hands.high[pair]
+    orderings = hands.orderings[pair]
+    closes = hands.closes[pair]
+    remainder = row_of(0.0)
     for ending in range(len(rows.chances)):
-        chance = ways = row_of(0.0)
+        chance = row_of(0.0)
+        ways = row_of(0.0)  # Summed over the hands of one shape, which share a tail
         for hand in range(hands.first_hand[sight, ending], hands.first_hand[sight, ending + 1]):
             product = times(row(rows.products, low[hand]), row(rows.products, high[hand]))
             ways = plus(ways, times(product, row_of(orderings[hand])))
             if closes[hand]:
-                chance, ways = plus(chance, times(ways, row(rows.tails, closes[hand]))), row_of(0.0)
+                chance = plus(chance, times(ways, row(rows.tails, closes[hand])))
+                ways = row_of(0.0)
         set_row(rows.chances, ending, chance)
         remainder = plus(remainder, chance) if ending == REMAINDER else minus(remainder, chance)
     set_row(rows.chances, REMAINDER, remainder)
@@ -267,7 +288,10 @@ def find_chances(hands: FinalHands, shoes: Shoes, sight: int, pair: int, rows: R
 
 @inline
 def _count_cards_left(shoes: Shoes, sight: int, longest: int, rows: Rows) -> None:
-    size, taken, one = row_of(0.0), row_of(shoes.taken), row_of(1.0)
+    """Fill `rows.left` and `rows.inverses`."""
+    taken = row_of(shoes.taken)
+    one = row_of(1.0)
+    size = row_of(0.0)
     for rank in range(len(rows.left)):
         left = minus(row_of(shoes.counts[sight, rank]), times(taken, row(rows.removed, rank)))
         left = larger(left, row_of(0.0))
@@ -281,7 +305,7 @@ def _count_cards_left(shoes: Shoes, sight: int, longest: int, rows: Rows) -> Non
 
 @inline
 def _multiply_parts(parts: np.ndarray, taken: float, left: np.ndarray, out: np.ndarray) -> None:
-    """Π_r ff(s_r, d_r) for each part d."""
+    """Fill `out` with Π_r ff(s_r, d_r) for each part d."""
     set_row(out, 0, row_of(1.0))
     for part in range(len(parts)):
         factor = minus(row(left, parts[part, 1]), row_of(taken * parts[part, 2]))
@@ -290,8 +314,9 @@ def _multiply_parts(parts: np.ndarray, taken: float, left: np.ndarray, out: np.n
 
 @inline
 def _find_tails(most: np.ndarray, longest: int, taken: float, pair: int, rows: Rows) -> None:
-    """By Horner's rule."""
-    last, inverse = len(rows.weights) - 1, row_of(1.0)  # 1 / ff(N, n)
+    """Fill `rows.tails` with tail(n, d_p) for each shape, by Horner's rule."""
+    last = len(rows.weights) - 1
+    inverse = row_of(1.0)  # 1 / ff(N, n)
     for n in range(longest + 1):
         for of_rank in range(most[n] + 1):
             tail = row(rows.weights, last)

@@ -31,6 +31,7 @@ def compare_hands(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> dic
 
 
 def _list_exceptions(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> str:
+    """List, as JSON, the hands whose best action is not their cell's."""
     hands = cell_hands(rules)
     labels = hands_of(rules)
     sights = hands.sights
@@ -55,12 +56,13 @@ def _list_exceptions(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> 
 
 
 def _price_hands(by_hand: np.ndarray, rules: Rules) -> str:
+    """Give, as JSON, what each action costs against the best, for the likeliest hands."""
     hands = cell_hands(rules)
     labels = hands_of(rules)
     chances = choice_chances(rules).sum(axis=-1)
     priced = _hands_to_price(rules, chances.sum(axis=0))
-    columned = np.flatnonzero(hands.sights.column_of != NO_COLUMN).tolist()
-    dealers = {dealer_label(hands.sights, sight): sight for sight in columned}
+    played_sights = np.flatnonzero(hands.sights.column_of != NO_COLUMN).tolist()
+    dealers = {dealer_label(hands.sights, sight): sight for sight in played_sights}
 
     chosen = np.ix_(list(dealers.values()), priced)
     values = np.where(chances[chosen][..., None] > 0, by_hand[chosen], np.nan)

@@ -30,20 +30,24 @@ from ...tables.game.sights import sights_of
 from .dealer import Shoes, dealer_chances, final_hands, shoes_of
 
 # As plain numbers, for kernels
-_ACTIONS, _DEALER_ENDINGS = len(Action), len(DEALER_ENDINGS)
-_HIT, _DOUBLE, _SPLIT = Action.HIT.value, Action.DOUBLE.value, Action.SPLIT.value
+_ACTIONS = len(Action)
+_DEALER_ENDINGS = len(DEALER_ENDINGS)
+_STAND = Action.STAND.value
+_HIT = Action.HIT.value
+_DOUBLE = Action.DOUBLE.value
+_SPLIT = Action.SPLIT.value
 
 _ENUMERATING = threading.Lock()  # Or two threads that meet the same new rules would both do it
 
 
 class Graph(NamedTuple):
-    """What kernels need of `Compositions`."""
+    """The states of `Compositions` and the moves between them, as kernels take them."""
 
-    after: np.ndarray
-    ends: np.ndarray
-    sets: np.ndarray
-    twins: np.ndarray
-    unsplit: int
+    after: np.ndarray  # [state, action, card]: the next state
+    ends: np.ndarray  # [state, action]: the hand's ending, which for a draw is that of a bust
+    sets: np.ndarray  # [state]: its set of cards
+    twins: np.ndarray  # [state]: the state by whose values it chooses
+    unsplit: int  # How many states, from the first, are of unsplit hands
     counts: np.ndarray  # [set, rank]
     sizes: np.ndarray  # [set]
 
@@ -56,44 +60,52 @@ class Odds:
     """
 
     def __init__(self, rules: Rules, wanted: Sequence[int] | None = None, out: Cards = ()) -> None:
+        self.rules = rules
         self.out = out
-        self.rules, self.sights = rules, sights_of(rules)
+        self.sights = sights_of(rules)
         self.wanted = np.arange(len(self.sights)) if wanted is None else np.array(wanted)
         with _ENUMERATING:
-            self.sets, self.final_hands = by_composition(), final_hands(rules, self.wanted.tolist())
-            self.game = game = compositions_of(rules)
+            self.sets = by_composition()
+            self.final_hands = final_hands(rules, self.wanted.tolist())
+            self.game = compositions_of(rules)
+        twins = self.game.twins
+        if out:  # A split hand then chooses by its own values.
+            twins = np.arange(len(twins), dtype=twins.dtype)
         self.graph = Graph(
-            game.after,
-            game.ends,
-            game.sets,
-            np.arange(len(game.twins), dtype=game.twins.dtype) if out else game.twins,
-            game.unsplit,
-            self.sets.counts,
-            self.sets.sizes,
+            after=self.game.after,
+            ends=self.game.ends,
+            sets=self.game.sets,
+            twins=twins,
+            unsplit=self.game.unsplit,
+            counts=self.sets.counts,
+            sizes=self.sets.sizes,
         )
         self.shoes = shoes_of(rules, out)
         self.peeks = np.array([peeks(rules, upcard) for upcard in RANKS])[self.sights.upcards]
 
         # [sight, ending, set], before any peek
         self.dealer = dealer_chances(self.final_hands, self.shoes, self.wanted)
-        self.fits = self.dealer.sum(axis=1)  # [sight, set]: the chance that the hole card does
-        self.stopped = self.dealer[:, ON_NATURAL] * self.peeks[:, None]  # [sight, set]
+        # [sight, set]: the chance that the hole card fits the sight
+        self.fits = self.dealer.sum(axis=1)
+        # [sight, set]: the chance that it does, and that a peek finds a natural
+        self.stopped = self.dealer[:, ON_NATURAL] * self.peeks[:, None]
 
         shares = (np.array(rules.counts) / sum(rules.counts))[self.sights.upcards]
-        firsts, seconds = self.next_card(np.array([EMPTY])), self.next_card(self.sets.grow[EMPTY])
+        firsts = self.next_card(np.array([EMPTY]))
+        seconds = self.next_card(self.sets.grow[EMPTY])
         # [sight, first, second]: the chance of its upcard and these cards, whatever the hole card
         self.deals = shares[:, None, None] * firsts.swapaxes(1, 2) * seconds
 
     def legal(self, states: np.ndarray | slice) -> np.ndarray:
-        """[sight, state, action]"""
+        """[sight, state, action]: whether the rules allow it."""
         return self.game.legal[:, states][self.sights.upcards]
 
     def chance_of_natural(self, sets: np.ndarray | int) -> np.ndarray:
-        """[sight, ...]: before any peek."""
-        return _given(self.dealer[:, ON_NATURAL, sets], self.fits[:, sets])
+        """[sight, ...]: the chance of a dealer's natural before any peek, with these sets out."""
+        return _condition(self.dealer[:, ON_NATURAL, sets], self.fits[:, sets])
 
     def chance_known(self, sets: np.ndarray | int, peeked: np.ndarray | bool) -> np.ndarray:
-        """[sight, ...]: that of all that the player knows of the hole card, with these sets out."""
+        """[sight, ...]: the chance of what is known of the hole card, with these sets out."""
         return self.fits.take(sets, axis=1) - self.stopped.take(sets, axis=1) * peeked
 
     def past_peek(self, payoffs: np.ndarray) -> np.ndarray:
@@ -120,30 +132,30 @@ class Odds:
         A split, or an illegal action, has NaN.
 
         Args:
-            actions: The policy's.
+            actions: What the policy does in each state.
             choose: Overwrite them with the best. A split hand takes that of its unsplit twin,
                 unless cards are `out`.
             split_hands: Value their states too, with no other card out than those that are `out`.
             payoffs: What to take the mean of, if not the game's own.
         """
         states = len(self.game.sets) if split_hands else self.game.unsplit
-        values, gains = np.zeros((len(actions), states, len(Action))), np.empty(states)
+        values = np.zeros((len(actions), states, len(Action)))
+        gains = np.empty(states)
         paid = self.past_peek(self.game.payoffs if payoffs is None else payoffs)
-        faced = _Faced(
+        by_sight = _BySight(
             self.wanted, self.sights.upcards, self.shoes, self.dealer, paid, self.game.legal
         )
-        _work_back(self.graph, faced, choose, actions, values, gains)
+        _work_back(self.graph, by_sight, choose, actions, values, gains)
         return values
 
     def before_peek(
         self, values: np.ndarray, states: np.ndarray, payoffs: np.ndarray | None = None
     ) -> np.ndarray:
-        """[sight, ..., action]: the `values` of these states, with what a peek would stop."""
+        """[sight, ..., action]: the `values` of these states, with the rounds that a peek ends."""
         payoffs = self.game.payoffs if payoffs is None else payoffs
         stopped = self.stopped.take(self.game.sets[states], axis=1)[..., None]
-        return (
-            values.take(states, axis=1) + stopped * payoffs[self.game.stopped[states], ON_NATURAL]
-        )
+        if_stopped = payoffs[self.game.stopped[states], ON_NATURAL]
+        return values.take(states, axis=1) + stopped * if_stopped
 
     def as_seen(
         self,
@@ -152,15 +164,15 @@ class Odds:
         peeked: np.ndarray | bool,
         payoffs: np.ndarray | None = None,
     ) -> np.ndarray:
-        """`before_peek`, given the sight and, where the dealer has `peeked[sight, ...]`, that."""
+        """[sight, ..., action]: these states' `values`, given the sight and any peek so far."""
         before = self.before_peek(values, states, payoffs)
         joint = np.where(np.asarray(peeked)[..., None], values.take(states, axis=1), before)
-        return _given(joint, self.chance_known(self.game.sets[states], peeked)[..., None])
+        return _condition(joint, self.chance_known(self.game.sets[states], peeked)[..., None])
 
     def results(self) -> dict[str, np.ndarray]:
-        """`results_as_payoffs`, in which a free hand can lose, though that costs it nothing."""
+        """Make `results_as_payoffs` in which a free hand can lose, though at no cost."""
         endings = map(as_if_paid_for, self.game.endings)
-        paid = [[payoff(self.rules, own, dealer) for dealer in DEALER_ENDINGS] for own in endings]
+        paid = [[payoff(self.rules, hand, dealer) for dealer in DEALER_ENDINGS] for hand in endings]
         return results_as_payoffs(np.array(paid, float))
 
     def survival(self, sets: np.ndarray, peeked: np.ndarray | bool) -> np.ndarray:
@@ -168,21 +180,21 @@ class Odds:
         longer = self.sets.grow[sets]
         known = self.chance_known(longer, np.expand_dims(peeked, -1))
         joint = (self.next_card(sets) * known * (longer != BUST)).sum(axis=-1)
-        return _given(joint, self.chance_known(sets, peeked))
+        return _condition(joint, self.chance_known(sets, peeked))
 
 
-def _given(joint: np.ndarray, chance: np.ndarray) -> np.ndarray:
-    """Given an event of this chance, or NaN if only rounding makes the event possible."""
+def _condition(joint: np.ndarray, chance: np.ndarray) -> np.ndarray:
+    """Condition on an event of this chance. It gives NaN if only rounding makes that possible."""
     return joint / np.where(chance > 1e-14, chance, np.nan)
 
 
 def results_as_payoffs(payoffs: np.ndarray) -> dict[str, np.ndarray]:
-    """Payoffs of 1 or 0, whose means are the chances to win, to push and to lose."""
+    """Make payoffs of 1 or 0, whose means are the chances to win, to push and to lose."""
     results = {"win": payoffs > 0, "push": payoffs == 0, "lose": payoffs < 0}
     return {name: happens.astype(float) for name, happens in results.items()}
 
 
-class _Faced(NamedTuple):
+class _BySight(NamedTuple):
     """What differs from one sight to the next."""
 
     wanted: np.ndarray  # The sights to work out
@@ -196,18 +208,22 @@ class _Faced(NamedTuple):
 @kernel
 def _work_back(
     graph: Graph,
-    faced: _Faced,
+    by_sight: _BySight,
     choose: bool,
     actions: np.ndarray,
     values: np.ndarray,
     gains: np.ndarray,
 ) -> None:
     """Fill `values`, and `actions` too if they are to be chosen. Overwrites `gains`."""
-    for sight in faced.wanted:
-        own, legal, chosen = values[sight], faced.legal[faced.upcards[sight]], actions[sight]
-        dealer, payoffs = faced.dealer[sight], faced.payoffs[sight]
-        counts, taken = faced.shoes.counts[sight], faced.shoes.taken
-        for state in range(len(own)):
+    for sight in by_sight.wanted:
+        sight_values = values[sight]
+        chosen = actions[sight]
+        legal = by_sight.legal[by_sight.upcards[sight]]
+        dealer = by_sight.dealer[sight]
+        payoffs = by_sight.payoffs[sight]
+        counts = by_sight.shoes.counts[sight]
+        taken = by_sight.shoes.taken
+        for state in range(len(sight_values)):  # A state comes after all those that it leads to.
             cards = graph.sets[state]
             if_bust = _settle(dealer, cards, payoffs, graph.ends[state, _HIT])
             for action in range(_ACTIONS):
@@ -218,20 +234,22 @@ def _work_back(
                     if _HIT <= action <= _DOUBLE:
                         after = graph.after[state, action]
                         value += _mean_gain(counts, taken, graph.counts[cards], after, gains)
-                own[state, action] = value
+                sight_values[state, action] = value
             if choose:
-                chosen[state] = _best(own, graph.twins[state], legal, state)
+                chosen[state] = _best(sight_values, graph.twins[state], legal, state)
             # A split is valued apart, and no draw leads to one but that of a hand's second card.
-            gains[state] = own[state, chosen[state]] - if_bust
-        for state in range(len(own), len(chosen) if choose else 0):
-            chosen[state] = _best(own, graph.twins[state], legal, state)
+            gains[state] = sight_values[state, chosen[state]] - if_bust
+        if choose:  # Split hands that were not valued take their twins' actions.
+            for state in range(len(sight_values), len(chosen)):
+                chosen[state] = _best(sight_values, graph.twins[state], legal, state)
 
 
 @inline
 def _settle(dealer: np.ndarray, cards: int, payoffs: np.ndarray, ending: int) -> float:
+    """D(h) · payoffs, for a hand that has these cards and this ending."""
     mean = 0.0
-    for dealers in range(_DEALER_ENDINGS):
-        mean += dealer[dealers, cards] * payoffs[np.uint64(ending), dealers]
+    for dealer_ending in range(_DEALER_ENDINGS):
+        mean += dealer[dealer_ending, cards] * payoffs[np.uint64(ending), dealer_ending]
     return mean
 
 
@@ -239,7 +257,9 @@ def _settle(dealer: np.ndarray, cards: int, payoffs: np.ndarray, ending: int) ->
 def _mean_gain(
     counts: np.ndarray, taken: float, held: np.ndarray, after: np.ndarray, gains: np.ndarray
 ) -> float:
-    size = total = 0.0
+    """Σ_card P(card | h) gain(h + card), for the hand h that has `held[rank]`."""
+    size = 0.0
+    total = 0.0
     for card in range(len(PIPS)):
         left = max(0.0, counts[card] - taken * held[card])
         size += left
@@ -249,9 +269,11 @@ def _mean_gain(
 
 @inline
 def _best(values: np.ndarray, twin: int, legal: np.ndarray, state: int) -> int:
-    """By its twin's values. Of equal ones, the first. NaN, as for a split, is never the best."""
-    best, highest = 0 if legal[state, 0] else _HIT, -np.inf
+    """Choose a state's action by its twin's values. The first of equals wins, and NaN never."""
+    best = _STAND if legal[state, _STAND] else _HIT
+    highest = -np.inf
     for action in range(_ACTIONS):
         if legal[state, action] and values[twin, action] > highest + EQUAL:
-            best, highest = action, values[twin, action]
+            best = action
+            highest = values[twin, action]
     return best

@@ -38,14 +38,15 @@ from ...tables.game.definition import Hand, most_hands
 from .dealer import FinalHands, Rows, Shoes, find_chances, rows_for
 from .odds import Graph, Odds
 
-_HIT, _DOUBLE = Action.HIT.value, Action.DOUBLE.value
+_HIT = Action.HIT.value
+_DOUBLE = Action.DOUBLE.value
 
 
 class _Walks(NamedTuple):
     """One walk for each pair, or two if its first hand differs from the others."""
 
-    pair: np.ndarray
-    start: np.ndarray  # The state of the split card
+    pair: np.ndarray  # [walk]: the pair's rank
+    start: np.ndarray  # [walk]: the state of the split card
     multiples: np.ndarray  # [walk, k, whether the second card is of the rank]: the multiple of Q_k
 
 
@@ -53,7 +54,7 @@ def split_values(
     odds: Odds, wanted: np.ndarray, actions: np.ndarray, payoffs: np.ndarray
 ) -> np.ndarray:
     """[sight, pair]: where `wanted`, the value of splitting and then `actions[sight, state]`."""
-    return _values_of(odds, _walks_of(odds.game), wanted, actions, payoffs)
+    return _sum_walks(odds, _walks_of_every_pair(odds.game), wanted, actions, payoffs)
 
 
 def split_value(odds: Odds, hand: Hand, actions: np.ndarray, limit: int) -> np.ndarray:
@@ -62,37 +63,38 @@ def split_value(odds: Odds, hand: Hand, actions: np.ndarray, limit: int) -> np.n
     The pair may be a split hand already, with its own stakes.
     """
     pair = hand.cards[0]
-    walks = _stacked(_walks_for(odds.game, pair, limit, limit, first=hand.first))
+    walks = _stack(_walks_of_pair(odds.game, pair, limit, limit, first=hand.first))
     wanted = np.zeros((len(actions), len(RANKS)), bool)
     wanted[:, pair] = True
-    return _values_of(odds, walks, wanted, actions, odds.game.payoffs)[:, pair]
+    return _sum_walks(odds, walks, wanted, actions, odds.game.payoffs)[:, pair]
 
 
-def _values_of(
+def _sum_walks(
     odds: Odds, walks: _Walks, wanted: np.ndarray, actions: np.ndarray, payoffs: np.ndarray
 ) -> np.ndarray:
     """[sight, pair]: the sum of its walks."""
     game = _Game(odds.graph, odds.shoes, odds.final_hands, odds.past_peek(payoffs), actions)
-    states, values = actions.shape[1], np.zeros(wanted.shape)
+    states = actions.shape[1]
+    values = np.zeros(wanted.shape)
     rows = rows_for(odds.final_hands, ks=walks.multiples.shape[1])
-    room = _Room(np.zeros((states, 2)), np.empty(states, np.uint32), rows)
-    _add_walks(game, odds.wanted, walks, wanted, room, values)
+    scratch = _Scratch(np.zeros((states, 2)), np.empty(states, np.uint32), rows)
+    _add_walks(game, odds.wanted, walks, wanted, scratch, values)
     return values
 
 
 @lru_cache(maxsize=16)
-def _walks_of(game: Compositions) -> _Walks:
+def _walks_of_every_pair(game: Compositions) -> _Walks:
     limits = [most_hands(game.coarse.rules, pair) for pair in RANKS]
     walks = []
     for pair, limit in enumerate(limits):
-        walks += _walks_for(game, pair, limit, max(limits), first=True)
-    return _stacked(walks)
+        walks += _walks_of_pair(game, pair, limit, max(limits), first=True)
+    return _stack(walks)
 
 
-def _walks_for(
+def _walks_of_pair(
     game: Compositions, pair: Rank, limit: int, highest_limit: int, *, first: bool
 ) -> list[tuple[Rank, int, np.ndarray]]:
-    """If the pair is not the `first` hand, every hand that it makes is like an added one."""
+    """List a pair's walks. If it is not the `first` hand, all that it makes are like added ones."""
     every_hand, first_hand = _multiples(limit, highest_limit)
     kept, added = game.split_cards[:, 0, pair]  # With no room, they are not resplit.
     if kept == added or not first:
@@ -100,13 +102,13 @@ def _walks_for(
     return [(pair, kept, first_hand), (pair, added, every_hand - first_hand)]
 
 
-def _stacked(walks: list[tuple[Rank, int, np.ndarray]]) -> _Walks:
+def _stack(walks: list[tuple[Rank, int, np.ndarray]]) -> _Walks:
     return _Walks(*map(np.array, zip(*walks, strict=True)))
 
 
 @cache
 def _multiples(limit: int, highest_limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """The two sums above, as [k, whether the second card is of the rank]."""
+    """Find the multiples of Q_k in the module's two sums, as `_Walks.multiples` has them."""
     every_hand, first_hand = np.zeros((2, 2 * highest_limit, 2))
     for (a, b), sequences in _second_cards(limit).items():
         for i in range(b + 1):
@@ -120,17 +122,20 @@ def _multiples(limit: int, highest_limit: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _second_cards(limit: int, resplits: int = 0, others: int = 0) -> Counter[tuple[int, int]]:
-    """How many sequences end with each number of resplits and of other cards."""
+    """Count the sequences of second cards, by their numbers of resplits and of other cards."""
     if limit < 2:
         return Counter()
     hands = resplits + 2
-    has_room, one_lacks_a_card = hands < limit, others < hands
+    has_room = hands < limit
+    one_lacks_a_card = others < hands
     if not (has_room and one_lacks_a_card):
         return Counter({(resplits, others): 1})
     return _second_cards(limit, resplits + 1, others) + _second_cards(limit, resplits, others + 1)
 
 
 class _Game(NamedTuple):
+    """What a walk reads."""
+
     graph: Graph
     shoes: Shoes
     final_hands: FinalHands
@@ -139,14 +144,14 @@ class _Game(NamedTuple):
 
 
 class _Shoe(NamedTuple):
-    """Against one sight. The pair's other card is out too."""
+    """The shoe against one sight. Its counts still have both cards of the pair."""
 
     counts: np.ndarray  # [rank]
     taken: float
     pair: int
 
 
-class _Room(NamedTuple):
+class _Scratch(NamedTuple):
     """What a walk overwrites."""
 
     reached: np.ndarray  # [state, whether the second card is of the rank]: the chance of that
@@ -160,21 +165,25 @@ def _add_walks(
     sights: np.ndarray,
     walks: _Walks,
     wanted: np.ndarray,
-    room: _Room,
+    scratch: _Scratch,
     values: np.ndarray,
 ) -> None:
-    """Add each walk that is `wanted` to `values`. `room.reached` is zeros before and after."""
-    graph, reached, rows = game.graph, room.reached, room.rows
+    """Add each `wanted` walk to `values`. `scratch.reached` is zeros before and after."""
+    graph = game.graph
+    reached = scratch.reached
+    rows = scratch.rows
     for sight in sights:
-        actions, payoffs = game.actions[sight], game.payoffs[sight]
+        actions = game.actions[sight]
+        payoffs = game.payoffs[sight]
         for walk in range(len(walks.pair)):
-            pair, start, multiples = walks.pair[walk], walks.start[walk], walks.multiples[walk]
+            pair = walks.pair[walk]
+            multiples = walks.multiples[walk]
             if not wanted[sight, pair]:
                 continue
             shoe = _Shoe(game.shoes.counts[sight], game.shoes.taken, pair)
-            count = _walk(graph, shoe, start, actions, reached, room.stops)
+            count = _walk(graph, shoe, walks.start[walk], actions, reached, scratch.stops)
             for first in range(0, count, LANES):
-                stops = room.stops[first : min(first + LANES, count)]
+                stops = scratch.stops[first : min(first + LANES, count)]
                 _load_lanes(graph, pair, multiples, stops, reached, rows.removed, rows.weights)
                 find_chances(game.final_hands, game.shoes, sight, pair, rows)
                 values[sight, pair] += _settle(graph, payoffs, actions, stops, rows.chances)
@@ -193,7 +202,8 @@ def _walk(
     reached[start, 0] = reached[start, 1] = 1.0
     count = 0
     for state in range(start, graph.unsplit - 1, -1):
-        other, same, action = reached[state, 0], reached[state, 1], actions[state]
+        other, same = reached[state, 0], reached[state, 1]  # By the rank of the second card
+        action = actions[state]
         if other + same == 0:
             continue
         if action != _HIT or graph.sizes[graph.sets[state]] == 2:
@@ -202,7 +212,8 @@ def _walk(
         else:
             reached[state, 0] = reached[state, 1] = 0.0
         if _HIT <= action <= _DOUBLE:
-            held, after = graph.counts[graph.sets[state]], graph.after[state, action]
+            held = graph.counts[graph.sets[state]]
+            after = graph.after[state, action]
             _draw(shoe, held, after, graph.sets, other, same, state == start, reached)
     return count
 
@@ -222,9 +233,11 @@ def _draw(
     size = -shoe.taken
     for card in range(len(held)):
         size += shoe.counts[card] - shoe.taken * held[card]
-    other, same = other / max(size, 1.0), same / max(size, 1.0)
+    other /= max(size, 1.0)
+    same /= max(size, 1.0)
     for card in range(len(held)):
-        longer, of_rank = np.uint64(after[card]), card == shoe.pair
+        longer = np.uint64(after[card])
+        of_rank = card == shoe.pair
         if sets[longer] != BUST:
             left = shoe.counts[card] - shoe.taken * (held[card] + of_rank)
             reached[longer, 0] += 0.0 if is_second and of_rank else left * other
@@ -244,7 +257,8 @@ def _load_lanes(
     """Give each stop a lane of the dealer's rows, and take it out of `reached`."""
     for lane in range(len(stops)):
         state = stops[lane]
-        cards, other, same = graph.sets[state], reached[state, 0], reached[state, 1]
+        cards = graph.sets[state]
+        other, same = reached[state, 0], reached[state, 1]
         for rank in range(len(removed)):
             removed[rank, lane] = graph.counts[cards, rank] + (rank == pair)
         for k in range(len(multiples)):
@@ -256,16 +270,17 @@ def _load_lanes(
 def _settle(
     graph: Graph, payoffs: np.ndarray, actions: np.ndarray, stops: np.ndarray, chances: np.ndarray
 ) -> float:
-    """What these stops add, given `chances[dealer's ending, lane]`."""
+    """Sum what these stops add, given `chances[dealer's ending, lane]`."""
     total = 0.0
     for lane in range(len(stops)):
-        state, mean = stops[lane], 0.0
-        paid, charged = graph.ends[state, actions[state]], graph.ends[state, _HIT]
+        state = stops[lane]
+        paid = graph.ends[state, actions[state]]
+        charged = graph.ends[state, _HIT]
         # The first charge falls on the two cards. Any later stop gains back the one before it.
         refund = 0.0 if graph.sizes[graph.sets[state]] == 2 else 1.0
+        mean = 0.0
         for dealer in range(len(chances)):
-            mean += chances[dealer, lane] * (
-                payoffs[paid, dealer] - refund * payoffs[charged, dealer]
-            )
+            net = payoffs[paid, dealer] - refund * payoffs[charged, dealer]
+            mean += chances[dealer, lane] * net
         total += mean
     return total

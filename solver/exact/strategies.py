@@ -18,7 +18,7 @@ _CLOSE_SPLIT = 0.02  # In bets. The tests hold that composition play overturns n
 
 
 class Analysis(NamedTuple):
-    """A policy in one game. States are those of `Compositions`."""
+    """A policy and its exact values in one game. States are those of `Compositions`."""
 
     policy: Policy
     actions: np.ndarray  # [sight, state]
@@ -37,24 +37,25 @@ def analyse(
     every_action: bool = False,
     payoffs: np.ndarray | None = None,
 ) -> Analysis:
-    """The value of each action, when `policy` is followed after it.
+    """Find the value of each action, when `policy` is followed after it.
 
     Splits that the policy never makes are slow to value, and are NaN unless `every_action` is asked
     for. That adds the states of split hands too. Other `payoffs` may stand in for the game's.
     """
     actions = policy.by_cards(odds.rules)
     values = odds.work_back(actions, split_hands=every_action, payoffs=payoffs)
-    made = actions[:, odds.game.two_cards.diagonal()] == Action.SPLIT
-    _add_splits(odds, actions, values, made | every_action, payoffs)
+    splits = actions[:, odds.game.two_cards.diagonal()] == Action.SPLIT
+    _add_splits(odds, actions, values, splits | every_action, payoffs)
     return Analysis(policy, actions, values, ev_by_sight(odds, actions, values, payoffs))
 
 
 def ev_of(odds: Odds, policy: Policy) -> float:
+    """Find the EV of a round under a policy."""
     return analyse(odds, policy).ev
 
 
 def best_composition(odds: Odds, *, split_hands: bool = False, splits: bool = True) -> Analysis:
-    """Each hand's best play. After a split, the play that is best for the same cards unsplit.
+    """Find each hand's best play. After a split, that is the best for the same cards unsplit.
 
     Without `splits`, no pair is split, which changes the values of no other hand.
     """
@@ -67,13 +68,13 @@ def best_composition(odds: Odds, *, split_hands: bool = False, splits: bool = Tr
 
 
 def _best_but_for_splits(odds: Odds, *, split_hands: bool) -> tuple[np.ndarray, np.ndarray]:
-    """The actions and values of composition play."""
+    """Find the actions and values of composition play, if no pair is split."""
     actions = np.zeros((len(odds.sights), len(odds.game.sets)), np.uint8)
     return actions, odds.work_back(actions, choose=True, split_hands=split_hands)
 
 
 def best_basic(odds: Odds) -> tuple[Chart, Analysis]:
-    """The chart whose every play is best on the hands of its cell, given the rest of the chart.
+    """Find the chart whose every play is best on its cell's hands, given the rest of the chart.
 
     The hit or stand after "else" is best on the three-card hands of the cell's total.
 
@@ -88,7 +89,7 @@ def best_basic(odds: Odds) -> tuple[Chart, Analysis]:
 def _best_basic(
     odds: Odds, cells: "Cells", three_card_cells: "Cells", values: np.ndarray
 ) -> tuple[Chart, Analysis]:
-    """The basic chart and its analysis, from the `values` of composition play."""
+    """Find the basic chart and its analysis, from the `values` of composition play."""
     actions, values = _basic_but_for_splits(odds, cells, three_card_cells, values)
     _add_splits(odds, actions, values, wanted=True)
     chart = best_chart(cells.values(values), three_card_cells.values(values), odds.rules)
@@ -109,13 +110,14 @@ def _basic_but_for_splits(
     while True:
         actions = chart_policy(chart, odds.rules).by_cards(odds.rules)
         values = odds.work_back(actions, split_hands=cells.has_split_hands)
-        chart, before = chart_for(values), chart
-        if chart == before:
+        improved = chart_for(values)
+        if improved == chart:
             return actions, values
+        chart = improved
 
 
 def plays_after_split(odds: Odds) -> list[np.ndarray]:
-    """The actions that split hands take under the basic chart, and under composition play."""
+    """Find the actions that split hands take under the basic chart, and under composition play."""
     cells = Cells(odds)
     by_cards, values = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
     by_chart, _ = _basic_but_for_splits(odds, cells, Cells(odds, three_cards=True), values)
@@ -135,6 +137,7 @@ class Cells:
 
     @property
     def frequency(self) -> np.ndarray:
+        """[row, column]: how often each cell is dealt."""
         return self.hands.frequency(self.weights)[:NO_ROW]
 
     def values(self, by_state: np.ndarray, payoffs: np.ndarray | None = None) -> np.ndarray:
@@ -142,7 +145,7 @@ class Cells:
         return self.hands.mean_by_cell(self.by_hand(by_state, payoffs), self.weights)
 
     def by_hand(self, by_state: np.ndarray, payoffs: np.ndarray | None = None) -> np.ndarray:
-        """[sight, hand, action]: what those are the means of."""
+        """[sight, hand, action]: the values of the hands that a cell's are the means of."""
         seen = self._odds.as_seen(by_state, self.states, self.peeked, payoffs)
         return np.where(self.hands.legal, seen, np.nan)
 
@@ -156,7 +159,7 @@ def reach(odds: Odds, actions: np.ndarray) -> np.ndarray:
     for size in range(2, sizes.max()):
         states = np.flatnonzero(sizes == size)
         for action in DRAWS:
-            drawing = reached[:, states] * (actions[:, states] == action)
+            drawing = np.where(actions[:, states] == action, reached[:, states], 0)
             drawn = drawing[..., None] * odds.next_card(game.sets[states])
             np.add.at(reached.T, game.after[states, action], np.moveaxis(drawn, 0, -1))
     return reached
@@ -165,12 +168,13 @@ def reach(odds: Odds, actions: np.ndarray) -> np.ndarray:
 def exact_ties(values: np.ndarray) -> np.ndarray:
     """[row, column]: whether the best two of `values[row, column, action]` are equal."""
     ranked = np.sort(np.nan_to_num(values, nan=-np.inf))
-    runner_up, best = ranked[..., -2], ranked[..., -1]
+    best = ranked[..., -1]
+    runner_up = ranked[..., -2]
     return np.isfinite(runner_up) & (runner_up >= best - EQUAL)
 
 
 def solve_exactly(odds: Odds) -> dict[str, Any]:
-    """The variables of a table, but for its intervals."""
+    """Work out the variables of a table, but for its intervals."""
     cells = Cells(odds)
     three_card_cells = Cells(odds, three_cards=True)
     actions, by_cards = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
@@ -207,7 +211,10 @@ def compare_hands_exactly(odds: Odds, ev: np.ndarray) -> dict[str, str]:
 def _add_close_splits(
     odds: Odds, actions: np.ndarray, values: np.ndarray, by_chart: np.ndarray
 ) -> None:
-    """Splits are slow to value, so one that is plainly right or wrong keeps the chart's value."""
+    """Write the splits into composition play's `values`.
+
+    They are slow to value, so one that is plainly right or wrong keeps its value `by_chart`.
+    """
     pairs = odds.game.two_cards.diagonal()
     values[:, pairs, Action.SPLIT] = by_chart[:, pairs, Action.SPLIT]
     seen = odds.as_seen(values, pairs, peeked=True)
@@ -223,19 +230,20 @@ def _add_splits(
     payoffs: np.ndarray | None = None,
 ) -> None:
     """Write into `values` that of each legal split that is `wanted[sight, pair]`."""
-    game, pairs = odds.game, odds.game.two_cards.diagonal()
+    pairs = odds.game.two_cards.diagonal()
     dealt = odds.deals.diagonal(axis1=1, axis2=2) > 0
-    paid = game.payoffs if payoffs is None else payoffs
+    paid = odds.game.payoffs if payoffs is None else payoffs
     wanted = np.ascontiguousarray(wanted & dealt & odds.legal(pairs)[..., Action.SPLIT])
     sights, ranks = np.nonzero(wanted)
     if len(sights):
-        found = split_values(odds, wanted, actions, paid)
-        values[sights, pairs[ranks], Action.SPLIT] = found[sights, ranks]
+        by_pair = split_values(odds, wanted, actions, paid)
+        values[sights, pairs[ranks], Action.SPLIT] = by_pair[sights, ranks]
 
 
 def ev_by_sight(
     odds: Odds, actions: np.ndarray, values: np.ndarray, payoffs: np.ndarray | None = None
 ) -> np.ndarray:
+    """[sight]: its part of the EV of a round."""
     dealt = odds.game.two_cards
     openings = odds.before_peek(values, dealt, payoffs)
     played = np.take_along_axis(openings, actions[:, dealt, None], axis=-1)[..., 0]

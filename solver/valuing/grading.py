@@ -8,49 +8,38 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, dataclass
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...tables import Chart, Rules
+from ...tables import Chart, Rules, errors
 from ...tables.game.actions import EQUAL, LETTERS
 from ...tables.game.compositions import compositions_of
 from ...tables.game.sights import NO_COLUMN, sights_of
 from ...tables.game.states import states_of
 from ...tables.lazy import figures
+from ...tables.reports.mistakes import Mistake, draw_mistakes
 from ...tables.strategy.cells import HANDS, NO_ROW, Cell, columns_of, hands_of
 from ...tables.strategy.chart import chart_with_rows, spelled_out
 from ...tables.strategy.insurance import insurance_of
 from ...tables.strategy.policy import Policy, chart_policy, rows_acting_otherwise, rows_of_states
 from ...tables.write.charts.captions import SIXTEEN_V_TEN, else_notes
+from ...tables.write.charts.compact import NO_PLAY, Code
 from ...tables.write.charts.layout import Layout, chart_layout
-from ...tables.write.labels import percent
+from ...tables.write.labels import dollars, percent, rules_in_brief
+from ...tables.write.report.document import Record, Report
+from ...tables.write.report.parts import Block, Facts, Grid, Outcome, number
 from ..exact.odds import Odds
 from ..exact.strategies import Analysis, analyse, best_basic, ev_of
 from ..strategy import Strategy, chart_of, policy_of, rules_for
 
-HEADER = ("Cell", "Play", "Best", "Cost per round")
-
-_SHOWN = 10  # Mistakes, in a notebook
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A cell whose play loses against that of basic strategy."""
-
-    hand: str
-    upcard: str
-    # For a cell with no play of its own, that of its total. For a function, what it does in place
-    # of the best, as in "H", or "D/H" if that depends on the cards.
-    play: str
-    best: str
-    cost: float  # In bets per round
+_LISTED = 20  # Mistakes, in a report
 
 
 @dataclass(frozen=True, repr=False)
-class Grade:
+class Grade(Record):
     """A strategy's worth in one game. The costs of its mistakes need not add up to its own."""
 
     rules: Rules
@@ -58,15 +47,49 @@ class Grade:
     ev: float
     basic_ev: float
     mistakes: tuple[Mistake, ...]  # The costliest first
-    insurance_gain: float = 0.0  # From insuring whenever the cards seen favour it. No EV has it.
+    insurance_gain: float = 0.0  # From insuring when the cards seen favour it. It is in neither EV.
+    max_cost: float | None = None  # The most that it may cost and still pass
 
     @property
     def cost(self) -> float:
         """Basic's EV less the strategy's. It may be a little below zero."""
         return self.basic_ev - self.ev
 
+    @property
+    def passed(self) -> bool | None:
+        """Whether the cost is within `max_cost`, or None if there is no such limit."""
+        return None if self.max_cost is None else not self.costs_more_than(self.max_cost)
+
     def costs_more_than(self, limit: float) -> bool:
+        """Tell whether the cost is over a limit, by more than rounding."""
         return self.cost > limit + EQUAL
+
+    def report(self) -> Report:
+        """Describe it, as `bjlab grade` does."""
+        blocks: list[Block] = [self._answer(), self._facts()]
+        if self.mistakes:
+            blocks.append(self._mistake_grid())
+        if self.chart is not None:
+            blocks.append(self._layout(self.chart))
+        return Report("Grade against basic strategy", blocks)
+
+    def json_fields(self) -> dict[str, Any]:
+        """Return what `bjlab grade` prints for `--json`."""
+        fields = {
+            "rules": self.rules.to_dict(),
+            "ev": self.ev,
+            "basic_ev": self.basic_ev,
+            "cost": self.cost,
+        }
+        if self.max_cost is not None:
+            fields |= {"max_cost": self.max_cost, "passed": self.passed}
+        fields["mistakes"] = [asdict(mistake) for mistake in self.mistakes]
+        if self.chart is not None:
+            fields["chart"] = {
+                hand: dict(zip(self.chart.upcards, plays, strict=True))
+                for hand, plays in zip(self.chart.hands, self.chart.plays, strict=True)
+            }
+        return fields
 
     def __repr__(self) -> str:
         return (
@@ -74,38 +97,85 @@ class Grade:
             f"cost={self.cost:z.6f}, mistakes: {len(self.mistakes)}>"
         )
 
-    def _repr_html_(self) -> str:
-        from ...tables.write import notebook  # The command has no use for it.
-
-        layout = None if self.chart is None else layout_of(self)
-        rows = [
-            [cell, notebook.play(play), notebook.play(best), cost]
-            for cell, play, best, cost in rows_of(self)[:_SHOWN]
-        ]
-        unlisted = len(self.mistakes) - len(rows)
-        notes = [f"And {unlisted} more, in .mistakes."] if unlisted else []
-        return notebook.report(summary_of(self), layout, header=HEADER, rows=rows, notes=notes)
-
     def _draw(self, figure: figures.Figure) -> None:
-        from ...tables.reports.mistakes import Marked, draw_mistakes
-
         title = f"EV {percent(self.ev, 4)} per round. Cost against basic strategy: {self.cost:z.4%}"
-        marked = [Marked(*astuple(mistake)) for mistake in self.mistakes]
-        draw_mistakes(figure, marked, self.rules, title)
+        draw_mistakes(figure, self.mistakes, self.rules, title)
+
+    def _answer(self) -> str | Outcome:
+        subject = "This strategy" if self.chart is None else "This chart"
+        count = len(self.mistakes)
+        mistakes = "1 mistake" if count == 1 else f"{count or 'no'} mistakes"
+        summary = f"{subject} has {mistakes}, and {self._cost_in_words()}."
+        if self.max_cost is None:
+            return summary
+        side = "within" if self.passed else "over"
+        against_limit = f"Its cost of {self.cost:z.6%} is {side} the limit of {self.max_cost:.6%}."
+        verdict = "Passed." if self.passed else "Failed."
+        return Outcome(bool(self.passed), verdict, f"{summary} {against_limit}")
+
+    def _cost_in_words(self) -> str:
+        if abs(self.cost) <= EQUAL:
+            return "does just as well as basic strategy"
+        per_hundred = round(100 * abs(self.cost), 2)
+        amount = dollars(per_hundred, cents=True) if per_hundred else "under a cent"
+        if self.cost < 0:
+            return f"beats basic strategy by {amount} per $100 bet"
+        return f"does worse than basic strategy by {amount} per $100 bet"
+
+    def _facts(self) -> Facts:
+        ev = f"{percent(self.ev + self.insurance_gain, 4)} (exact)"
+        basic_ev = percent(self.basic_ev, 4)
+        if self.insurance_gain:
+            ev += f" with insurance, and {percent(self.ev, 4)} without"
+            basic_ev += " without insurance"
+        return Facts(
+            {
+                "Rules": rules_in_brief(self.rules),
+                "EV per round": ev,
+                "Basic's EV": basic_ev,
+                "Cost": f"{self.cost:z.4%} of a bet per round",
+            }
+        )
+
+    def _mistake_grid(self) -> Grid:
+        rows = [
+            [mistake.cell, _code(mistake.play), _code(mistake.best), number(mistake.cost, ".6%")]
+            for mistake in self.mistakes
+        ]
+        return Grid(["Cell", "Play", "Best", "Cost per round"], rows, left=3, top=_LISTED)
+
+    def _layout(self, chart: Chart) -> Layout:
+        """Lay out the chart, with its mistakes marked. Those go by the game's columns."""
+        marked = wrong_cells(self) if chart.upcards == columns_of(self.rules) else None
+        layout = chart_layout(chart, self.rules, marked, "a mistake")
+        # A published chart has one mistake that needs explaining.
+        best = {(mistake.hand, mistake.upcard): mistake.best for mistake in self.mistakes}
+        explanation = else_notes(best.get(SIXTEEN_V_TEN, ""), self.rules)
+        return layout._replace(notes=[*layout.notes, *explanation])
 
 
-def grade(strategy: Strategy, rules: Rules | str | None = None) -> Grade:
-    """The exact EV of a strategy, its cost against basic strategy, and its mistakes.
+def _code(play: str) -> Code:
+    """Give a play, or several such as `D/H`, the colours of the first."""
+    return Code(play[:1], text=play or NO_PLAY)
+
+
+def grade(
+    strategy: Strategy, rules: Rules | str | None = None, *, max_cost: float | None = None
+) -> Grade:
+    """Give a chart's exact EV, its cost against basic strategy, and its mistakes by cost.
 
     Only the plays are read, and not any EVs that stand beside them.
 
     Args:
-        strategy: A chart, a table, the path of either, `"stand-at-N"`, or a function
-            `f(cards, upcard, legal)` that names an action.
-        rules: The game, or its shorthand. By default a table's own, and otherwise `Rules()`.
+        strategy: A chart as CSV, text, Markdown or xlsx, a stored table, or `"stand-at-N"`.
+            In Python it may be a `Chart`, a dataset or a function `f(cards, upcard, legal)`.
+        rules: The game, or its shorthand. Default: a table's own, or else two decks.
+        max_cost: Fail if the chart costs more bets per round than this, as in 0.0005. The command
+            then exits with 1, and takes 0.05% too.
 
     Returns:
-        A record with `ev`, `basic_ev`, `cost` and `mistakes`, the costliest first. `plot` draws it.
+        A record with `ev`, `basic_ev`, `cost`, `passed` and `mistakes`, the costliest first.
+        `plot` draws it.
 
     Raises:
         InputError: If the strategy is no chart or function, its file cannot be read, or its
@@ -115,59 +185,39 @@ def grade(strategy: Strategy, rules: Rules | str | None = None) -> Grade:
         >>> f"{grade('stand-at-17').cost:.0%}"
         '5%'
     """
+    if max_cost is not None:
+        max_cost = errors.number("max cost", max_cost, 0, 100)
     rules = rules_for(strategy, rules)
     odds = Odds(rules)
-    basic, best = best_basic(odds)
+    basic_chart, basic = best_basic(odds)
     if callable(strategy):
-        chart, policy = None, policy_of(strategy, rules, best.policy)
-        departures = _departures_of_policy(policy, best, rules)
+        chart = None
+        policy = policy_of(strategy, rules, basic.policy)
     else:
         chart = chart_of(strategy, rules)
         policy = chart_policy(chart, rules)
-        if chart.upcards == basic.upcards:
-            departures = _departures_of_chart(chart, basic, rules)
-        else:  # It ignores something that the game shows, so a cell may have several of its plays.
-            departures = _departures_of_policy(policy, best, rules)
-    mistakes = sorted(_mistakes(odds, departures, basic, best), key=lambda m: -m.cost)
-    gain = insurance_of(rules, policy).gain
-    return Grade(rules, chart, ev_of(odds, policy), best.ev, tuple(mistakes), gain)
 
-
-def summary_of(result: Grade) -> dict[str, str]:
-    """What a screen or a notebook says of it."""
-    ev = f"{percent(result.ev + result.insurance_gain, 4)} (exact)"
-    basic_ev = percent(result.basic_ev, 4)
-    if result.insurance_gain:
-        ev += f" with insurance, and {percent(result.ev, 4)} without"
-        basic_ev += " without insurance"
-    return {
-        "Rules": str(result.rules),
-        "EV per round": ev,
-        "Basic's EV": basic_ev,
-        "Cost": f"{result.cost:z.4%} of a bet per round",
-        "Mistakes": str(len(result.mistakes) or "none"),
-    }
-
-
-def rows_of(result: Grade) -> list[tuple[str, str, str, str]]:
-    """Under `HEADER`, for each mistake."""
-    return [(f"{m.hand} v {m.upcard}", m.play, m.best, f"{m.cost:.6%}") for m in result.mistakes]
-
-
-def layout_of(result: Grade) -> Layout:
-    """Its chart, with the mistakes marked if it has the game's columns, by which they go."""
-    assert result.chart is not None
-    wrong = wrong_cells(result) if result.chart.upcards == columns_of(result.rules) else None
-    layout = chart_layout(result.chart, result.rules, wrong, "a mistake")
-    # A published chart has one mistake that needs explaining.
-    best = {(mistake.hand, mistake.upcard): mistake.best for mistake in result.mistakes}
-    why = else_notes(best.get(SIXTEEN_V_TEN, ""), result.rules)
-    return layout._replace(notes=[*layout.notes, *why])
+    # A chart that ignores something that the game shows may have several plays in one cell.
+    if chart is not None and chart.upcards == basic_chart.upcards:
+        departures = _departures_of_chart(chart, basic_chart, rules)
+    else:
+        departures = _departures_of_policy(policy, basic, rules)
+    mistakes = _price_departures(odds, departures, basic_chart, basic)
+    return Grade(
+        rules=rules,
+        chart=chart,
+        ev=ev_of(odds, policy),
+        basic_ev=basic.ev,
+        mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.cost)),
+        insurance_gain=insurance_of(rules, policy).gain,
+        max_cost=max_cost,
+    )
 
 
 def wrong_cells(result: Grade) -> np.ndarray:
     """[row, column]: whether that cell of the game's chart is one of the mistakes."""
-    hands, columns = hands_of(result.rules), columns_of(result.rules)
+    hands = hands_of(result.rules)
+    columns = columns_of(result.rules)
     wrong = np.zeros((len(hands), len(columns)), bool)
     for mistake in result.mistakes:
         wrong[hands.index(mistake.hand), columns.index(mistake.upcard)] = True
@@ -181,21 +231,27 @@ class _Departures(NamedTuple):
     policy_with: Callable[[list[Cell]], Policy]  # Basic strategy, but for these cells
 
 
-def _mistakes(
-    odds: Odds, departures: _Departures, basic: Chart, best: Analysis
+def _price_departures(
+    odds: Odds, departures: _Departures, basic_chart: Chart, basic: Analysis
 ) -> Iterator[Mistake]:
-    columns = range(len(basic.upcards))
-    for batch in zip_longest(*([c for c in departures.plays if c.column == n] for n in columns)):
-        cells = list(filter(None, batch))
+    """Yield each departure that loses. Every analysis takes one from each column."""
+    by_column: list[list[Cell]] = [[] for _ in basic_chart.upcards]
+    for cell in departures.plays:
+        by_column[cell.column].append(cell)
+    for one_from_each in zip_longest(*by_column):
+        cells = [cell for cell in one_from_each if cell is not None]
         changed = analyse(odds, departures.policy_with(cells))
-        costs = odds.sights.by_column(best.ev_by_sight - changed.ev_by_sight)
+        costs = odds.sights.by_column(basic.ev_by_sight - changed.ev_by_sight)
         for cell in cells:
-            if (cost := float(costs[cell.column])) > EQUAL:
-                hand, upcard = basic.hands[cell.row], basic.upcards[cell.column]
-                yield Mistake(hand, upcard, departures.plays[cell], basic[hand, upcard], cost)
+            cost = float(costs[cell.column])
+            if cost > EQUAL:
+                hand = basic_chart.hands[cell.row]
+                upcard = basic_chart.upcards[cell.column]
+                yield Mistake(hand, upcard, departures.plays[cell], basic_chart[hand, upcard], cost)
 
 
 def _departures_of_chart(chart: Chart, basic: Chart, rules: Rules) -> _Departures:
+    """Find the cells where a chart's play is not that of the basic chart."""
     plays = spelled_out(chart, basic.hands)
 
     def policy_with(cells: list[Cell]) -> Policy:
@@ -208,22 +264,27 @@ def _departures_of_chart(chart: Chart, basic: Chart, rules: Rules) -> _Departure
     return _Departures({cell: plays[cell] for cell in cells}, policy_with)
 
 
-def _departures_of_policy(policy: Policy, best: Analysis, rules: Rules) -> _Departures:
-    """A cell's hands are those that consult it first. Its play is all that is done differently."""
-    rows = rows_of_states(states_of(rules))[0][compositions_of(rules).kinds]
-    sights, own = sights_of(rules), policy.by_cards(rules)
+def _departures_of_policy(policy: Policy, basic: Analysis, rules: Rules) -> _Departures:
+    """Find the cells on some of whose hands a policy does not act as basic strategy does.
+
+    A cell's hands are those that consult it first. Its play is all that is done differently.
+    """
+    row_of_state = rows_of_states(states_of(rules))[0][compositions_of(rules).kinds]
+    column_of_sight = sights_of(rules).column_of
+    actions = policy.by_cards(rules)
 
     def policy_with(cells: list[Cell]) -> Policy:
-        in_cells = np.zeros(own.shape, bool)
+        in_cells = np.zeros(actions.shape, bool)
         for row, column in cells:
-            in_cells[sights.column_of == column] = rows == row
-        return Policy(np.where(in_cells, own, best.actions), by_composition=True)
+            in_cells[column_of_sight == column] = row_of_state == row
+        return Policy(np.where(in_cells, actions, basic.actions), by_composition=True)
 
+    has_cell = (row_of_state != NO_ROW) & (column_of_sight != NO_COLUMN)[:, None]
+    sights, states = np.nonzero(has_cell & (actions != basic.actions))
+    rows = row_of_state[states].tolist()
+    columns = column_of_sight[sights].tolist()
     letters: dict[Cell, set[str]] = defaultdict(set)
-    differs = (own != best.actions) & (rows != NO_ROW) & (sights.column_of != NO_COLUMN)[:, None]
-    at_sight, at_state = np.nonzero(differs)
-    found = rows[at_state], sights.column_of[at_sight], own[differs]
-    for row, column, action in set(zip(*(part.tolist() for part in found), strict=True)):
+    for row, column, action in set(zip(rows, columns, actions[sights, states], strict=True)):
         letters[Cell(row, column)].add(LETTERS[action])
     plays = {cell: "/".join(sorted(letters[cell])) for cell in sorted(letters)}
     return _Departures(plays, policy_with)
@@ -231,8 +292,7 @@ def _departures_of_policy(policy: Policy, best: Analysis, rules: Rules) -> _Depa
 
 def _may_matter(rules: Rules, plays: np.ndarray, basic: Chart) -> np.ndarray:
     """[row, column]: whether the play is not basic's. An added one must change some action too."""
-    otherwise = rows_acting_otherwise(
-        chart_with_rows(basic.hands, plays, basic.upcards), basic, rules
-    )
-    otherwise[: len(HANDS)] = True  # A total's play also serves the rows that fall back on it.
-    return otherwise & (plays != np.array(basic.plays, object))
+    chart = chart_with_rows(basic.hands, plays, basic.upcards)
+    acts_otherwise = rows_acting_otherwise(chart, basic, rules)
+    acts_otherwise[: len(HANDS)] = True  # A total's play also serves the rows that fall back on it.
+    return acts_otherwise & (plays != np.array(basic.plays, object))

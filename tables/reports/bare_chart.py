@@ -1,4 +1,4 @@
-"""A `Chart` as a file. It has plays, and perhaps rules, but none of a table's values."""
+"""A `Chart` in a file or a notebook. It has plays, and perhaps rules, but no table's values."""
 
 from __future__ import annotations
 
@@ -15,35 +15,47 @@ from ..results.schema import rules_of
 from ..strategy.cells import hands_of
 from ..strategy.chart import Chart, plays_in_rows, rules_made_for
 from ..strategy.policy import rules_with_columns
-from ..write import notebook
 from ..write.charts.captions import title_of
 from ..write.charts.card import draw_card
-from ..write.charts.layout import plain_layout
+from ..write.charts.layout import chart_layout, unruled_layout
 from ..write.formats import Formats, pictures
+from ..write.labels import rules_in_brief
+from ..write.report.document import Report
+from ..write.report.parts import Facts
 from ..write.templates import template
 from .table import CHART_FORMATS
 
 
+def chart_report(chart: Chart, rules: Rules | None) -> Report:
+    """Show a chart, under its rules if they are known."""
+    if rules is None:
+        return Report("Chart", [unruled_layout(chart)])
+    facts = Facts({"Rules": rules_in_brief(rules)})
+    return Report(title_of(rules), [facts, chart_layout(chart, rules)])
+
+
 def plays_only(chart: Chart) -> xr.Dataset:
-    """All that a CSV needs, since it names no game."""
+    """Make a dataset of the plays alone. A CSV needs no more, since it names no game."""
     labels = {"hand": list(chart.hands), "upcard": list(chart.upcards)}
     return xr.Dataset({"play": (CELL, np.array(chart.plays))}, labels)
 
 
-def in_its_game(chart: Chart, given: Rules | str | None) -> xr.Dataset:
-    """As much of a table as the other writers need: the rules, and plays for all their rows."""
-    rules = checked_rules(rules_made_for(chart) if given is None else given)
-    own = rules_with_columns(rules, chart.upcards)
-    if given is None:
-        rules = own
-    sights_of(rules).columns_in(
-        sights_labelled(chart.upcards)
-    )  # It may not see more than is shown.
+def in_its_game(chart: Chart, rules: Rules | str | None) -> xr.Dataset:
+    """Make as much of a table as the other writers need: the rules, and plays for all their rows.
+
+    Without `rules`, the game is that of the chart's table, or else the default.
+    """
+    is_assumed = rules is None and rules_made_for(chart) is None
+    if rules is None:
+        rules = rules_with_columns(checked_rules(rules_made_for(chart)), chart.upcards)
+    rules = checked_rules(rules)
+    # This refuses a chart that sees more of the hole card than the game shows.
+    sights_of(rules).columns_in(sights_labelled(chart.upcards))
     hands = hands_of(rules)
     for hand, plays in zip(chart.hands, chart.plays, strict=True):
         if hand not in hands and any(plays):
             raise InputError(f"the chart plays {hand!r}, no row of {rules}: give its own rules=")
-    if given is None and rules_made_for(chart) is None:
+    if is_assumed:
         sentence = (
             f"The chart records no rules, so it is shown for {rules}. Give rules= for others."
         )
@@ -56,9 +68,9 @@ def in_its_game(chart: Chart, given: Rules | str | None) -> xr.Dataset:
 
 
 def _page(dataset: xr.Dataset) -> bytes:
-    rules = rules_of(dataset)
-    chart = notebook.report({"Rules": str(rules)}, plain_layout(dataset))
-    return template("bare_chart.html").render(title=title_of(rules), chart=chart).encode()
+    report = chart_report(Chart(dataset.play), rules_of(dataset))
+    page = template("bare_chart.html").render(title=report.title, chart=report._repr_html_())
+    return page.encode()
 
 
 FORMATS: Formats = CHART_FORMATS | {".html": _page} | pictures(draw_card)

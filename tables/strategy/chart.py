@@ -1,10 +1,10 @@
 """A chart: the play of every cell, which is a whole strategy."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -110,9 +110,6 @@ class Chart:
     plays: tuple[tuple[str, ...], ...]
     upcards: tuple[str, ...]
 
-    # What a notebook shows. The package supplies it, so that a chart knows no writer.
-    _repr_html_: ClassVar[Callable[..., str]]
-
     def __init__(self, plays: Iterable[Iterable[str]]) -> None:
         self._fill(*by_cell(plays), recorded_rules(plays))
 
@@ -186,6 +183,11 @@ class Chart:
         rows = zip(("", *self.hands), (self.upcards, *self.plays), strict=True)
         left, each = 1 + max(map(len, self.hands)), 2 + max(map(len, self.upcards))
         return "\n".join(f"{h:{left}}" + "".join(f"{p:>{each}}" for p in row) for h, row in rows)
+
+    def _repr_html_(self) -> str:
+        from ..reports.bare_chart import chart_report  # The writers import this module.
+
+        return chart_report(self, rules_made_for(self))._repr_html_()
 
 
 def chart_with_rows(hands: Sequence[str], plays: Any, columns: Sequence[str] = UPCARDS) -> Chart:
