@@ -142,9 +142,8 @@ class _Seat:
             if answer == _HINT and self.coach:
                 _coach_says(_hint(self.coach, consult(self.coach, deal)))
             else:
-                _print(
-                    f"Type one of {' '.join(key for key, _ in options.values())}, or q to leave."
-                )
+                keys = " ".join(key for key, _ in options.values())
+                _print(f"Type one of {keys}, or q to leave.")
         chosen = meanings[answer]
         if self.coach:
             counsel = consult(self.coach, deal)
@@ -201,9 +200,8 @@ def _take_bet(session: Session) -> None:
     while answer := _ask(prompt):
         with suppress(ValueError):
             return session.set_bet(float(_MONEY_MARKS.sub("", answer)))
-        _print(
-            f"Type an amount such as 25 or 7.50, up to {_money(session.bankroll)}, or q to leave."
-        )
+        most = _money(session.bankroll)
+        _print(f"Type an amount such as 25 or 7.50, up to {most}, or q to leave.")
     return None
 
 

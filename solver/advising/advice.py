@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ...tables import Rules
-from ...tables.game.actions import LETTERS, Action
+from ...tables.game.actions import EQUAL, LETTERS, Action
 from ...tables.game.cards import ACE
-from ...tables.game.definition import surrenders_before_peek
+from ...tables.game.definition import INSURANCE_STAKE, surrenders_before_peek
 from ...tables.results.kinds import RESULTS
 from ...tables.write.charts.compact import Code
 from ...tables.write.labels import dollars, rules_in_brief
@@ -82,14 +82,22 @@ class Advice(Record):
     def _answer(self) -> str:
         """Say what to do, and what that is worth."""
         play = self._name(self.best)
+        ev = self.values[self.best]
         if self.insurance is None or self._surrenders_early():
             instruction = f"{play.capitalize()}."
+        elif self.insurance > 0:
+            instruction = f"Take insurance, and {play}."
+            if not self.peeked:
+                ev += INSURANCE_STAKE * self.insurance
         else:
-            instruction = f"{'Take' if self.insurance > 0 else 'Decline'} insurance, and {play}."
-        ev = self.values[self.best]
-        amount = dollars(100 * abs(ev), cents=True)
-        verb = "loses" if ev < 0 else "wins"
-        return f"{instruction} On average the hand then {verb} {amount} per $100 bet."
+            instruction = f"Decline insurance, and {play}."
+        result = f"{'lose' if ev < -EQUAL else 'win'} {dollars(100 * abs(ev), cents=True)}"
+        if self.peeked:
+            return (
+                f"{instruction} If the dealer has no blackjack, "
+                f"on this hand you {result} per $100 bet, on average."
+            )
+        return f"{instruction} You then {result} per $100 bet, on average."
 
     def _surrenders_early(self) -> bool:
         return self.best == "surrender" and surrenders_before_peek(self.rules, ACE)

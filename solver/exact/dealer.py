@@ -52,8 +52,8 @@ _LOW_CARDS = int((BASE - 1) * _CARD[[ACE, RANKS[0]]].sum())  # The digits of ace
 class FinalHands(NamedTuple):
     """Every set of draws that the dealer can finish with, in order of sight and then of ending.
 
-    The first draw is the hole card, which must fit the sight. Under `REMAINDER` are those first draws
-    alone: together they are all that can happen, and the other endings are taken from that.
+    The first draw is the hole card, which must fit the sight. Under `REMAINDER` are those first
+    draws alone: together they are all that can happen, and the other endings are taken from that.
 
     Each set is cut into two parts: its aces and twos, and the rest. There are few such parts, so
     each one's product is worked out once, from that of the part with one card less.

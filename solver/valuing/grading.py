@@ -170,8 +170,8 @@ def grade(
         strategy: A chart as CSV, text, Markdown or xlsx, a stored table, or `"stand-at-N"`.
             In Python it may be a `Chart`, a dataset or a function `f(cards, upcard, legal)`.
         rules: The game, or its shorthand. Default: a table's own, or else two decks.
-        max_cost: Fail if the chart costs more bets per round than this, as in 0.0005. The command
-            then exits with 1, and takes 0.05% too.
+        max_cost: Fail, with exit code 1, if the chart costs more bets per round: 0.0005 or 0.05%.
+            In Python it is a float, and sets `passed`.
 
     Returns:
         A record with `ev`, `basic_ev`, `cost`, `passed` and `mistakes`, the costliest first.
