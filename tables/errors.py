@@ -80,7 +80,6 @@ def note_unused(reason: str, **was_given: object) -> None:
     """
     names = [name.replace("_", " ") for name, is_given in was_given.items() if is_given]
     if names:
-        subject = (
-            f"{', '.join(names[:-1])} and {names[-1]} have" if names[1:] else f"{names[0]} has"
-        )
+        *others, last = names
+        subject = f"{', '.join(others)} and {last} have" if others else f"{last} has"
         warnings.warn(f"{subject} no effect, as {reason}.", AssumptionWarning, stacklevel=3)
