@@ -45,20 +45,22 @@ class _Listed(NamedTuple):
 _COUNT_COMMANDS = [
     _Listed(
         "compare",
-        "count.compare:command",
+        "counting:compare_command",
         "Rank games by what a counter wins an hour, within a risk of ruin.",
     ),
-    _Listed("removal", "count.removal:command", "Give the exact effect of removing each rank."),
+    _Listed("removal", "counting:removal_command", "Give the exact effect of removing each rank."),
     _Listed(
-        "indices", "count.indices:command", "Find the count at which each cell's best play changes."
+        "indices",
+        "counting:indices_command",
+        "Find the count at which each cell's best play changes.",
     ),
     _Listed(
         "simulate",
-        "count.simulate:command",
+        "counting:simulate_command",
         "Play whole shoes by the count, and store each count's results.",
     ),
     _Listed(
-        "bet", "count.bet:command", "Price a bet ramp from a stored run, or find the best one."
+        "bet", "counting:bet_command", "Price a bet ramp from a stored run, or find the best one."
     ),
 ]
 _COMMANDS = {
@@ -89,7 +91,7 @@ _COMMANDS = {
         _Listed("rules", "rules:command", "Explain the rules' names, shorthand and options."),
         _Listed("sweep", "sweep:command", "Solve every combination of some rules."),
         _Listed("simulate", "simulate:command", "Play a strategy through whole shoes."),
-        _Listed("trip", "trip:command", "Find what a trip may win or cost, and its risk of ruin."),
+        _Listed("trip", "trips:command", "Find what a trip may win or cost, and its risk of ruin."),
         _Listed("count", _COUNT_COMMANDS, "Count cards: compare games, and find indices and bets."),
     ],
     "Test an engine or a table": [

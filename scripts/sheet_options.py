@@ -46,14 +46,6 @@ class SheetOptions:
             raise InputError("--sheet and --column need a chart, indices or EVs in a file of yours")
         return Spreadsheet(source, self.sheet, parse_columns(self.column))
 
-    def apply_to_either(
-        self, strategy: str, indices: str | None
-    ) -> tuple[str | Spreadsheet, str | Spreadsheet | None]:
-        """Attach the options to the indices if they are a table, and else to the strategy."""
-        if is_sheet(indices):
-            return strategy, self.apply(indices)
-        return self.apply(strategy), indices
-
 
 def is_sheet(source: str | Path | None) -> bool:
     """Tell a user's file from a name such as `basic`, and from a stored result."""

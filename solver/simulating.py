@@ -103,8 +103,3 @@ def usual_pace(spots: int, others: int) -> float:
     """
     seats = checked_seats(spots, others)
     return min(200 / (spots + 1), 420 / (seats + 1))
-
-
-def on_each(spots: int) -> str:
-    """Return the words that follow a bet, as in `$25 on each of 2 spots`."""
-    return "" if spots == 1 else f" on each of {spots} spots"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -33,9 +32,9 @@ from ..tables.files import PathLike
 from ..tables.lazy import xr
 from ..tables.trips import TRIP
 from .counting.player import SeatedCounter, is_basic, seat_counter
-from .counting.sources import Game, Settings, Stored, resolve_game
+from .counting.sources import Amendment, Game, Settings, Stored, resolve_game
 from .simulating import checked_seats, seating_of
-from .strategy import BASIC, Strategy, policy_of
+from .strategy import BASIC, Strategy, allow_strategy_alone, label_of, policy_of
 
 HOURS = 4
 SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
@@ -47,11 +46,11 @@ _USUAL_TRIPS = 100_000  # The fan is of no more, so that memory stays small.
 _USUAL_HANDS = 10**8  # Longer trips, or fuller tables, get fewer trips.
 _BATCH_HANDS = 2**21
 _BATCH_TRIPS = 2**13
-_STOPS = 50
+_STOPS = 50  # The points along a trip at which its result is recorded, for the fan
 
 
 def trip(
-    rules: Rules | str | None = None,
+    rules: Rules | str | Amendment[Rules] | None = None,
     strategy: Strategy = BASIC,
     *,
     rounds: float | None = None,
@@ -61,7 +60,7 @@ def trip(
     bankroll: float | None = None,
     ramp: str | Mapping[int, float] | Stored | None = None,
     indices: Stored | None = None,
-    system: CountingSystem | str | None = None,
+    system: CountingSystem | str | Amendment[CountingSystem] | None = None,
     spots: int | None = None,
     others: int | None = None,
     enter: int | None = None,
@@ -77,31 +76,31 @@ def trip(
 ) -> xr.Dataset:
     """Play many trips, each from a new shoe, for the spread of their results and the risk of ruin.
 
+    A bet is cut to what is left of the bankroll. Doubles, splits and insurance are on credit.
+
     Args:
-        rules: The game, or its shorthand. None takes that of the indices or a stored table, or
-            else the defaults.
-        strategy: `"basic"`, `"stand-at-N"`, a file, a table or a `Chart`; with no indices, a
-            function `f(cards, upcard, legal)` that names an action; with no count, `"composition"`.
+        rules: The game, or its shorthand. Default: that of the indices or a stored table, or else
+            two decks.
+        strategy: `"basic"`, `"composition"`, `"stand-at-N"`, a stored table or a chart of your own.
+            In Python it may be a `Chart`, or without indices a function `f(cards, upcard, legal)`.
         rounds: In a trip, those sat out, watched or walked included.
-        hours: In place of `rounds`. With neither, a trip is 4 hours.
-        rounds_per_hour: What an hour is. None goes by the seats: 100 for one spot with up to two
-            others, and 52.5 at a full table.
-        unit: The dollars in a bet of 1, on each spot. None takes 1.
-        bankroll: In dollars. A trip is ruined, and ends, when they no longer cover one unit. A
-            larger bet is cut to what is left, and doubles, splits and insurance are on credit.
-        ramp: The units bet from each count upward, as `"0:1,2:4"` or `{0: 1, 2: 4}`. None is flat.
-            Or what `price_ramp` returned, or its .nc file: all that it records then stands in for
-            any None, from the rules and the indices to the unit and the bankroll.
-        indices: `"illustrious-18"`, `"fab-4"`, both joined by `+`, what `find_indices` returned,
-            its .nc file, or a sheet of indices.
-        system: A `CountingSystem` or its name. None takes that of the indices, or else Hi-Lo.
-        spots: The player's own hands in a round. None takes 1.
-        others: Players who sit ahead and play basic strategy. There are seven seats in all.
-        enter: Watch each shoe from its shuffle, and sit in once the count reaches this.
-        leave: Walk to a fresh shoe when the count falls to this.
-        walk: The rounds whose time that takes. None takes 6.
-        penetration: None takes that of the indices, or else 0.75.
-        trips: How many to play. None is 100,000, or as few as 1,000 if they are long.
+        hours: In place of `rounds`. Default: 4.
+        rounds_per_hour: The pace. Default: 100, or fewer with more seats.
+        unit: Your bet in dollars, on each spot. A ramp bets multiples of it. Default: 1.
+        bankroll: In dollars. A trip ends when they no longer cover one unit. Default: no limit.
+        ramp: The units bet from each count up, as in `"0:1,2:4,4:12"`. Or a priced ramp's .nc file,
+            with its game, indices and money. In Python it may be `{0: 1, 2: 4}`, or what
+            `price_ramp` returned. Default: flat.
+        indices: `"illustrious-18"`, `"fab-4"`, both joined by +, a sheet, or a .nc file, with its
+            rules, system and penetration. In Python it may be what `find_indices` returned.
+        system: A `CountingSystem` or its name. Default: that of the indices, or else Hi-Lo.
+        spots: Your hands in a round, each with the bet. Default: 1.
+        others: Basic players ahead of you, in 7 seats. Default: 0.
+        enter: Watch each shoe until the count reaches this.
+        leave: Walk to a fresh shoe at this count or below.
+        walk: The rounds whose time that takes. Default: 6.
+        penetration: The share dealt. Default: 0.75, or the file's.
+        trips: How many to play. Default: 100,000, or fewer if long.
         confidence: Of the intervals.
         seed: A seed gives identical results for any `jobs`. None draws a new one.
         jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
@@ -122,6 +121,7 @@ def trip(
         >>> 0.3 < result.ruin.item() < 0.5
         True
     """
+    rules, strategy = allow_strategy_alone(rules, strategy)
     asked = Settings(
         rules=rules,
         system=system,
@@ -136,70 +136,69 @@ def trip(
         rounds_per_hour=rounds_per_hour,
     )
     game = resolve_game(asked, strategy, indices, ramp)
-    size = size_trips(game, rounds, hours, trips)
-    return play_trips(game, size, confidence, Runner(seed, jobs, checkpoint, progress))
-
-
-@dataclass(frozen=True)
-class Size:
-    """How much is to be played."""
-
-    trips: int
-    rounds: int  # In each trip
-    hands: int  # In each trip, at all the seats
-
-
-def size_trips(game: Game, rounds: float | None, hours: float | None, trips: float | None) -> Size:
-    """Settle how long each trip is, and how many there are."""
     rounds = _rounds_in_trip(rounds, hours, game.rounds_per_hour)
-    hands = rounds * checked_seats(game.spots, game.others)
-    return Size(_trips_to_play(trips, hands), rounds, hands)
+    runner = Runner(seed, jobs, checkpoint, progress)
+    return _play_trips(game, rounds, trips, checked_confidence(confidence), runner)
 
 
-def play_trips(game: Game, size: Size, confidence: float, runner: Runner) -> xr.Dataset:
-    """Play the trips, and label their figures."""
+def _play_trips(
+    game: Game, rounds: int, trips: float | None, confidence: float, runner: Runner
+) -> xr.Dataset:
+    """Play trips of so many rounds, and label their figures."""
     rules = game.rules
-    unit, units = _checked_money(game.unit, game.bankroll)
-    bets = Ramp.of(FLAT if game.ramp is None else game.ramp)
-    confidence = checked_confidence(confidence)
+    hands_in_trip = rounds * checked_seats(game.spots, game.others)
+    trips = _trips_to_play(trips, hands_in_trip)
+    unit = number("the unit", game.unit, 0.01, _MAX_MONEY)
+    bankroll = _bankroll_in_units(game.bankroll, unit)
+    ramp = Ramp.of(FLAT if game.ramp is None else game.ramp)
     player: Player
     if counter := _seat_any_counter(game):
-        player, seating, visits = counter.play, counter.seating, counter.visits
-        counting = {"ramp": str(bets), **counter.settings}
+        player = counter.play
+        seating = counter.seating
+        visits = counter.visits
+        counter_settings = {"ramp": str(ramp), **counter.settings}
     else:
         player = policy_of(game.strategy, rules)
         seating = seating_of(rules, game.spots, game.others)
         visits = None
-        counting = {}
-    stops = _stops(size.rounds)
+        counter_settings = {}
+
+    stops = tuple(sorted({rounds * stop // _STOPS for stop in range(_STOPS + 1)}))
     dealing = to_cut_card(rules, game.penetration, seating.seats)
-    work = partial(TripBatch, rules, player, seating, dealing, bets, units, stops, visits=visits)
-    ends, paths, has_bet = _gathered(_run_trips(runner, work, size.trips, size.hands))
+    batch = partial(
+        TripBatch, rules, player, seating, dealing, ramp, bankroll, stops, visits=visits
+    )
+    endings, paths, has_bet = _gather(_run_batches(runner, batch, trips, hands_in_trip))
     if not has_bet:
-        raise InputError(_why_no_hand(bets, game.enter))
+        raise InputError(_why_no_hand(ramp, game.enter))
+
+    data = _summarize_endings(endings, unit, bankroll, confidence)
+    data["fan"] = _in_dollars(_quantiles(paths).T, unit)
+    data["ruined"] = is_ruined(bankroll + paths).mean(axis=0)
     return TRIP.build(
         rules,
-        _of_ends(ends, unit, units, confidence) | _of_paths(paths, unit, units),
+        data,
         coords={"share": list(SHARES), "round": list(stops)},
         seed=runner.seed,
         confidence=confidence,
-        trips=size.trips,
-        rounds=size.rounds,
+        trips=trips,
+        rounds=rounds,
         rounds_per_hour=game.rounds_per_hour,
         unit=unit,
         bankroll=game.bankroll,
         spots=seating.spots,
         others=seating.others,
         penetration=game.penetration,
-        **counting,
+        strategy=label_of(game.strategy),
+        **counter_settings,
     )
 
 
 def _seat_any_counter(game: Game) -> SeatedCounter | None:
-    """The counter, or None for a player who keeps no count."""
+    """Seat the counter. It returns None for a player who keeps no count."""
     uses_count = any(each is not None for each in (game.ramp, game.indices, game.enter, game.leave))
     if not uses_count and game.system is None:
-        Wonging.of(None, None, game.walk, fresh=0)  # It says that a walk has no effect.
+        Wonging.of(None, None, game.walk, fresh=0)  # Only to warn that a walk has no effect
         return None
     counter = seat_counter(game)
     note_unused("no ramp or indices use the count", system=not uses_count)
@@ -216,12 +215,10 @@ def _why_no_hand(ramp: Ramp, enter: int | None) -> str:
     return f"no hand was played, as no trip sat in at a count with a bet: {remedy} at lower counts"
 
 
-def _checked_money(unit: float, bankroll: float | None) -> tuple[float, float]:
-    """The unit, and the bankroll in units."""
-    unit = number("the unit", unit, 0.01, _MAX_MONEY)
+def _bankroll_in_units(bankroll: float | None, unit: float) -> float:
     if bankroll is None:
-        return unit, math.inf
-    return unit, number("a bankroll that covers one unit", bankroll, unit, _MAX_MONEY) / unit
+        return math.inf
+    return number("a bankroll that covers one unit", bankroll, unit, _MAX_MONEY) / unit
 
 
 def _rounds_in_trip(rounds: float | None, hours: float | None, rounds_per_hour: float) -> int:
@@ -239,60 +236,53 @@ def _trips_to_play(trips: float | None, hands_in_trip: int) -> int:
     return whole_number("trips", trips, _FEWEST_TRIPS, _MAX_TRIPS)
 
 
-def _stops(rounds: int) -> tuple[int, ...]:
-    """Numbers of rounds from none to all, evenly spread."""
-    return tuple(sorted({rounds * stop // _STOPS for stop in range(_STOPS + 1)}))
-
-
-def _run_trips(runner: Runner, work: Any, trips: int, hands_in_trip: int) -> Iterable[Arrays]:
+def _run_batches(runner: Runner, batch: Any, trips: int, hands_in_trip: int) -> Iterable[Arrays]:
     size = min(max(1, _BATCH_HANDS // hands_in_trip), _BATCH_TRIPS)
     starts = range(0, trips, size)
-    batches = (work(min(size, trips - start), runner.key(start)) for start in starts)
+    batches = (batch(min(size, trips - start), runner.key(start)) for start in starts)
     return runner.run(batches, count=len(starts))
 
 
-def _gathered(results: Iterable[Arrays]) -> tuple[np.ndarray, np.ndarray, bool]:
-    """How every trip ends, the whole paths of the first, and whether any trip made a bet."""
-    ends, paths, room = [], [], _USUAL_TRIPS
+def _gather(results: Iterable[Arrays]) -> tuple[np.ndarray, np.ndarray, bool]:
+    """Collect how every trip ends, the whole paths of the first, and whether any made a bet."""
+    endings = []
+    paths = []
+    paths_wanted = _USUAL_TRIPS
     any_has_bet = False
-    for won, has_bet in results:
+    for won, has_bet in results:  # `won` is [trip, stop], in units.
         any_has_bet |= bool(has_bet.any())
-        ends.append(won[:, -1].copy())
-        if room > 0:
-            paths.append(won[:room])
-            room -= len(won)
-    return np.concatenate(ends), np.concatenate(paths), any_has_bet
+        endings.append(won[:, -1].copy())
+        if paths_wanted > 0:
+            paths.append(won[:paths_wanted])
+            paths_wanted -= len(won)
+    return np.concatenate(endings), np.concatenate(paths), any_has_bet
 
 
-def _of_ends(ends: np.ndarray, unit: float, units: float, confidence: float) -> dict[str, Any]:
-    dollars = np.sort(_in_dollars(ends, unit))
-    ruin = share_of(is_ruined(units + ends), confidence)
+def _summarize_endings(
+    endings: np.ndarray, unit: float, bankroll: float, confidence: float
+) -> dict[str, Any]:
+    """Estimate each figure with its interval. The endings and the bankroll are in units."""
+    dollars = np.sort(_in_dollars(endings, unit))
+    ruin = share_of(is_ruined(bankroll + endings), confidence)
     estimates = {
         "mean": mean_of(dollars, confidence),
         "sd": sd_of(dollars, confidence),
-        "behind": share_of(ends < -TIE, confidence),
-        "ruin": ruin if math.isfinite(units) else [math.nan] * len(ruin),
+        "behind": share_of(endings < -TIE, confidence),
+        "ruin": ruin if math.isfinite(bankroll) else [math.nan] * len(ruin),
     }
-    figures = {
-        name + part: figure
+    figures: dict[str, Any] = {
+        name + suffix: figure
         for name, estimate in estimates.items()
-        for part, figure in zip(("", "_stderr", "_low", "_high"), estimate, strict=True)
+        for suffix, figure in zip(("", "_stderr", "_low", "_high"), estimate, strict=True)
     }
-    low, high = zip(*(quantile_interval(dollars, q, confidence) for q in SHARES), strict=True)
-    return figures | {
-        "quantiles": _quantiles(dollars),
-        "quantiles_low": low,
-        "quantiles_high": high,
-    }
-
-
-def _of_paths(paths: np.ndarray, unit: float, units: float) -> dict[str, Any]:
-    ruined = is_ruined(units + paths).mean(axis=0)
-    return {"fan": _in_dollars(_quantiles(paths).T, unit), "ruined": ruined}
+    intervals = [quantile_interval(dollars, share, confidence) for share in SHARES]
+    figures["quantiles"] = _quantiles(dollars)
+    figures["quantiles_low"], figures["quantiles_high"] = zip(*intervals, strict=True)
+    return figures
 
 
 def _quantiles(results: np.ndarray) -> np.ndarray:
-    """Each is a result that some trip had."""
+    """Take the quantiles over trips, each as a result that some trip had."""
     return np.quantile(results, SHARES, axis=0, method="inverted_cdf")
 
 

@@ -1,9 +1,10 @@
-"""The best ramp within a spread.
+"""The best ramp within a spread, and the best unit within a table's limits.
 
 A round adds about w/B - s²/2B² to the logarithm of a bankroll B, which is greatest when each count
 bets B e / (v + e²), as nearly as the spread and the chips allow. Those are the Kelly ramps, one for
 each B. No ramp wins as much as one of them with less variance, so every search is among them.
 A limit on ruin may fall between two of them, and what is left of that risk is spent chip by chip.
+For any one unit the best ramp is a Kelly ramp, so the best unit is found by trying each in turn.
 """
 
 from __future__ import annotations
@@ -18,15 +19,19 @@ import numpy as np
 
 from ...tables import InputError
 from ...tables.counting.betting import MAX_BET, Chips, Ramp
+from ...tables.counting.kinds import COUNTS, without_luck
 from ...tables.errors import number, whole_number
 from ...tables.lazy import xr
 from ...tables.write.labels import short_percent
-from .betting import NoRampError, Sums, checked_bankroll, checked_ruin, least_lucky
-from .sources import Stored
+from .betting import Moments, NoRampError, checked_bankroll, checked_ruin
+from .sources import Stored, stored_as
 
 _RARE = 1e-3  # The share of rounds, at each end of the counts, that gets one bet
 _MOST_MOVED = 50  # Counts between which a chip may move. Where there are more, each matters little.
 _MOST_MOVES = 3  # More would gain next to nothing, and bend the ramp to the run's noise.
+_KELLY_RAMPS = 4000  # That are tried, for bankrolls of up to 10,000 of the greatest bet
+_MOST_UNITS = 100  # That are tried. The win hardly changes between neighbours.
+_CHIP = 5  # The smallest chip that most casinos take
 
 
 def best_ramp(
@@ -38,7 +43,7 @@ def best_ramp(
     unit: float = 1,
     chip: float | None = None,
 ) -> dict[int, float]:
-    """The ramp in whole chips that suits a bankroll best, and never falls as the count rises.
+    """Find the ramp in whole chips that suits a bankroll best. It never falls as the count rises.
 
     Args:
         run: What `simulate_counting` returned, or its file.
@@ -61,35 +66,44 @@ def best_ramp(
         >>> min(best_ramp(run, (1, 8)).values())
         1
     """
-    run = least_lucky(run)
-    sums, chips = Sums.of(run), Chips.of(unit, chip)
-    low, high = chips.within(*checked_spread(spread))
-    ruin = None if ruin is None else checked_ruin(ruin)
-    units = None
+    run = without_luck(stored_as(COUNTS, run))
+    moments = Moments.of(run)
+    chips = Chips.of(unit, chip)
+    low, high = chips.within(*_checked_spread(spread))
+    if ruin is not None:
+        ruin = checked_ruin(ruin)
     if bankroll is not None:
-        units = checked_bankroll(bankroll, chips.unit * high, run.attrs["spots"]) / chips.unit
-    is_given = units is not None and ruin is None
-    bankrolls = np.array([units]) if is_given else np.geomspace(1, 10**4 * high, 4000)
-    ramps = kelly_ramps(sums, chips, bankrolls).clip(low, high)
-    ramps = ramps[ramps @ sums.frequency > 0]
+        bankroll = checked_bankroll(bankroll, chips.unit * high, run.attrs["spots"])
+
+    if bankroll is not None and ruin is None:
+        bankrolls = np.array([bankroll / chips.unit])
+        remedy = "give a larger bankroll"
+    else:
+        bankrolls = np.geomspace(1, 10**4 * high, _KELLY_RAMPS)
+        remedy = "no count has an advantage"
+    ramps = _kelly_ramps(moments, chips, bankrolls).clip(low, high)
+    ramps = ramps[ramps @ moments.frequency > 0]
     if not len(ramps):
-        remedy = "give a larger bankroll" if is_given else "no count has an advantage"
         raise NoRampError(f"the best ramp sits out every round: {remedy}")
-    win, variance = sums.win_and_variance(ramps)
+
+    win, variance = moments.win_and_variance(ramps)
     if bankroll is None or ruin is None:
         best = ramps[np.argmax(win / np.sqrt(variance.clip(min=1e-30)))]
     else:
-        best = ramps[best_within_risk(chips.unit * win, chips.unit**2 * variance, bankroll, ruin)]
-        safety = -math.log(ruin) * chips.unit / bankroll
-        best = topped_up(sums, best, chips, lambda bets: bets.clip(low, high), safety)
-    ramp = Ramp.through(sums.counts, best)
+        best = ramps[_best_within_risk(chips.unit * win, chips.unit**2 * variance, bankroll, ruin)]
+        least_safety = -math.log(ruin) * chips.unit / bankroll
+        best = _top_up(moments, best, chips, lambda bets: bets.clip(low, high), least_safety)
+    ramp = Ramp.through(moments.counts, best)
     bets = [int(bet) if bet.is_integer() else bet for bet in ramp.bets]
     return dict(zip(ramp.counts, bets, strict=True))
 
 
-def best_within_risk(win: np.ndarray, variance: np.ndarray, bankroll: float, ruin: float) -> int:
-    """Of ramps with these wins and variances, in money, the safe one that wins most."""
-    safety = 2 * win / variance.clip(min=1e-30)  # The risk of ruin is exp(-safety × bankroll).
+def _best_within_risk(win: np.ndarray, variance: np.ndarray, bankroll: float, ruin: float) -> int:
+    """Find the place of the ramp that wins most within the risk. Wins and variances are in money.
+
+    A ramp's safety is 2 win / variance, so that its risk of ruin is exp(-safety × bankroll).
+    """
+    safety = 2 * win / variance.clip(min=1e-30)
     if safety.max() <= 0:
         raise NoRampError("no ramp within this spread wins, so ruin is certain: widen the spread")
     if (needed := -math.log(ruin) / safety.max()) > bankroll:
@@ -100,65 +114,59 @@ def best_within_risk(win: np.ndarray, variance: np.ndarray, bankroll: float, rui
     return int(np.where(safety * bankroll >= -math.log(ruin), win, -np.inf).argmax())
 
 
-def topped_up(
-    sums: Sums,
+def _top_up(
+    moments: Moments,
     bets: np.ndarray,
     chips: Chips,
-    allowed: Callable[[np.ndarray], np.ndarray],
-    safety: float,
+    clip: Callable[[np.ndarray], np.ndarray],
+    least_safety: float,
 ) -> np.ndarray:
-    """The ramp with a chip added, or moved between counts, while that safely wins more."""
-    pools = _pools(sums)
-    commonest = np.argsort(-np.bincount(pools, sums.frequency), kind="stable")[:_MOST_MOVED]
-    chip = np.equal.outer([-1, *commonest], pools) * chips.chip / chips.unit
-    moves = (chip[:, None] - chip).reshape(-1, len(pools))  # The first changes nothing.
+    """Add a chip to a ramp, or move one between counts, while that wins more and is safe enough."""
+    pools = _pool_rare_counts(moments)
+    commonest = np.argsort(-np.bincount(pools, moments.frequency), kind="stable")[:_MOST_MOVED]
+    # [pool, count]: one chip on the pool's counts. No count is in the pool -1, so it has none.
+    one_chip = np.equal.outer([-1, *commonest], pools) * chips.chip / chips.unit
+    moves = (one_chip[:, None] - one_chip).reshape(-1, len(pools))  # The first changes nothing.
     for _ in range(_MOST_MOVES):
-        ramps = allowed(chips.nearest(bets + moves))
-        win, variance = sums.win_and_variance(ramps)
-        serves = (2 * win >= safety * variance) & (np.diff(ramps) >= 0).all(axis=-1)
-        best = np.where(serves, win, -np.inf).argmax()
+        ramps = clip(chips.nearest(bets + moves))
+        win, variance = moments.win_and_variance(ramps)
+        is_safe = 2 * win >= least_safety * variance
+        never_falls = (np.diff(ramps) >= 0).all(axis=-1)
+        best = np.where(is_safe & never_falls, win, -np.inf).argmax()
         if win[best] <= win[0]:
             break
         bets = ramps[best]
     return bets
 
 
-def kelly_ramps(sums: Sums, chips: Chips, bankrolls: np.ndarray) -> np.ndarray:
-    """[bankroll, count]: the bets, in whole chips and within no spread."""
-    return chips.nearest(np.outer(bankrolls, _kelly_shares(sums)))
+def _kelly_ramps(moments: Moments, chips: Chips, bankrolls: np.ndarray) -> np.ndarray:
+    """Work out the Kelly bets [bankroll, count], in whole chips and with no limit on the spread.
 
-
-def _kelly_shares(sums: Sums) -> np.ndarray:
-    """[count]: the share of a bankroll to bet. Counts are pooled if rare, or if it would fall."""
+    Neighbouring counts share a bet if they are rare, or if it would otherwise fall.
+    """
     from scipy.optimize import isotonic_regression  # Slow to import
 
-    pools = _pools(sums)
-    wins, squares = np.bincount(pools, sums.wins), np.bincount(pools, sums.squares) + 1e-15
-    return isotonic_regression(wins / squares, weights=squares).x[pools]
+    pools = _pool_rare_counts(moments)
+    wins = np.bincount(pools, moments.wins)
+    squares = np.bincount(pools, moments.squares) + 1e-15
+    share_of_bankroll = isotonic_regression(wins / squares, weights=squares).x[pools]
+    return chips.nearest(np.outer(bankrolls, share_of_bankroll))
 
 
-def _pools(sums: Sums) -> np.ndarray:
-    """[count]: a number from 0 up, which the rare counts at each end share."""
-    below = sums.frequency.cumsum() / sums.frequency.sum()
+def _pool_rare_counts(moments: Moments) -> np.ndarray:
+    """Number the counts from 0 up, with one number for all the rare counts at each end."""
+    below = moments.frequency.cumsum() / moments.frequency.sum()
     pools = np.arange(len(below)).clip(*np.searchsorted(below, [_RARE, 1 - _RARE]))
     return pools - pools[0]
 
 
-def checked_spread(spread: tuple[int, int]) -> tuple[int, int]:
+def _checked_spread(spread: tuple[int, int]) -> tuple[int, int]:
     try:
         low, high = spread
     except (TypeError, ValueError):
         raise InputError("a spread is the least and the greatest bet, as in (1, 12)") from None
     low = whole_number("the spread's least bet", low, 0, MAX_BET)
     return low, whole_number("the spread's greatest bet", high, max(low, 1), MAX_BET)
-
-
-# The unit and the ramp that win most, within a risk of ruin and a table's limits.
-#
-# For any one unit the best ramp is a Kelly ramp, as in `best_ramps`. So each unit is tried in turn.
-
-_CHIP = 5  # The smallest chip that is bet at most tables
-_MOST_UNITS = 100  # That are tried. The win hardly changes between neighbours.
 
 
 @dataclass(frozen=True)
@@ -178,17 +186,18 @@ class Limits:
         spread: tuple[int, int],
         bankroll: float,
         ruin: float,
-        table: tuple[float, float] | None,
+        posted: tuple[float, float] | None,
         chip: float | None,
     ) -> Self:
+        """Check the limits. `posted` is the least and the greatest bet that the casino takes."""
+        if posted is not None:
+            posted = _checked_posted(posted)
         if chip is None:
-            is_small_table = table is not None and _checked_table(table)[0] < _CHIP
-            chip = 1 if is_small_table else _CHIP
-        chips, spread = Chips.of(1, chip), checked_spread(spread)
-        least, most = chips.within(
-            *_checked_table((chips.chip, MAX_BET) if table is None else table)
-        )
-        bankroll = checked_bankroll(bankroll, least, 1)
+            chip = 1 if posted is not None and posted[0] < _CHIP else _CHIP
+        chips = Chips.of(1, chip)
+        spread = _checked_spread(spread)
+        least, most = chips.within(*(posted or (chips.chip, MAX_BET)))
+        bankroll = checked_bankroll(bankroll, least, spots=1)
         limits = cls(spread, bankroll, checked_ruin(ruin), chips.chip, least, most)
         if not len(limits.units()):
             raise InputError(
@@ -198,47 +207,52 @@ class Limits:
         return limits
 
     def units(self) -> np.ndarray:
-        """From the least that the table takes, until the spread reaches the greatest bet."""
+        """List the units to try, from the least allowed until the spread reaches the most."""
         low, high = max(self.spread[0], 1), self.spread[1]
-        fewest, most = (
-            math.ceil(round(money / self.chip, 9))
-            for money in (self.least / low, min(self.most, self.bankroll) / high)
-        )
+        fewest = self._chips_to_cover(self.least / low)
+        most = self._chips_to_cover(min(self.most, self.bankroll) / high)
         chips = np.unique(np.geomspace(fewest, max(fewest, most), _MOST_UNITS).round())
         units = (self.chip * chips).round(9)
         return units[low * units <= self.most]
 
-    def spread_at_table(self) -> tuple[int, int]:
-        """The spread, cut to what the table's limits allow at the least unit."""
+    def allowed_spread(self) -> tuple[int, int]:
+        """Cut the spread to what the greatest bet allows at the least unit."""
         low, high = self.spread
         return low, min(high, math.floor(round(self.most / self.units()[0], 9)))
 
-    def placed(self, bets: np.ndarray, unit: float) -> np.ndarray:
-        """The nearest that the spread and the table allow. To sit out is to bet nothing at all."""
+    def clip(self, bets: np.ndarray, unit: float) -> np.ndarray:
+        """Bring bets in money within the limits. Under half a unit sits out, if that is allowed."""
         low, high = self.spread
         allowed = bets.clip(max(low, 1) * unit, min(high * unit, self.most))
         return allowed if low else np.where(2 * bets < unit, 0, allowed)
 
+    def _chips_to_cover(self, money: float) -> int:
+        return math.ceil(round(money / self.chip, 9))
+
 
 def best_stakes(run: xr.Dataset, limits: Limits) -> tuple[float, dict[int, float]]:
-    """The unit, and the units bet from each count upward."""
-    sums, units = Sums.of(least_lucky(run)), limits.units()
-    highest = limits.spread[1] * units[-1]
+    """Find the unit and the ramp that win most within the limits."""
+    moments = Moments.of(without_luck(run))
+    units = limits.units()
     chips = Chips(1, limits.chip)  # Bets are in money here.
-    kelly = kelly_ramps(sums, chips, np.geomspace(units[0], 10**4 * highest, 4000))
-    figures = [sums.win_and_variance(limits.placed(kelly, unit)) for unit in units]
-    win, variance = np.swapaxes(figures, 0, 1)  # Each is [unit, ramp].
-    best = best_within_risk(win.ravel(), variance.ravel(), limits.bankroll, limits.ruin)
-    unit = units[best // len(kelly)].item()
-    placed, safety = partial(limits.placed, unit=unit), -math.log(limits.ruin) / limits.bankroll
-    bets = topped_up(sums, placed(kelly[best % len(kelly)]), chips, placed, safety)
-    ramp = Ramp.through(sums.counts, bets / unit)
+    greatest_bet = limits.spread[1] * units[-1]
+    kelly = _kelly_ramps(moments, chips, np.geomspace(units[0], 10**4 * greatest_bet, _KELLY_RAMPS))
+    by_unit = [moments.win_and_variance(limits.clip(kelly, unit)) for unit in units]
+    win, variance = np.swapaxes(by_unit, 0, 1)  # Each is [unit, ramp].
+    best = _best_within_risk(win.ravel(), variance.ravel(), limits.bankroll, limits.ruin)
+    unit_place, ramp_place = divmod(best, len(kelly))
+
+    unit = units[unit_place].item()
+    clip = partial(limits.clip, unit=unit)
+    least_safety = -math.log(limits.ruin) / limits.bankroll
+    bets = _top_up(moments, clip(kelly[ramp_place]), chips, clip, least_safety)
+    ramp = Ramp.through(moments.counts, bets / unit)
     return unit, dict(zip(ramp.counts, ramp.bets, strict=True))
 
 
-def _checked_table(table: tuple[float, float]) -> tuple[float, float]:
+def _checked_posted(posted: tuple[float, float]) -> tuple[float, float]:
     try:
-        least, most = table
+        least, most = posted
     except (TypeError, ValueError):
         raise InputError(
             "a table's limits are its least and greatest bets, as in (10, 500)"

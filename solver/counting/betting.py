@@ -21,13 +21,21 @@ import numpy as np
 from ...sim.runtime.estimates import CONFIDENCE, checked_confidence, t_score
 from ...tables import InputError, rules_of
 from ...tables.counting.betting import FLAT, Chips, Ramp
-from ...tables.counting.kinds import BETS, COUNTS, OF_THE_PLAYER, system_in, system_settings
+from ...tables.counting.kinds import (
+    BETS,
+    COUNTS,
+    OF_THE_PLAYER,
+    system_in,
+    system_settings,
+    without_luck,
+)
+from ...tables.counting.labels import on_each
 from ...tables.errors import number
 from ...tables.lazy import xr
-from ..simulating import on_each, usual_pace
+from ..simulating import usual_pace
 from .sources import Stored, stored_as
 
-_KEPT = ("seed", "penetration", "spots", "others", *OF_THE_PLAYER)  # Of the run's attributes
+_KEPT_FROM_RUN = ("seed", "penetration", "spots", "others", *OF_THE_PLAYER)
 _MAX_BANKROLL = 10**15
 _MAX_ROUNDS_PER_HOUR = 10**5
 
@@ -36,7 +44,7 @@ class NoRampError(InputError):
     """The options are sound, but this run has no ramp that meets them. Another run may."""
 
 
-class Sums(NamedTuple):
+class Moments(NamedTuple):
     """What each count adds to a round's moments, at a bet of one."""
 
     counts: np.ndarray
@@ -49,11 +57,13 @@ class Sums(NamedTuple):
         if not np.array_equal(run["count"], run["other_count"]):
             raise InputError("the run lacks some of its counts: give it whole, and bet 0 at those")
         known = run[["frequency", "ev", "variance"]].fillna(0)
-        frequency, ev = known.frequency.values, known.ev.values
+        frequency = known.frequency.values
+        ev = known.ev.values
         squares = known.variance.values + ev**2
         return cls(run["count"].values, frequency, frequency * ev, frequency * squares)
 
     def win_and_variance(self, bets: np.ndarray) -> tuple[Any, Any]:
+        """Work out a round's mean and variance, for one ramp or for an array of them."""
         win = bets @ self.wins
         return win, np.maximum(bets**2 @ self.squares - win**2, 0)
 
@@ -69,7 +79,7 @@ def price_ramp(
     rounds_per_hour: float | None = None,
     confidence: float = CONFIDENCE,
 ) -> xr.Dataset:
-    """The win, the spread and the risk of betting by the count. Nothing is simulated.
+    """Work out the win, the swings and the risk of betting by the count. Nothing is simulated.
 
     Args:
         run: What `simulate_counting` returned, or its file.
@@ -98,57 +108,65 @@ def price_ramp(
         >>> price_ramp(run, {0: 1, 2: 3.4}, unit=10, chip=5).bet.sel(count=3).item()
         3.5
     """
-    run, chips = least_lucky(run), Chips.of(unit, chip)
+    run = without_luck(stored_as(COUNTS, run))
+    chips = Chips.of(unit, chip)
     steps = Ramp.of(ramp) if chip is None else chips.placed(Ramp.of(ramp))
-    sums, confidence = Sums.of(run), checked_confidence(confidence)
-    bets = steps.at(sums.counts)
-    if not bets @ sums.frequency:
+    moments = Moments.of(run)
+    confidence = checked_confidence(confidence)
+    counts = moments.counts
+    bets = steps.at(counts)
+    staked = moments.frequency @ bets  # On one spot, per round of time
+    if not staked:
         raise NoRampError(
-            f"the ramp bets on none of the run's counts, {sums.counts[0]:+} to {sums.counts[-1]:+}"
+            f"the ramp bets on none of the run's counts, {counts[0]:+} to {counts[-1]:+}"
         )
-    largest_bet, spots = chips.unit * bets.max(), run.attrs["spots"]
-    pace = usual_pace(spots, run.attrs["others"]) if rounds_per_hour is None else rounds_per_hour
-    player = _Player(
-        bankroll=None if bankroll is None else checked_bankroll(bankroll, largest_bet, spots),
-        ruin=None if ruin is None else checked_ruin(ruin),
-        unit=chips.unit,
-        rounds_per_hour=_checked_pace(pace),
-    )
-    win, variance = sums.win_and_variance(bets)
+    spots = run.attrs["spots"]
+    if bankroll is not None:
+        bankroll = checked_bankroll(bankroll, chips.unit * bets.max(), spots)
+    if rounds_per_hour is None:
+        rounds_per_hour = usual_pace(spots, run.attrs["others"])
+    ruin = None if ruin is None else checked_ruin(ruin)
+    stakes = _Stakes(bankroll, ruin, chips.unit, _checked_pace(rounds_per_hour))
+
+    win, variance = moments.win_and_variance(bets)
     if not variance:
         raise NoRampError("the run is too short to price, as its rounds do not vary: deal more")
     stderr = np.sqrt(np.maximum(bets @ run["covariance"].values @ bets, 0))
-    reach = t_score(1 - confidence, run["samples"].item()) * stderr
-    played, staked = sums.frequency @ (bets > 0), sums.frequency @ bets
+    half_width = t_score(1 - confidence, run["samples"].item()) * stderr
+    played = moments.frequency @ (bets > 0)
     data = {
         **{name: run[name] for name in ("frequency", "ev", "stderr")},
         "bet": bets,
         "win_per_100": 100 * win,
         "win_stderr": 100 * stderr,
-        "ci_low": 100 * (win - reach),
-        "ci_high": 100 * (win + reach),
+        "ci_low": 100 * (win - half_width),
+        "ci_high": 100 * (win + half_width),
         "sd": math.sqrt(variance),
-        "sd_per_hour": player.unit * math.sqrt(variance * player.rounds_per_hour),
+        "sd_per_hour": stakes.unit * math.sqrt(variance * stakes.rounds_per_hour),
         "played": played,
         "mean_bet": staked / played,
-        **player.prospects_within(win, float(reach), variance, float(spots * staked)),
+        **stakes.figures_with_intervals(win, float(half_width), variance, float(spots * staked)),
     }
-    made = {name: run.attrs[name] for name in _KEPT if name in run.attrs}
-    made |= system_settings(system_in(run), rules_of(run))
-    settings = {"ramp": str(steps), "confidence": confidence, **player._asdict()}
-    return BETS.build(rules_of(run), data, coords={"count": sums.counts}, **made, **settings)
+    rules = rules_of(run)
+    settings = {name: run.attrs[name] for name in _KEPT_FROM_RUN if name in run.attrs}
+    settings |= system_settings(system_in(run), rules)
+    settings |= {"ramp": str(steps), "confidence": confidence, **stakes._asdict()}
+    return BETS.build(rules, data, coords={"count": counts}, **settings)
 
 
-class _Player(NamedTuple):
+class _Stakes(NamedTuple):
+    """The player's money and pace, which turn a round's win and variance into the long run's."""
+
     bankroll: float | None
     ruin: float | None
     unit: float
     rounds_per_hour: float
 
-    def prospects(self, win: float, variance: float, staked: float) -> dict[str, float]:
-        """A ramp that does not win has a SCORE of 0, and no N0 or bankroll is enough for it."""
+    def figures(self, win: float, variance: float, staked: float) -> dict[str, float]:
+        """Apply this file's formulas. A ramp that does not win needs an infinite bankroll."""
         kelly = variance / win if win > 0 else math.inf
-        bankroll, ruin = self.bankroll or math.nan, self.ruin or math.nan
+        bankroll = self.bankroll or math.nan
+        ruin = self.ruin or math.nan
         return {
             "win_per_hour": self.unit * self.rounds_per_hour * win,
             "advantage": win / staked,
@@ -159,25 +177,21 @@ class _Player(NamedTuple):
             "bankroll_needed": -math.log(ruin) * self.unit * kelly / 2,
         }
 
-    def prospects_within(
-        self, win: float, reach: float, variance: float, staked: float
+    def figures_with_intervals(
+        self, win: float, half_width: float, variance: float, staked: float
     ) -> dict[str, float]:
-        """The same with the ends of their intervals, for a win that is known to ± `reach`."""
-        figures = self.prospects(win, variance, staked)
-        worst, best = (self.prospects(win + error, variance, staked) for error in (-reach, reach))
+        """Give each figure and the ends of its interval, for a win known to ± `half_width`."""
+        figures = self.figures(win, variance, staked)
+        worst = self.figures(win - half_width, variance, staked)
+        best = self.figures(win + half_width, variance, staked)
         for name in worst:
-            ends = sorted([worst[name], best[name]]) if math.isfinite(reach) else [math.nan] * 2
+            ends = sorted([worst[name], best[name]])
+            if not math.isfinite(half_width):
+                ends = [math.nan, math.nan]
             figures[f"{name}_low"], figures[f"{name}_high"] = ends
         if win <= 0:
             figures |= dict.fromkeys(("n0", "score", "kelly_bankroll", "bankroll_needed"), math.nan)
         return figures
-
-
-def least_lucky(run: Stored) -> xr.Dataset:
-    """The run, with its adjusted figures in place of the plain ones if it has them."""
-    run = stored_as(COUNTS, run)
-    adjusted = {name: run.get(f"adjusted_{name}") for name in ("ev", "stderr", "covariance")}
-    return run if any(each is None for each in adjusted.values()) else run.assign(adjusted)
 
 
 def checked_bankroll(bankroll: float, largest_bet: float, spots: int) -> float:
@@ -190,14 +204,14 @@ def checked_bankroll(bankroll: float, largest_bet: float, spots: int) -> float:
     return bankroll
 
 
-def paces_for(given: Sequence[float], wanted: int, thing: str) -> list[float]:
-    """The rounds per hour of so many things, from one for all or one for each."""
-    if len(given) not in (1, wanted):
+def paces_for(paces: Sequence[float], wanted: int, thing: str) -> list[float]:
+    """List the rounds per hour of so many things, from one for all or one for each."""
+    if len(paces) not in (1, wanted):
         raise InputError(
             f"give one number of rounds per hour, or one for each {thing} ({wanted}), "
-            f"not {len(given)}"
+            f"not {len(paces)}"
         )
-    return list(map(_checked_pace, given)) * (wanted // len(given))
+    return list(map(_checked_pace, paces)) * (wanted // len(paces))
 
 
 def _checked_pace(rounds_per_hour: float) -> float:

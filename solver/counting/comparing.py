@@ -124,42 +124,50 @@ def compare_games(
     confidence = checked_confidence(confidence)
     top = _checked_top(top, indices)
     asked = Settings(system=system, others=others, enter=enter, leave=leave, walk=walk)
-    games = _several(games)
-    labels, listed = _list_games(games, _several(penetration), _several(spots), asked, indices)
+    games = _as_list(games)
+    labels, listed = _list_games(games, _as_list(penetration), _as_list(spots), asked, indices)
     paces = _paces(rounds_per_hour, listed, len(games))
     counters = [seat_counter(game) for game in listed]
 
     runner = Runner(seed, jobs, checkpoint, progress)
-    finder = _IndexFinder(survey_rounds(rounds), top, limits.spread_at_table())
+    # A short survey would miss most indices and win too little, so it is never shortened.
+    survey_rounds = math.ceil(_INDEX_SHARE * max(rounds, ROUNDS))
+    finder = _IndexFinder(survey_rounds, top, limits.allowed_spread())
     rows = []
     for place, (label, counter, pace) in enumerate(zip(labels, counters, paces, strict=True)):
         part = runner.span(place / len(counters), (place + 1) / len(counters))
         results = []
         if indices is None:
-            results.append(finder.find(counter, part.span(0, _FINDING)))
-            counter = with_indices(counter, results[-1])
+            game_indices = finder.find(counter, part.span(0, _FINDING))
+            results.append(game_indices)
+            counter = with_indices(counter, game_indices)
             part = part.span(_FINDING, 1)
         run = deal_by_count(counter, part, rounds)
         results.append(run)
         row = {"label": label, "number": place + 1, "rounds_per_hour": pace} | _describe(counter)
         try:
-            results.append(_price(run, limits, pace, confidence))
-            row |= _figures(results[-1])
+            priced = _price_best_stakes(run, limits, pace, confidence)
         except NoRampError as error:
             row |= _best_score(run, limits, confidence) | {"reason": str(error)}
+        else:
+            results.append(priced)
+            row |= priced.attrs | {name: priced[name].item() for name in PRICED}
         rows.append(row)
         if keep is not None:
             for result in results:
                 keep(place + 1, result)
 
-    settings = {"seed": runner.seed, "rounds": rounds, "confidence": confidence, "others": others}
-    settings |= {name: counters[0].settings.get(name) for name in WONGING} | {"top": top}
-    return _ranked(rows, settings | _settings_of(limits, table) | counters[0].play.system.settings)
-
-
-def survey_rounds(rounds: int) -> int:
-    """The rounds that find a game's indices. A short survey would miss most, and win too little."""
-    return math.ceil(_INDEX_SHARE * max(rounds, ROUNDS))
+    settings = {
+        "seed": runner.seed,
+        "rounds": rounds,
+        "confidence": confidence,
+        "others": others,
+        **{name: counters[0].settings.get(name) for name in WONGING},
+        "top": top,
+        **_record_limits(limits, is_posted=table is not None),
+        **counters[0].play.system.settings,
+    }
+    return _rank(rows, settings)
 
 
 def _checked_top(top: int | None, indices: Stored | None) -> int | None:
@@ -170,9 +178,9 @@ def _checked_top(top: int | None, indices: Stored | None) -> int | None:
     return whole_number("top", top, 0, 10**6)
 
 
-def _several(given: Any) -> list[Any]:
-    is_several = isinstance(given, Iterable) and not isinstance(given, str)
-    return list(given) if is_several else [given]
+def _as_list(one_or_more: Any) -> list[Any]:
+    is_several = isinstance(one_or_more, Iterable) and not isinstance(one_or_more, str)
+    return list(one_or_more) if is_several else [one_or_more]
 
 
 def _list_games(
@@ -182,13 +190,14 @@ def _list_games(
     asked: Settings,
     indices: Stored | None,
 ) -> tuple[list[str], list[Game]]:
-    """Each game at each penetration with each number of spots, and a label for each."""
+    """Label and check each game, at each penetration, with each number of spots."""
     if not 0 < (size := len(games) * len(penetrations) * len(spots)) <= _MOST_GAMES:
         raise InputError(
             f"games, penetrations and spots make {size:,} rows, and 1 to {_MOST_GAMES:,} can be "
             'compared: name the games, as in "6D H17" spanish-21'
         )
-    labels, listed = [], []
+    labels = []
+    listed = []
     for rules, penetration, hands in product(games, penetrations, spots):
         row = replace(asked, rules=checked_rules(rules), penetration=penetration, spots=hands)
         game = resolve_game(row, indices=indices)
@@ -202,11 +211,12 @@ def _list_games(
 
 
 def _paces(rounds_per_hour: Any, listed: list[Game], games: int) -> list[float]:
+    """List each row's rounds per hour, from one for all, for each of the games, or for each row."""
     if rounds_per_hour is None:
         return [game.rounds_per_hour for game in listed]
-    paces = _several(rounds_per_hour)
-    each = len(listed) if len(paces) == len(listed) else games
-    return np.repeat(paces_for(paces, each, "game"), len(listed) // each).tolist()
+    paces = _as_list(rounds_per_hour)
+    wanted = len(listed) if len(paces) == len(listed) else games
+    return np.repeat(paces_for(paces, wanted, "game"), len(listed) // wanted).tolist()
 
 
 @dataclass(frozen=True)
@@ -219,7 +229,8 @@ class _IndexFinder:
     known: dict[tuple[Rules, float], xr.Dataset] = field(default_factory=dict)
 
     def find(self, counter: SeatedCounter, runner: Runner) -> xr.Dataset:
-        rules, penetration = counter.game.rules, counter.game.penetration
+        rules = counter.game.rules
+        penetration = counter.game.penetration
         if (rules, penetration) not in self.known:
             self.known[rules, penetration] = find_indices(
                 rules,
@@ -235,7 +246,7 @@ class _IndexFinder:
         return self.known[rules, penetration]
 
     def _rough_ramp(self, counter: SeatedCounter, runner: Runner) -> dict[int, float]:
-        """Bets by which to rank the indices, since those at the big bets matter most."""
+        """Find bets by which to rank the indices, since those at the big bets matter most."""
         playing_all = replace(counter, visits=None)
         pilot = deal_by_count(playing_all, runner.part("pilot", 0, 0), _PILOT_ROUNDS)
         low, high = self.spread
@@ -243,7 +254,7 @@ class _IndexFinder:
 
 
 def _describe(counter: SeatedCounter) -> dict[str, Any]:
-    """What a row says of its game and its player."""
+    """Collect what a row says of its game and its player."""
     game = counter.game
     return {
         "rules": game.rules,
@@ -254,38 +265,49 @@ def _describe(counter: SeatedCounter) -> dict[str, Any]:
     }
 
 
-def _price(run: xr.Dataset, limits: Limits, pace: float, confidence: float) -> xr.Dataset:
+def _price_best_stakes(
+    run: xr.Dataset, limits: Limits, pace: float, confidence: float
+) -> xr.Dataset:
     unit, ramp = best_stakes(run, limits)
-    risk: dict[str, Any] = {"bankroll": limits.bankroll, "ruin": limits.ruin}
-    return price_ramp(run, ramp, unit=unit, rounds_per_hour=pace, confidence=confidence, **risk)
+    return price_ramp(
+        run,
+        ramp,
+        bankroll=limits.bankroll,
+        ruin=limits.ruin,
+        unit=unit,
+        rounds_per_hour=pace,
+        confidence=confidence,
+    )
 
 
 def _best_score(run: xr.Dataset, limits: Limits, confidence: float) -> dict[str, float]:
-    """The highest SCORE within the spread, which needs no bankroll. A game that loses has none."""
+    """Find the highest SCORE in the spread, which needs no bankroll. A losing game has none."""
     try:
-        priced = price_ramp(run, best_ramp(run, limits.spread_at_table()), confidence=confidence)
+        priced = price_ramp(run, best_ramp(run, limits.allowed_spread()), confidence=confidence)
     except NoRampError:
         return {}
     win_over_sd = priced["win_per_100"].item() / priced["sd"].item()
     return {name: priced[name].item() for name in _SCORE} | {"win_over_sd": win_over_sd}
 
 
-def _figures(priced: xr.Dataset) -> dict[str, Any]:
-    return priced.attrs | {name: priced[name].item() for name in PRICED}
-
-
-def _settings_of(limits: Limits, table: tuple[float, float] | None) -> dict[str, Any]:
-    settings = {"bankroll": limits.bankroll, "ruin": limits.ruin, "chip": limits.chip}
-    settings |= dict(zip(("spread_low", "spread_high"), limits.spread, strict=True))
-    return settings | ({"table_low": limits.least, "table_high": limits.most} if table else {})
+def _record_limits(limits: Limits, *, is_posted: bool) -> dict[str, Any]:
+    return {
+        "bankroll": limits.bankroll,
+        "ruin": limits.ruin,
+        "chip": limits.chip,
+        "spread_low": limits.spread[0],
+        "spread_high": limits.spread[1],
+        "table_low": limits.least if is_posted else None,
+        "table_high": limits.most if is_posted else None,
+    }
 
 
 def _merit(row: dict[str, Any]) -> tuple[float, float]:
-    """The win, and for games with no ramp the root of the SCORE, which also ranks the losers."""
+    """Rank a row by its win, and else by the root of its SCORE, which also ranks the losers."""
     return row.get("win_per_hour", -math.inf), row.get("win_over_sd", -math.inf)
 
 
-def _ranked(rows: list[dict[str, Any]], settings: dict[str, Any]) -> xr.Dataset:
+def _rank(rows: list[dict[str, Any]], settings: dict[str, Any]) -> xr.Dataset:
     rows = sorted(rows, key=_merit, reverse=True)
     data = {
         name: [row.get(name, "" if variable.dtype is str else math.nan) for row in rows]

@@ -19,10 +19,10 @@ from ...tables.counting.indices import (
     CountedChart,
     CountedPolicy,
     Index,
-    doubts_about,
     insurable_upcards,
     published_indices,
     sets_named,
+    warnings_about,
 )
 from ...tables.counting.kinds import counter_settings, indices_in
 from ...tables.counting.reading import read_indices
@@ -73,7 +73,7 @@ def seat_counter(game: Game) -> SeatedCounter:
 
 
 def with_indices(counter: SeatedCounter, indices: xr.Dataset) -> SeatedCounter:
-    """The same counter, playing by indices that were found for this game."""
+    """Return the counter, now playing by indices that were found for this game."""
     game = replace(counter.game, indices=indices)
     return replace(counter, game=game, play=_play_by_count(game, counter.play.system))
 
@@ -83,8 +83,10 @@ def is_basic(strategy: Strategy) -> bool:
 
 
 def _play_by_count(game: Game, system: CountingSystem) -> Counted:
-    """The strategy, as the indices change it: those that were given, or else a priced ramp's."""
-    rules, indices, priced = game.rules, game.indices, game.priced
+    """Combine the strategy with the indices that were given, or else with a priced ramp's."""
+    rules = game.rules
+    indices = game.indices
+    priced = game.priced
     if callable(game.strategy):
         if indices is not None or (priced is not None and indices_in(priced)):
             raise InputError(
@@ -94,31 +96,39 @@ def _play_by_count(game: Game, system: CountingSystem) -> Counted:
         return CountedPolicy(system, policy_of(game.strategy, rules))
     chart = chart_of(game.strategy, rules)
     if indices is None:
-        return CountedChart(system, chart) if priced is None else _as_priced(chart, system, priced)
+        return (
+            CountedChart(system, chart)
+            if priced is None
+            else _from_priced_ramp(chart, system, priced)
+        )
     if not isinstance(indices, str | os.PathLike):
-        return _by_result(chart, system, indices)
+        return _from_stored_indices(chart, system, indices)
     if names := sets_named(indices):
-        return _by_name(chart, system, names, rules)
-    return _by_sheet(chart, system, indices, rules)
+        return _from_published_sets(chart, system, names, rules)
+    return _from_sheet(chart, system, indices, rules)
 
 
 def _note_idle_indices(counted: Counted, rules: Rules) -> None:
+    """Warn of indices for choices that this game never offers."""
     is_idle = counted.insurance is not None and not insurable_upcards(rules)
     note_unused("this game offers none", the_index_for_insurance=is_idle)
     rows = hands_of(rules)
     if foreign := [index.hand for index in counted.indices if index.hand not in rows]:
-        subject = f"each index for a row such as {foreign[0]}"
-        note_unused("this game's chart has no such row", **{subject: True})
+        warning = (
+            f"each index for a row such as {foreign[0]} has no effect, "
+            "as this game's chart has no such row."
+        )
+        warnings.warn(warning, AssumptionWarning, stacklevel=4)
 
 
-def _by_result(chart: Chart, system: CountingSystem, indices: xr.Dataset) -> CountedChart:
+def _from_stored_indices(chart: Chart, system: CountingSystem, indices: xr.Dataset) -> CountedChart:
     rows = rows_along(indices, "entry")[list(Index._fields)].values.tolist()
     insurance = indices["insurance"].item()
     taken_from = math.ceil(insurance) if math.isfinite(insurance) else None
     return CountedChart(system, chart, tuple(map(Index._make, rows)), taken_from)
 
 
-def _as_priced(chart: Chart, system: CountingSystem, priced: xr.Dataset) -> CountedChart:
+def _from_priced_ramp(chart: Chart, system: CountingSystem, priced: xr.Dataset) -> CountedChart:
     indices = indices_in(priced)
     if priced.attrs.get("indices") != len(indices):
         warning = "The ramp does not record its run's indices, so none are played: give them."
@@ -126,19 +136,21 @@ def _as_priced(chart: Chart, system: CountingSystem, priced: xr.Dataset) -> Coun
     return CountedChart(system, chart, indices, priced.attrs.get("insurance"))
 
 
-def _by_name(chart: Chart, system: CountingSystem, names: set[str], rules: Rules) -> CountedChart:
+def _from_published_sets(
+    chart: Chart, system: CountingSystem, names: set[str], rules: Rules
+) -> CountedChart:
     if system.tags != CountingSystem().tags:
         raise InputError(
             f"published indices are for Hi-Lo, not {system.name}: "
             "leave the system out, or find its own with `bjlab count indices`"
         )
     warn_of_other_count(system, CountingSystem(), "the set of indices", rules)
-    for warning in doubts_about(names, rules):
+    for warning in warnings_about(names, rules):
         warnings.warn(warning, AssumptionWarning, stacklevel=5)
     return CountedChart(system, chart, *published_indices(names))
 
 
-def _by_sheet(chart: Chart, system: CountingSystem, sheet: Any, rules: Rules) -> CountedChart:
+def _from_sheet(chart: Chart, system: CountingSystem, sheet: Any, rules: Rules) -> CountedChart:
     if not Path(sheet).suffix and not os.path.lexists(sheet):
         raise InputError(
             f"there is no set of indices or file {str(sheet)!r}: "
@@ -146,8 +158,8 @@ def _by_sheet(chart: Chart, system: CountingSystem, sheet: Any, rules: Rules) ->
         )
     trend = Trend(rules, system)
     counted = CountedChart(system, chart, *read_indices(sheet, chart, trend))
-    taken = (
+    warning = (
         f"{sheet} records no system or rules; it is played as {system.describe(rules)}, in {rules}"
     )
-    warnings.warn(taken, AssumptionWarning, stacklevel=5)
+    warnings.warn(warning, AssumptionWarning, stacklevel=5)
     return counted

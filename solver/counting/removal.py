@@ -1,4 +1,14 @@
-"""Effects of removal: what each card is worth to the player, and how well tags follow that."""
+"""Effects of removal: what each card is worth to the player, and how well tags follow that.
+
+Playing efficiency is the share of the gain from varying one's play that a count can win, by the
+linear estimate of Griffin's The Theory of Blackjack. In each decision the best action leads the
+next by m off the top. As cards leave, the lead moves by their effects of removal, and is about
+normal with a deviation s. Changing the play whenever the lead is negative gains
+
+    gain(m, s) = s φ(m/s) - m Φ(-m/s)
+
+A count whose tags have a correlation r with those effects sees a deviation of only |r| s.
+"""
 
 from __future__ import annotations
 
@@ -25,69 +35,11 @@ from ...tables.strategy.policy import rows_of_states
 from ..exact.odds import Odds
 from ..exact.strategies import Analysis, Cells, best_composition, reach
 
-# Playing efficiency: the share of the gain from varying one's play that a count can win.
-#
-# It is the linear estimate of Griffin's The Theory of Blackjack. In each decision the best action
-# leads the next by m off the top. As cards leave, the lead moves by their effects of removal, and
-# is about normal with a deviation s. Changing the play whenever the lead is negative gains
-#
-#     gain(m, s) = s φ(m/s) - m Φ(-m/s)
-#
-# A count whose tags have a correlation r with those effects sees a deviation of only |r| s.
-
 # The decisions are insurance and these hands, with 20 cards of one deck left. A larger shoe is
 # taken at the depth where its ranks' shares vary as much.
 _ROWS = [total_row(Total(points)) for points in range(10, 17)]
 _LEFT = 20
 _DEVIATION = math.sqrt((sum(DECK) - _LEFT) / ((sum(DECK) - 1) * _LEFT))
-
-
-def decisions_of(odds: Odds, best: Analysis) -> tuple[np.ndarray, np.ndarray]:
-    """The values [decision, action] on two cards, and how often any hand meets each decision."""
-    rows = rows_of_states(states_of(odds.rules))[0][odds.game.kinds]
-    frequency = np.equal.outer(_ROWS, rows) @ reach(odds, best.actions).T
-    values = Cells(odds).values(best.values)[_ROWS]
-    values = np.vstack([values.reshape(frequency.size, -1), _insurance(odds.rules)])
-    return values, np.append(frequency, odds.deals[ACE].sum())
-
-
-def _insurance(rules: Rules) -> np.ndarray:
-    """[action]: the values of declining and of taking it, with the ace out."""
-    values = np.full(len(Action), np.nan)
-    if offers_insurance(rules, ACE):
-        tens = rules.counts[TEN] / (sum(rules.counts) - 1)
-        values[:2] = 0, INSURANCE_STAKE * insurance_ev(tens)
-    return values
-
-
-def playing_efficiency(
-    values: np.ndarray, frequency: np.ndarray, tags: np.ndarray, cards: np.ndarray
-) -> float:
-    """From `values[game, decision, action]`, off the top and then without a card of each rank.
-
-    It is NaN if the tags do not differ, or there is nothing to gain.
-    """
-    best_two = np.nan_to_num(values[:1], nan=-np.inf).argsort()[..., -2:]
-    leads = np.diff(np.take_along_axis(values, best_two, axis=-1))[..., 0]
-    known = np.isfinite(leads).all(axis=0)
-    lead, effects = leads[0, known], leads[1:, known] - leads[0, known]
-    shares, scale = cards / cards.sum(), (cards.sum() - 1) * _DEVIATION
-    tags, effects = tags - shares @ tags, effects - shares @ effects
-    with np.errstate(divide="ignore", invalid="ignore"):
-        perfect = scale * np.sqrt(shares @ effects**2)
-        counted = scale * np.abs(shares * tags @ effects) / np.sqrt(shares @ tags**2)
-        won, possible = (frequency[known] @ _gain(lead, each) for each in (counted, perfect))
-        return float(won / possible)
-
-
-def _gain(lead: np.ndarray, deviation: np.ndarray) -> np.ndarray:
-    from scipy.special import ndtr  # Slow to import
-
-    score = lead / deviation.clip(min=1e-12)
-    return deviation * np.exp(-(score**2) / 2) / math.sqrt(2 * math.pi) - lead * ndtr(-score)
-
-
-# Effects of removal: what each card is worth to the player, and how well tags follow that.
 
 
 def removal_effects(
@@ -98,7 +50,7 @@ def removal_effects(
     checkpoint: PathLike | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """The exact change in EV when one card of each rank leaves the shoe, under composition play.
+    """Find the exact change in EV when a card of each rank leaves the shoe, in composition play.
 
     The result also has the system's `betting_correlation`, `insurance_correlation` and
     `playing_efficiency`. A rank that the shoe lacks has NaN, and so has insurance if it is not
@@ -121,19 +73,21 @@ def removal_effects(
         >>> round(removal_effects().betting_correlation.item(), 2)
         0.96
     """
-    rules, system = checked_rules(rules), system_of(system)
+    rules = checked_rules(rules)
+    system = system_of(system)
     refuse_infinite(rules)
     refuse_seen_hole_card(rules, "counting")
     held = [rank for rank in RANKS if rules.counts[rank]]
-    games = [rules, *(_without(rules, rank) for rank in held)]
+    games = [rules, *(_remove_card(rules, rank) for rank in held)]
     runner = Runner(0, jobs, checkpoint, progress)  # Nothing is dealt, so any seed will do.
-    results = runner.run((partial(_values_of, game) for game in games), count=len(games))
+    results = runner.run((partial(_solve_game, game) for game in games), count=len(games))
     values, decisions, frequency = map(np.array, zip(*results, strict=True))  # Each by game
-    effects = np.full((len(RANKS), 2), np.nan)
+    effects = np.full((len(RANKS), 2), np.nan)  # [rank, (on the round, on insurance)]
     effects[held] = values[1:] - values[0]
     if not insurable_upcards(rules):
         effects[:, 1] = np.nan
-    tags, cards = system.by_rank[held], np.array(rules.counts)[held]
+    tags = system.by_rank[held]
+    cards = np.array(rules.counts)[held]
     data = {
         "ev": values[0, 0],
         "effect": effects[:, 0],
@@ -141,13 +95,13 @@ def removal_effects(
         "tag": system.by_rank,
         "betting_correlation": _correlation(tags, effects[held, 0], cards),
         "insurance_correlation": _correlation(tags, effects[held, 1], cards),
-        "playing_efficiency": playing_efficiency(decisions, frequency[0], tags, cards),
+        "playing_efficiency": _playing_efficiency(decisions, frequency[0], tags, cards),
     }
     settings = system_settings(system, rules)
     return REMOVAL.build(rules, data, coords={"card": list(RANK_NAMES)}, **settings)
 
 
-def _without(rules: Rules, rank: int) -> Rules:
+def _remove_card(rules: Rules, rank: int) -> Rules:
     counts = list(rules.counts)
     counts[rank] -= 1
     try:
@@ -156,17 +110,67 @@ def _without(rules: Rules, rank: int) -> Rules:
         raise InputError(f"with one {RANK_NAMES[rank]} removed, {error}") from error
 
 
-def _values_of(rules: Rules) -> Arrays:
-    """The EVs of a round and of a unit of insurance on the next card, and then the decisions."""
+def _solve_game(rules: Rules) -> Arrays:
+    """Work out the EVs of a round and of a unit of insurance, and then the `_decisions`."""
     odds = Odds(rules)
     best = best_composition(odds, split_hands=Cells(odds).has_split_hands)
     insurance = insurance_ev(rules.counts[TEN] / sum(rules.counts))
-    return np.array([best.ev, insurance]), *decisions_of(odds, best)
+    return np.array([best.ev, insurance]), *_decisions(odds, best)
 
 
 def _correlation(tags: np.ndarray, effects: np.ndarray, cards: np.ndarray) -> float:
-    """Over the cards of the shoe, so that the tens weigh four times. NaN if either is constant."""
+    """Correlate over the shoe's cards, so that tens weigh most. It is NaN if either is constant."""
     if not (np.ptp(tags) and np.ptp(effects)):
         return np.nan
     moments = np.cov(tags, effects, fweights=cards)
     return moments[0, 1] / np.sqrt(moments[0, 0] * moments[1, 1])
+
+
+def _decisions(odds: Odds, best: Analysis) -> tuple[np.ndarray, np.ndarray]:
+    """Return the values [decision, action] on two cards, and how often any hand meets each."""
+    rows = rows_of_states(states_of(odds.rules))[0][odds.game.kinds]
+    frequency = np.equal.outer(_ROWS, rows) @ reach(odds, best.actions).T
+    values = Cells(odds).values(best.values)[_ROWS]
+    values = np.vstack([values.reshape(frequency.size, -1), _insurance_values(odds.rules)])
+    return values, np.append(frequency, odds.deals[ACE].sum())
+
+
+def _insurance_values(rules: Rules) -> np.ndarray:
+    """Value declining and taking insurance, with the ace out, as a decision's first two actions."""
+    values = np.full(len(Action), np.nan)
+    if offers_insurance(rules, ACE):
+        tens = rules.counts[TEN] / (sum(rules.counts) - 1)
+        values[:2] = 0, INSURANCE_STAKE * insurance_ev(tens)
+    return values
+
+
+def _playing_efficiency(
+    values: np.ndarray, frequency: np.ndarray, tags: np.ndarray, cards: np.ndarray
+) -> float:
+    """Estimate the share of the gain from varying one's play that these tags can win.
+
+    `values` is [game, decision, action], off the top and then without a card of each rank.
+    The result is NaN if the tags do not differ, or if there is nothing to gain.
+    """
+    best_two = np.nan_to_num(values[:1], nan=-np.inf).argsort()[..., -2:]
+    leads = np.diff(np.take_along_axis(values, best_two, axis=-1))[..., 0]  # [game, decision]
+    is_known = np.isfinite(leads).all(axis=0)
+    lead = leads[0, is_known]
+    effects = leads[1:, is_known] - lead
+    shares = cards / cards.sum()
+    tags = tags - shares @ tags
+    effects = effects - shares @ effects
+    scale = (cards.sum() - 1) * _DEVIATION
+    with np.errstate(divide="ignore", invalid="ignore"):
+        perfect_sd = scale * np.sqrt(shares @ effects**2)
+        counted_sd = scale * np.abs(shares * tags @ effects) / np.sqrt(shares @ tags**2)
+        won = frequency[is_known] @ _gain(lead, counted_sd)
+        possible = frequency[is_known] @ _gain(lead, perfect_sd)
+        return float(won / possible)
+
+
+def _gain(lead: np.ndarray, deviation: np.ndarray) -> np.ndarray:
+    from scipy.special import ndtr  # Slow to import
+
+    score = lead / deviation.clip(min=1e-12)
+    return deviation * np.exp(-(score**2) / 2) / math.sqrt(2 * math.pi) - lead * ndtr(-score)

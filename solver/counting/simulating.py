@@ -22,7 +22,7 @@ from ...tables.counting.systems import CountingSystem
 from ...tables.errors import switch
 from ...tables.files import PathLike
 from ...tables.lazy import xr
-from ..strategy import BASIC, Strategy
+from ..strategy import BASIC, Strategy, allow_strategy_alone, label_of
 from .player import SeatedCounter, seat_counter
 from .sources import Amendment, Settings, Stored, resolve_game
 
@@ -46,35 +46,35 @@ def simulate_counting(
     checkpoint: PathLike | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """The frequency, EV and variance of a round at each count before the deal.
+    """Play whole shoes by the count, for the frequency, EV and variance of each count.
 
     Args:
-        rules: The game, or its shorthand. None takes that of the indices or a stored table, or
-            else the defaults.
-        system: A `CountingSystem` or its name. None takes that of the indices, or else Hi-Lo. Its
-            tags must be those of the indices, but it may round in another way.
-        indices: `"illustrious-18"`, `"fab-4"`, both joined by `+`, what `find_indices` returned,
-            its .nc file, or a sheet of indices. Without them the chart is played at every count,
-            and insurance is never taken.
-        strategy: The chart that the indices change: `"basic"`, `"stand-at-N"`, a file, a table or
-            a `Chart`. Without indices, a function `f(cards, upcard, legal)` serves too.
-        rounds: How many to deal, those that are only watched included.
-        spots: The player's own hands in a round. Figures are in units of one spot's bet.
-        others: Players who sit ahead and play basic strategy, and whose cards are counted too.
-            There are seven seats in all.
-        enter: Watch each shoe from its shuffle, and sit in once the count reaches this.
-        leave: Walk to a fresh shoe when the count falls to this.
-        walk: The rounds whose time that takes. None takes 6.
-        penetration: None takes that of the indices, or else 0.75.
-        adjust: Also give the EVs with the luck of the cards taken out. It slows the dealing.
+        rules: The game, or its shorthand. Default: that of the indices or a stored table, or else
+            two decks.
+        system: A `CountingSystem` or its name. Its tags must be those of the indices, but it may
+            round in another way. Default: that of the indices, or else Hi-Lo.
+        indices: `"illustrious-18"`, `"fab-4"`, both joined by +, a sheet, or a .nc file, whose
+            rules, system and penetration become the defaults. In Python it may be what
+            `find_indices` returned. Default: none, and no insurance.
+        strategy: The chart that indices change: `"basic"`, `"stand-at-N"`, a stored table or your
+            own. In Python it may be a `Chart`, or without indices a `f(cards, upcard, legal)`.
+        rounds: How many to deal, as in 1e8. Those that you only watch are among them.
+        spots: Your own hands in a round, each with the bet.
+        others: Basic players ahead of you, whose cards are counted too. There are seven seats.
+        enter: Watch each shoe until the count reaches this.
+        leave: Walk to a fresh shoe at this count or below.
+        walk: The rounds whose time that takes. Default: 6.
+        penetration: The share of the shoe before the cut card. Default: 0.75, or the file's.
+        adjust: Take the cards' luck out of the EVs. Dealing is slower, but far fewer rounds do.
         seed: A seed gives identical results for any `jobs`. None draws a new one.
         jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
         checkpoint: A folder in which to keep finished batches, and to look for them.
         progress: Called with the share of the work that is done.
 
     Returns:
-        A dataset by `count`, from which any bet ramp can be priced. A count's `frequency` is
-        its share of the time, which includes any watching and walking.
+        A dataset by the `count` before the deal, from which any bet ramp can be priced. Figures
+        are in units of one spot's bet. A `frequency` is a share of all the time, which includes
+        any watching and walking.
 
     Raises:
         InputError: If the shoe is infinite, the indices are another system's, no round is
@@ -84,6 +84,7 @@ def simulate_counting(
         >>> simulate_counting(rounds=1000, seed=1).rounds.sum().item()
         1000
     """
+    rules, strategy = allow_strategy_alone(rules, strategy)
     asked = Settings(
         rules=rules,
         system=system,
@@ -103,24 +104,28 @@ def deal_by_count(
     counter: SeatedCounter, runner: Runner, rounds: int, *, adjust: bool = True
 ) -> xr.Dataset:
     """Deal so many rounds to a counter, and label what they come to at each count."""
-    game, counted, seating, visits = counter.game, counter.play, counter.seating, counter.visits
+    game = counter.game
     rules = game.rules
+    seating = counter.seating
     dealing = to_cut_card(rules, game.penetration, seating.seats)
-    work = partial(TableBatch, rules, counted, seating, dealing, adjust, visits=visits)
     if seating == ALONE:
-        work = partial(CountedBatch, rules, counted, dealing, adjust, visits=visits)
-    tally, (across, *pairs), seconds = timed_tally(runner, work, rounds)
-    if not tally.rounds[-1]:
+        batch = partial(CountedBatch, rules, counter.play, dealing, adjust)
+    else:
+        batch = partial(TableBatch, rules, counter.play, seating, dealing, adjust)
+    tally, moments, seconds = timed_tally(runner, partial(batch, visits=counter.visits), rounds)
+    if not tally.rounds[-1]:  # The last place of a tally is for all counts together.
         raise InputError(f"the count never reached {game.enter}: enter lower, or deal more rounds")
+
     first, last = np.flatnonzero(tally.rounds[:-1])[[0, -1]]
     dealt = slice(first, last + 1)
-    counts = scale_of(rules, counted.system).counts[dealt]
-    data = _variables(tally, across[0], dealt)
+    counts = scale_of(rules, counter.play.system).counts[dealt]
+    across_counts, *across_spots = moments
+    data = _plain_variables(tally, across_counts[0], dealt)
     if adjust:
-        data |= _adjusted_variables(tally, across[1], dealt)
+        data |= _adjusted_variables(tally, across_counts[1], dealt)
     if seating.spots > 1:
-        between = spot_covariance(pairs[0], seating.spots)
-        data["spot_covariance"], data["spot_covariance_stderr"] = between
+        covariance, stderr = spot_covariance(across_spots[0], seating.spots)
+        data |= {"spot_covariance": covariance, "spot_covariance_stderr": stderr}
     result = COUNTS.build(
         rules,
         data,
@@ -129,13 +134,15 @@ def deal_by_count(
         penetration=game.penetration,
         spots=seating.spots,
         others=seating.others,
+        strategy=label_of(game.strategy),
+        rounds_dealt=rounds,
         **counter.settings,
     )
     result.encoding["seconds"] = seconds
     return result
 
 
-def _variables(tally: Tally, across: np.ndarray, dealt: slice) -> dict[str, Any]:
+def _plain_variables(tally: Tally, moments: np.ndarray, dealt: slice) -> dict[str, Any]:
     return {
         "rounds": tally.rounds[dealt],
         "frequency": tally.frequency.mean[dealt],
@@ -144,28 +151,34 @@ def _variables(tally: Tally, across: np.ndarray, dealt: slice) -> dict[str, Any]
         "stderr": tally.ev.stderr[dealt],
         "variance": tally.variance.mean[dealt],
         "variance_stderr": tally.variance.stderr[dealt],
-        "covariance": _covariance(across, dealt),
+        "covariance": _covariance(moments, dealt),
         "round_ev": tally.ev.mean[-1],
         "round_stderr": tally.ev.stderr[-1],
         "samples": tally.groups,
     }
 
 
-def _adjusted_variables(tally: Tally, across: np.ndarray, dealt: slice) -> dict[str, Any]:
+def _adjusted_variables(tally: Tally, moments: np.ndarray, dealt: slice) -> dict[str, Any]:
     return {
         "adjusted_ev": tally.adjusted_ev.mean[dealt],
         "adjusted_stderr": tally.adjusted_ev.stderr[dealt],
-        "adjusted_covariance": _covariance(across, dealt),
+        "adjusted_covariance": _covariance(moments, dealt),
         "round_adjusted_ev": tally.adjusted_ev.mean[-1],
         "round_adjusted_stderr": tally.adjusted_ev.stderr[-1],
     }
 
 
 def _covariance(moments: np.ndarray, dealt: slice) -> np.ndarray:
-    """Of the ratios (payoffs at a count) / time: `moments.ratio`, for all pairs at once."""
+    """Estimate the covariances of the errors of each count's payoff per round of time.
+
+    `moments` sums, over groups of shoes, the products of: 1, the rounds, and each count's payoff.
+    Each estimate is a ratio, so a group's error is its payoff less the estimate times its rounds.
+    """
     items = np.r_[:2, 2 + dealt.start : 2 + dealt.stop]
     moments = moments[np.ix_(items, items)]
-    samples, rounds, payoffs = moments[0, 0], moments[0, 1], moments[0, 2:]
+    samples = moments[0, 0]
+    rounds = moments[0, 1]
+    payoffs = moments[0, 2:]
     means = payoffs / rounds
     cross = np.outer(means, moments[1, 2:])
     squares = moments[2:, 2:] - cross - cross.T + np.outer(means, means) * moments[1, 1]

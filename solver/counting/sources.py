@@ -30,19 +30,7 @@ from ...tables.store import load_as
 from ..simulating import usual_pace
 from ..strategy import BASIC, Strategy, rules_for
 
-# An earlier result, given as itself or as its file.
-
-Stored: TypeAlias = Dataset | PathLike
-
-
-def stored_as(kind: Kind, result: Stored) -> Dataset:
-    if isinstance(result, str | os.PathLike):
-        return load_as(kind, result)
-    return kind.checked(result)
-
-
-# Settling a player's game from the sources that may describe it.
-
+Stored: TypeAlias = Dataset | PathLike  # An earlier result, given as itself or as its file
 Value = TypeVar("Value")
 
 
@@ -101,6 +89,13 @@ class _RecordedSystem:
 _DEFAULTS = Settings(penetration=PENETRATION, spots=1, others=0, unit=1)
 
 
+def stored_as(kind: Kind, result: Stored) -> Dataset:
+    """Load a result if it is a file, and check that it is of this kind."""
+    if isinstance(result, str | os.PathLike):
+        return load_as(kind, result)
+    return kind.checked(result)
+
+
 def resolve_game(
     asked: Settings,
     strategy: Strategy = BASIC,
@@ -109,8 +104,9 @@ def resolve_game(
 ) -> Game:
     """Read each source once, and merge them in the order that this file's head gives."""
     priced = _load_priced_ramp(ramp)
-    stored_indices = load_indices(indices)
-    results, systems = [], []
+    stored_indices = _load_indices(indices)
+    results = []
+    systems = []
     if priced is None:
         asked = replace(asked, ramp=ramp)
     else:
@@ -131,14 +127,14 @@ def resolve_game(
     return Game(**settings, strategy=strategy, indices=indices, priced=priced)
 
 
-def load_indices(indices: Stored | None) -> xr.Dataset | None:
-    """The indices as a result that records how it was made. None for a sheet or a name."""
+def _load_indices(indices: Stored | None) -> xr.Dataset | None:
+    """Load indices that record how they were found. It returns None for a sheet or a name."""
     is_sheet = isinstance(indices, str | os.PathLike) and Path(indices).suffix.lower() != NETCDF
     return None if indices is None or is_sheet else stored_as(INDICES, indices)
 
 
 def _load_priced_ramp(ramp: Any) -> xr.Dataset | None:
-    """The ramp as a result that records how it was priced. None for typed bets."""
+    """Load a ramp that records how it was priced. It returns None for typed bets."""
     is_file = isinstance(ramp, str) and ramp.lower().endswith(NETCDF)
     is_result = is_file or isinstance(ramp, os.PathLike) or hasattr(ramp, "data_vars")
     return stored_as(BETS, ramp) if is_result else None
@@ -153,7 +149,7 @@ def _read_indices(indices: xr.Dataset) -> Settings:
 
 
 def _read_priced_ramp(priced: xr.Dataset) -> Settings:
-    """What a ramp records. One that was priced at the usual pace leaves the pace to the seats."""
+    """Read what a ramp records. One that was priced at the usual pace leaves it to the seats."""
     names = ("penetration", "spots", "others", *WONGING, "ramp", "unit", "bankroll")
     recorded: dict[str, Any] = {name: priced.attrs.get(name) for name in names}
     pace = priced.attrs.get("rounds_per_hour")
@@ -163,7 +159,7 @@ def _read_priced_ramp(priced: xr.Dataset) -> Settings:
 
 
 def _merge(sources: Sequence[Settings]) -> dict[str, Any]:
-    """Each setting, from the first source that has it."""
+    """Take each setting from the first source that has it."""
     merged = {}
     for source in sources:
         for name, value in vars(source).items():
@@ -206,7 +202,8 @@ def warn_of_other_count(
     system: CountingSystem, made_with: CountingSystem, source: str, rules: Rules
 ) -> None:
     """Warn if a source's counts start elsewhere, or are true counts where the player's are not."""
-    ours, theirs = in_shoe(system, rules), in_shoe(made_with, rules)
+    ours = in_shoe(system, rules)
+    theirs = in_shoe(made_with, rules)
     if (ours.start, ours.true_count) != (theirs.start, theirs.true_count):
         warning = f"Counts mean something else here: {source} is for {made_with.describe(rules)}."
         warnings.warn(warning, AssumptionWarning, stacklevel=5)

@@ -1,4 +1,4 @@
-"""Bet ramps: what is bet at each count, and the chips with which it is placed."""
+"""How a counter bets: the ramp, the chips that place it, and wonging in and out of a game."""
 
 import math
 import re
@@ -11,7 +11,11 @@ import numpy as np
 from ..errors import InputError, a_kind_of, note_unused, number, whole_number
 from ..game.cards import as_pandas
 
+FLAT = "0:1"
 MAX_BET = 10**9
+WALK = 6  # The rounds whose time it takes to reach a fresh shoe, by default
+
+_MAX_WALK = 1000
 _LEAST_MONEY = 0.01
 _MAX_COUNT = 10**6
 _STEP = re.compile(r"([+-]?\d{1,6}):(\d+\.?\d*|\.\d+)")
@@ -26,7 +30,7 @@ class Ramp:
 
     @classmethod
     def of(cls, steps: str | Mapping[int, float]) -> Self:
-        """From `"0:1,2:4,4:12"`, from `{0: 1, 2: 4, 4: 12}`, or from bets labelled by count."""
+        """Read `"0:1,2:4,4:12"`, `{0: 1, 2: 4, 4: 12}`, or bets that are labelled by count."""
         pairs = sorted(
             (
                 whole_number("a count", count, -_MAX_COUNT, _MAX_COUNT),
@@ -34,7 +38,8 @@ class Ramp:
             )
             for count, bet in _pairs(as_pandas(steps))
         )
-        counts, bets = [count for count, _ in pairs], [bet for _, bet in pairs]
+        counts = [count for count, _ in pairs]
+        bets = [bet for _, bet in pairs]
         if len(set(counts)) < len(counts):
             raise InputError(f"the ramp has two bets for the count {max(counts, key=counts.count)}")
         if not any(bets):
@@ -43,19 +48,17 @@ class Ramp:
 
     @classmethod
     def through(cls, counts: np.ndarray, bets: np.ndarray) -> Self:
-        """The shortest ramp that makes these bets at these consecutive counts."""
+        """Build the shortest ramp that makes these bets at these consecutive counts."""
         rises = np.flatnonzero(np.diff(bets)) + 1
         first = {int(counts[rises[0] - 1]) if len(rises) else 0: bets[0]}
         return cls.of(first | dict(zip(counts[rises], bets[rises], strict=True)))
 
     def at(self, counts: np.ndarray) -> np.ndarray:
+        """Look up the bet at each of these counts."""
         return np.array(self.bets)[np.searchsorted(self.counts[1:], counts, side="right")]
 
     def __str__(self) -> str:
         return ",".join(f"{c}:{bet:.10g}" for c, bet in zip(self.counts, self.bets, strict=True))
-
-
-FLAT = "0:1"
 
 
 @dataclass(frozen=True)
@@ -67,22 +70,24 @@ class Chips:
 
     @classmethod
     def of(cls, unit: float, chip: float | None) -> Self:
-        """With no chip given, it is the unit."""
+        """Check the unit and the chip. The chip is the unit unless it is given."""
         unit = number("the unit", unit, _LEAST_MONEY, MAX_BET)
         return cls(unit, unit if chip is None else number("the chip", chip, _LEAST_MONEY, MAX_BET))
 
     def nearest(self, bets: np.ndarray) -> np.ndarray:
+        """Round bets to whole chips."""
         return self._in_units(np.floor(self._in_chips(bets) + 0.5))
 
     def placed(self, ramp: Ramp) -> Ramp:
-        """The ramp in whole chips. It sits out only where it did."""
+        """Round a ramp to whole chips, so that it sits out only where it did."""
         bets = np.array(ramp.bets)
         placed = np.where(bets > 0, self.nearest(bets).clip(min=self._in_units(1)), 0)
         return Ramp(ramp.counts, tuple(placed.tolist()))
 
     def within(self, low: float, high: float) -> tuple[float, float]:
-        """The least and the greatest bet of a spread that can be placed."""
-        fewest, most = math.ceil(self._in_chips(low)), math.floor(self._in_chips(high))
+        """Find the least and the greatest bet in whole chips from `low` to `high`."""
+        fewest = math.ceil(self._in_chips(low))
+        most = math.floor(self._in_chips(high))
         if most < max(fewest, 1):
             raise InputError(
                 f"chips of {self.chip:g} make no bet from {low * self.unit:g} to "
@@ -99,13 +104,13 @@ class Chips:
 
 def _pairs(steps: str | Mapping[int, float]) -> Iterable[tuple[int, float]]:
     if isinstance(steps, str):
-        return _parse(steps)
+        return _parse_steps(steps)
     if not hasattr(steps, "items"):
         raise InputError(f"a ramp is text such as 0:1,2:4, or a dict, not {a_kind_of(steps)}")
     return steps.items()
 
 
-def _parse(text: str) -> list[tuple[int, float]]:
+def _parse_steps(text: str) -> list[tuple[int, float]]:
     steps = []
     for word in re.sub(r"\s*:\s*", ":", text).replace(",", " ").split():
         if not (step := _STEP.fullmatch(word)):
@@ -116,23 +121,22 @@ def _parse(text: str) -> list[tuple[int, float]]:
     return steps
 
 
-# Wonging: sitting in only once the count is high, and walking away when it is low.
-
-WALK = 6
-
-_MAX_WALK = 1000
-
-
 @dataclass(frozen=True)
 class Wonging:
+    """Sitting in only once the count is high, and walking away when it is low."""
+
     enter: int | None  # The player watches from the shuffle until the count reaches this.
     leave: int | None  # When it falls to this, the player walks to a fresh shoe,
     walk: int  # which takes the time of so many rounds.
 
     @classmethod
     def of(cls, enter: int | None, leave: int | None, walk: int | None, fresh: int) -> Self | None:
-        """None for a player who plays every round. `fresh` is the count of a fresh shoe."""
-        enter, leave = _checked("enter", enter), _checked("leave", leave)
+        """Check the settings. It returns None for a player who plays every round.
+
+        `fresh` is the count of a fresh shoe.
+        """
+        enter = _checked_count("enter", enter)
+        leave = _checked_count("leave", leave)
         rounds = whole_number("walk", WALK if walk is None else walk, 0, _MAX_WALK)
         note_unused("the player never leaves", walk=walk is not None and leave is None)
         if enter is None and leave is None:
@@ -146,7 +150,7 @@ class Wonging:
         return cls(enter, leave, rounds)
 
 
-def _checked(name: str, count: int | None) -> int | None:
+def _checked_count(name: str, count: int | None) -> int | None:
     if count is None:
         return None
     return whole_number(f"the count at which to {name}", count, -_MAX_COUNT, _MAX_COUNT)

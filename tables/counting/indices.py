@@ -1,9 +1,10 @@
-"""Indices, and the chart that they make of another at each count."""
+"""Indices, how they change a chart at each count, and the published sets that need no file."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -39,21 +40,22 @@ class CountedChart:
     insurance: int | None = None  # The count from which it is taken
 
     def at(self, count: int) -> Chart:
-        """The chart that is played at this count."""
+        """Return the chart that is played at this count."""
         by_cell = defaultdict(list)
         for index in sorted(self.indices):
             by_cell[index.hand, index.upcard].append(index)
         return self.chart.replace(
-            {cell: _play_at(count, own, self.chart[cell]) for cell, own in by_cell.items()}
+            {cell: _play_at(count, indices, self.chart[cell]) for cell, indices in by_cell.items()}
         )
 
     def plain_policy(self, rules: Rules) -> Policy:
-        """Its play without the indices."""
+        """Return the policy of the chart alone, without the indices."""
         return chart_policy(self.chart, rules)
 
     def policy_at(self, count: int, rules: Rules) -> Policy:
-        """That chart, for a player who resplits a pair with an index only if it says to split."""
-        chart, states = self.at(count), states_of(rules)
+        """Return the policy at this count. A pair with an index is resplit only if it is split."""
+        chart = self.at(count)
+        states = states_of(rules)
         unsplit = first_legal_actions(chart, rules)
         actions = with_resplits(states, unsplit)
         for state in np.flatnonzero(states.resplits):
@@ -89,7 +91,7 @@ def insurable_upcards(rules: Rules) -> list[Rank]:
 
 
 def _play_at(count: int, indices: Sequence[Index], usual: str) -> str:
-    """The play of a cell, by its indices in rising order.
+    """Choose a cell's play at this count, from its indices in rising order and its usual play.
 
     Indices choose among the actions that they name. A double, split or surrender of the chart's
     that none names still comes first, so an index for standing leaves a surrender in place.
@@ -101,7 +103,7 @@ def _play_at(count: int, indices: Sequence[Index], usual: str) -> str:
 
 
 def merged(surrender: Index, other: Index) -> list[Index]:
-    """Books list apart when to surrender a hand, and how to play it if it is not surrendered."""
+    """Combine a cell's index for surrender with its index for playing on. Books list them apart."""
 
     def play_at(count: int) -> str:
         first = surrender.play if count >= surrender.index else surrender.below
@@ -112,18 +114,15 @@ def merged(surrender: Index, other: Index) -> list[Index]:
     return [other._replace(index=at, play=play_at(at), below=play_at(at - 1)) for at in counts]
 
 
-# Published sets of indices, which need no file.
-#
-# Both are Don Schlesinger's, from *Blackjack Attack*, for Hi-Lo in a shoe game in which the dealer
-# stands on soft 17. The figures are those that are widely reprinted, the Fab 4's as Wizard of Odds
-# gives them. Other printings differ by 1 in places.
-
+# The published sets are Don Schlesinger's, from *Blackjack Attack*, for Hi-Lo in a shoe game in
+# which the dealer stands on soft 17. The figures are those that are widely reprinted, the Fab 4's
+# as Wizard of Odds gives them. Other printings differ by 1 in places.
 ILLUSTRIOUS_18 = "illustrious-18"
 FAB_4 = "fab-4"
 
 _INSURANCE = 3  # The first of the Illustrious 18
 # Rules that move none of these indices. Any other must be as in the default game.
-_FREE_RULES = (
+_HARMLESS_RULES = (
     "blackjack_pays",
     "das",
     "split_hands",
@@ -161,19 +160,19 @@ _SETS = {
 
 
 def sets_named(text: object) -> set[str]:
-    """The sets that `"fab-4"` or `"illustrious-18+fab-4"` names. A file's name has none."""
+    """Parse `"fab-4"` or `"illustrious-18+fab-4"`. Any other text, such as a path, names none."""
     names = set(re.split(r"\s*[+,]\s*", text.lower())) if isinstance(text, str) else set()
     return names if names <= _SETS.keys() else set()
 
 
-def doubts_about(names: set[str], rules: Rules) -> Iterator[str]:
-    """Why these sets may not suit this game."""
-    made_for = Rules(
+def warnings_about(names: set[str], rules: Rules) -> Iterator[str]:
+    """Say why these published sets may not suit this game."""
+    nearest_intended = Rules(
         decks=max(2, rules.decks or 2),
         surrender="none" if rules.surrender == "none" else "late",
-        **{name: getattr(rules, name) for name in _FREE_RULES},
+        **{name: getattr(rules, name) for name in _HARMLESS_RULES},
     )
-    if unlike := [word for word in str(rules).split() if word not in str(made_for).split()]:
+    if unlike := [word for word in str(rules).split() if word not in str(nearest_intended).split()]:
         yield (
             "Published indices are for an ordinary shoe game in which the dealer stands on soft "
             f"17. With {' '.join(unlike)} they may lose more than the plain chart."
@@ -183,10 +182,10 @@ def doubts_about(names: set[str], rules: Rules) -> Iterator[str]:
 
 
 def published_indices(names: set[str]) -> tuple[tuple[Index, ...], int | None]:
-    """The indices of these sets, and the count from which they take insurance."""
+    """Return the indices of these sets, and the count from which they take insurance."""
     by_cell: dict[tuple[str, str], list[Index]] = {}
     for index in (index for name in _SETS if name in names for index in _SETS[name]):
         cell = index.hand, index.upcard
         by_cell[cell] = merged(index, *by_cell[cell]) if cell in by_cell else [index]
-    indices = tuple(index for own in by_cell.values() for index in own)
+    indices = tuple(chain.from_iterable(by_cell.values()))
     return indices, _INSURANCE if ILLUSTRIOUS_18 in names else None

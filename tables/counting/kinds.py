@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..game.cards import RANK_NAMES
 from ..game.rules import Rules
 from ..lazy import xr
-from ..results.schema import Kind, Variable, rules_of
+from ..results.schema import Kind, Variable
 from ..strategy.cells import HANDS, UPCARDS
 from .betting import Wonging
 from .indices import Counted, Index, insurable_upcards
@@ -18,7 +18,7 @@ _CARD = ("card",)
 _ENTRY = ("entry",)
 _COUNT = ("count",)
 _RUN = (*SETTINGS, "seed", "penetration")
-_BOUNDED = (
+_WITH_INTERVALS = (
     "win_per_hour",
     "n0",
     "score",
@@ -128,13 +128,17 @@ BETS = Kind(
         "bankroll_needed": Variable((), "money that meets the given risk of ruin; NaN if losing"),
         **{
             f"{name}_{end}": Variable((), f"{which} end of the interval for {name}")
-            for name in _BOUNDED
+            for name in _WITH_INTERVALS
             for end, which in (("low", "lower"), ("high", "upper"))
         },
     },
 )
 
-PRICED = {name: v for name, v in {**BETS.variables, **BETS.optional}.items() if not v.dims}
+PRICED = {  # The single figures of a priced ramp
+    name: variable
+    for name, variable in {**BETS.variables, **BETS.optional}.items()
+    if not variable.dims
+}
 
 COMPARISON = Kind(
     "comparison",
@@ -165,6 +169,7 @@ OF_THE_PLAYER = ("indices", "insurance", INDEX_LIST, OWN_STRATEGY, *WONGING)
 
 
 def system_settings(system: CountingSystem, rules: Rules) -> dict[str, Any]:
+    """Record a system as its shoe settles it, and which of its settings the shoe gave."""
     settled = in_shoe(system, rules)
     left_open = ",".join(name for name in BY_SHOE if getattr(system, name) is None)
     return settled.settings | {FROM_SHOE: left_open or None}
@@ -173,6 +178,7 @@ def system_settings(system: CountingSystem, rules: Rules) -> dict[str, Any]:
 def counter_settings(
     counted: Counted, rules: Rules, wonging: Wonging | None, *, is_basic: bool
 ) -> dict[str, Any]:
+    """Record a counter's indices, wonging and system. What is None is left out of a result."""
     listed = ";".join(",".join(map(str, index)) for index in counted.indices)
     settings = {
         "indices": len(counted.indices),
@@ -190,15 +196,20 @@ def system_in(result: xr.Dataset) -> CountingSystem:
     return CountingSystem.recorded_in(result.attrs)
 
 
-def count_in_words(result: xr.Dataset) -> str:
-    return system_in(result).describe(rules_of(result))
+def without_luck(run: xr.Dataset) -> xr.Dataset:
+    """Put a run's adjusted figures in place of the plain ones, if it has them."""
+    adjusted = {name: run.get(f"adjusted_{name}") for name in ("ev", "stderr", "covariance")}
+    return run if any(each is None for each in adjusted.values()) else run.assign(adjusted)
 
 
 def indices_in(result: xr.Dataset) -> tuple[Index, ...]:
-    """The indices that a run was played by, if it lists them."""
+    """Read back the indices that a run was played by, if it lists them."""
     listed = str(result.attrs.get(INDEX_LIST, ""))
     rows = [row.split(",") for row in listed.split(";") if row]
     try:
-        return tuple(Index(hand, up, int(at), play, below) for hand, up, at, play, below in rows)
+        return tuple(
+            Index(hand, upcard, int(index), play, below)
+            for hand, upcard, index, play, below in rows
+        )
     except ValueError:
         raise InputError(f"its {INDEX_LIST} is no list of indices; make it again") from None

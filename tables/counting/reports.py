@@ -1,78 +1,267 @@
-"""Results of card counting as rows, and as pictures: by count, and of games ranked."""
+"""The reports, JSON, rows and pictures of effects of removal, indices, and a run by the count."""
 
 from __future__ import annotations
 
 import math
-import textwrap
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from ..game.cards import ace_first
 from ..lazy import pd, xr
-from ..registry import Views, not_yet
-from ..results.rows import common_counts, insurance_figures, records, rows_along
+from ..registry import Views
+from ..results.rows import records, signed
 from ..results.schema import rules_of
 from ..write.formats import Formats, csv_along, csv_bytes, pictures
-from ..write.labels import dollars, short_percent
+from ..write.labels import covariance_fact, dealing, percent, short_percent, simulated_ev
 from ..write.palette import NAVY, RUST, SKY
-from .betting import Ramp
-from .index_card import draw_index_card
+from ..write.report.document import Report
+from ..write.report.parts import Block, Entry, Facts, Grid, Number, number
+from .betting import FLAT
+from .index_card import draw_index_card, index_layout, insurance_advice
 from .indices import Index
-from .kinds import BETS, COMPARISON, COUNTS, INDICES, REMOVAL, count_in_words
-from .labels import seats_and_wonging as seats
-from .labels import wonging_phrases
+from .kinds import COUNTS, INDICES, REMOVAL, WONGING, system_in, without_luck
+from .labels import count_in_words, counter_fields, game_facts, play_in_words, seats_and_wonging
 from .reading import DECLINE, INSURANCE, TAKE
 
 if TYPE_CHECKING:
-    import numpy as np
     from matplotlib.figure import Figure
 
-_STANDARD_ERRORS = 2
+_CONFIDENCE = 0.95  # Of a run's intervals. It stores only standard errors.
+_COMMON = 1e-3  # The share of rounds that a count needs to be listed or drawn
+_STANDARD_ERRORS = 2  # In an error bar
+_INDEX_HEADER = ["Hand", "At or above", "Below", "Index", "Break-even count", "Gain per 100"]
+_INDEX_KEY = (
+    "The break-even count is unrounded, ± its standard error, widened for smoothing. Gains are in "
+    "units per 100 rounds."
+)
 
 
-def stakes_in_words(comparison: xr.Dataset) -> str:
-    made = comparison.attrs
-    bets = f"a {made['spread_low']}-{made['spread_high']} spread"
-    if "table_low" in made:
-        bets += f" from {dollars(made['table_low'])} to {dollars(made['table_high'])}"
-    risk = f"{dollars(made['bankroll'])} at {short_percent(made['ruin'])} ruin"
-    return f"{risk}, {bets}, {dollars(made['chip'])} chips"
+def _removal_report(removal: xr.Dataset) -> Report:
+    is_insurable = bool(removal["insurance_effect"].notnull().any())
+    ev = f"{percent(removal['ev'].item(), 4)} (exact, composition play)"
+    rows = [
+        (
+            card["card"],
+            signed(card["tag"]),
+            _effect(card["effect"]),
+            _effect(card["insurance_effect"]) if is_insurable else "not offered",
+        )
+        for card in ace_first(records(removal, "card"))
+    ]
+    scores = {"Betting correlation": number(removal["betting_correlation"].item(), ".3f")}
+    if is_insurable:
+        scores["Insurance correlation"] = number(removal["insurance_correlation"].item(), ".3f")
+    if "playing_efficiency" in removal:
+        scores["Playing efficiency"] = number(removal["playing_efficiency"].item(), ".2f")
+    blocks = [
+        _removal_answer(removal),
+        Facts(game_facts(removal) | {"EV per round": ev}),
+        Grid(["Card removed", "Tag", "Change in EV", "Change in insurance"], rows),
+        Facts(scores),
+    ]
+    return Report("Effects of removal", blocks)
 
 
-def index_records(indices: xr.Dataset) -> list[dict[str, Any]]:
-    """Each index with its figures. That for insurance comes first, if there is one."""
-    rows = records(indices, "entry")
-    if math.isfinite(count := indices["insurance"].item()):
-        rule = Index(INSURANCE, "A", int(count), TAKE, DECLINE)
-        rows.insert(0, rule._asdict() | insurance_figures(indices))
-    return rows
+def _removal_answer(removal: xr.Dataset) -> str:
+    effect = removal["effect"]
+    best, worst = (_name_card(card.item()) for card in (effect.idxmax(), effect.idxmin()))
+    answer = f"You gain most when {best} leaves the shoe, and lose most when {worst} does."
+    correlation = removal["betting_correlation"].item()
+    if math.isnan(correlation):
+        return answer
+    name = system_in(removal).name
+    return f"{answer} For sizing bets, a count by {name} scores {correlation:.2f}, where 1 is best."
+
+
+def _name_card(card: str) -> str:
+    return {"A": "an ace", "8": "an 8"}.get(card, f"a {card}")
+
+
+def _effect(change: float) -> Entry:
+    return "none to remove" if math.isnan(change) else Number(percent(change, 5), change)
+
+
+def _removal_fields(removal: xr.Dataset) -> dict[str, Any]:
+    return counter_fields(removal) | {"cards": records(removal, "card")}
+
+
+def _indices_report(indices: xr.Dataset) -> Report:
+    ramp = indices.attrs["ramp"]
+    facts = game_facts(indices) | {
+        "Dealt": f"{indices.attrs['rounds']:,} rounds, {dealing(indices)}",
+        "Bets": "flat" if ramp == FLAT else ramp,
+    }
+    blocks: list[Block] = [_indices_answer(indices), Facts(facts), index_layout(indices)]
+    if entries := _with_insurance(indices):
+        blocks += [Grid(_INDEX_HEADER, list(map(_index_row, entries)), left=3), _INDEX_KEY]
+    return Report("Blackjack indices", blocks)
+
+
+def _indices_answer(indices: xr.Dataset) -> str:
+    insurance = f"{insurance_advice(indices)}."
+    if not (entries := records(indices, "entry")):
+        return f"{insurance} No index to list: try more --rounds, or a larger --top."
+    best = max(entries, key=lambda entry: entry["gain"])
+    changes = "1 play changes" if len(entries) == 1 else f"{len(entries)} plays change"
+    return (
+        f"{insurance} {changes} with the count, and the one most worth learning is "
+        f"{best['hand']} against {best['upcard']}, at {signed(best['index'])}."
+    )
+
+
+def _with_insurance(indices: xr.Dataset) -> list[dict[str, Any]]:
+    """List each index with its figures, starting with that for insurance if there is one."""
+    entries = records(indices, "entry")
+    count = indices["insurance"].item()
+    if not math.isfinite(count):
+        return entries
+    insurance = Index(INSURANCE, "A", int(count), TAKE, DECLINE)._asdict()
+    for name in ("crossing", "stderr", "gain"):
+        insurance[name] = indices[f"insurance_{name}"].item()
+    return [insurance, *entries]
+
+
+def _index_row(entry: dict[str, Any]) -> list[Entry]:
+    cell = INSURANCE if entry["hand"] == INSURANCE else f"{entry['hand']} v {entry['upcard']}"
+    crossing = ""
+    if math.isfinite(entry["crossing"]):
+        crossing = f"{entry['crossing']:+z.2f} ± {max(entry['stderr'], 0.01):.2f}"
+    index = Number(signed(entry["index"]), entry["index"])
+    gain = number(100 * entry["gain"], "z.5f")
+    return [cell, entry["play"], entry["below"], index, crossing, gain]
+
+
+def _indices_fields(indices: xr.Dataset) -> dict[str, Any]:
+    count = indices["insurance"].item()
+    return counter_fields(indices) | {
+        "indices": records(indices, "entry"),
+        "insurance": None if math.isnan(count) else int(count),
+    }
 
 
 def _indices_csv(indices: xr.Dataset) -> bytes:
     names = [name for name, variable in INDICES.variables.items() if variable.dims]
-    return csv_bytes(pd.DataFrame(index_records(indices), columns=names))
+    return csv_bytes(pd.DataFrame(_with_insurance(indices), columns=names))
 
 
-def _advantage(result: xr.Dataset) -> list[np.ndarray]:
-    """The EV by count and its error, as percentages of all that is bet, with any luck taken out."""
-    prefix = "adjusted_" if "adjusted_ev" in result else ""
-    return [100 * result[prefix + name].values / result.spots for name in ("ev", "stderr")]
+def _run_report(run: xr.Dataset) -> Report:
+    listed = common_counts(without_luck(run))
+    dealt = f"{_rounds_dealt(run):,} rounds, {dealing(run)}"
+    if "enter" in run.attrs and "rounds_dealt" not in run.attrs:
+        dealt = f"at least {dealt}"
+    if "seconds" in run.encoding:
+        dealt += f", in {run.encoding['seconds']:.2f} s"
+    facts = game_facts(run) | {
+        "Strategy": play_in_words(run),
+        "Table": seats_and_wonging(run),
+        "Dealt": dealt,
+        **_played_fact(run),
+        **_ev_facts(run),
+        **covariance_fact(run, "spot_covariance", _CONFIDENCE),
+    }
+    rows = [
+        (
+            Number(signed(row["count"]), row["count"]),
+            number(row["frequency"], ".3%"),
+            number(row["ev"], "+z.3%"),
+            number(row["stderr"], ".4%") if row["stderr"] > 0 else "unknown",
+            number(row["variance"], ".3f"),
+        )
+        for row in records(listed, "count")
+    ]
+    grid = Grid(["Count", "Frequency", "EV", "Standard error", "Variance"], rows, left=0)
+    key = "Rarer counts are not listed here; --json and a .csv have them all."
+    if (spots := run.attrs["spots"]) > 1:
+        key = f"EVs and variances are of the {spots} spots together, in bets of one spot. {key}"
+    return Report("Play by the count", [_run_answer(listed), Facts(facts), grid, key])
 
 
-def _draw_counts(figure: Figure, result: xr.Dataset) -> None:
-    shown, priced = common_counts(result), "bet" in result
-    figure.set_size_inches(7, 6.5 if priced else 5.2)
-    heights = [3, 2, 1.5] if priced else [3, 2]
+def _run_answer(run: xr.Dataset) -> str:
+    """Name the count from which a round is worth playing.
+
+    That is where a player who sat in from it upward would have won most, so a rare count that
+    wins or loses by luck does not move it.
+    """
+    wins = (run["frequency"] * run["ev"]).fillna(0).values
+    wins_from = wins[::-1].cumsum()[::-1]
+    if not (wins_from > 0).any():
+        return "In this run no high count gave you the edge."
+    first = int(wins_from.argmax())
+    count = signed(run["count"].values[first])
+    share = run["frequency"].values[first:].sum()
+    return (
+        f"In this run you had the edge from a count of {count} up, which is {share:.0%} of the "
+        "time. `bjlab count bet` turns that into bets and a win."
+    )
+
+
+def common_counts(result: xr.Dataset) -> xr.Dataset:
+    """Keep the counts at which one round in a thousand is played. They may have gaps."""
+    shares = result["frequency"].values
+    return result.isel(count=shares >= _COMMON * shares.sum())
+
+
+def _rounds_dealt(run: xr.Dataset) -> int:
+    """Count the rounds, with those that were only watched if the run records them."""
+    return run.attrs.get("rounds_dealt", run["rounds"].sum().item())
+
+
+def _played_fact(run: xr.Dataset) -> dict[str, str]:
+    if not run.attrs.keys() & WONGING:
+        return {}
+    played = f"{run['rounds'].sum().item():,} rounds, {run['frequency'].sum().item():.1%}"
+    return {"Played": f"{played} of the time. EVs are of those, and frequencies of the time"}
+
+
+def _ev_facts(run: xr.Dataset) -> dict[str, str]:
+    plain = _ev_with_interval(run, "round_ev", "round_stderr")
+    if "round_adjusted_ev" not in run:
+        return {"EV per round": f"{plain}, with flat bets"}
+    adjusted = _ev_with_interval(run, "round_adjusted_ev", "round_adjusted_stderr")
+    return {"EV per round": f"{adjusted}, flat bets, luck taken out", "Plain mean": plain}
+
+
+def _ev_with_interval(run: xr.Dataset, ev: str, stderr: str) -> str:
+    from scipy.special import stdtrit  # Slow to import
+
+    t = stdtrit(run["samples"].item() - 1, (1 + _CONFIDENCE) / 2)
+    return simulated_ev(run[ev].item(), t * run[stderr].item(), _CONFIDENCE)
+
+
+def _run_fields(run: xr.Dataset) -> dict[str, Any]:
+    return counter_fields(run, without=("strategy", "rounds_dealt")) | {
+        "ev": run["round_ev"],
+        "stderr": run["round_stderr"],
+        "adjusted_ev": run.get("round_adjusted_ev"),
+        "adjusted_stderr": run.get("round_adjusted_stderr"),
+        "rounds": _rounds_dealt(run),
+        "seconds": run.encoding.get("seconds"),
+        "counts": records(run, "count"),
+    }
+
+
+def _draw_by_count(figure: Figure, result: xr.Dataset) -> None:
+    """Draw each count's advantage and frequency, and for a priced ramp its bet."""
+    has_bets = "bet" in result
+    figure.set_size_inches(7, 6.5 if has_bets else 5.2)
+    heights = [3, 2, 1.5] if has_bets else [3, 2]
     panels: Any = figure.subplots(len(heights), sharex=True, height_ratios=heights)
-    title = f"{rules_of(result)}\n{seats(result)}, {short_percent(result.penetration)} penetration"
-    figure.suptitle(title, size=10, wrap=True)
-    counts, (ev, stderr) = shown["count"].values, _advantage(shown)
-    reach = _STANDARD_ERRORS * stderr
-    colours = [NAVY if value > 0 else RUST for value in ev]
-    panels[0].bar(counts, ev, yerr=reach, color=colours, error_kw={"ecolor": "#777777", "lw": 1})
+    setting = f"{seats_and_wonging(result)}, {short_percent(result.penetration)} penetration"
+    figure.suptitle(f"{rules_of(result)}\n{setting}", size=10, wrap=True)
+
+    shown = common_counts(without_luck(result))
+    counts = shown["count"].values
+    advantage = 100 * shown["ev"].values / result.spots
+    errors = _STANDARD_ERRORS * (100 * shown["stderr"].values / result.spots)
+    colours = np.where(advantage > 0, NAVY, RUST).tolist()
+    error_style = {"ecolor": "#777777", "lw": 1}
+    panels[0].bar(counts, advantage, yerr=errors, color=colours, error_kw=error_style)
     panels[0].axhline(0, color="#111111", linewidth=0.8)
     panels[0].set(title="Advantage, with two standard errors", ylabel="% of the bet")
     panels[1].bar(counts, 100 * shown["frequency"].values, color=SKY)
     panels[1].set(title="Frequency", ylabel="% of rounds")
-    if priced:
+    if has_bets:
         bets = result["bet"].sel(count=slice(counts[0], counts[-1]))
         panels[2].step(bets["count"].values, bets.values, where="mid", color=NAVY)
         panels[2].set(title="Bet", ylabel="Units", ylim=(0, None))
@@ -80,46 +269,11 @@ def _draw_counts(figure: Figure, result: xr.Dataset) -> None:
     panels[-1].locator_params(axis="x", integer=True, nbins=16)
 
 
-def _comparison_csv(ranked: xr.Dataset) -> bytes:
-    return csv_bytes(rows_along(ranked, "game").drop(columns="rules"))
-
-
-def _draw_comparison(figure: Figure, ranked: xr.Dataset) -> None:
-    rows, wins = records(ranked, "game"), ranked["win_per_hour"].fillna(0).values
-    reach = (ranked["win_per_hour_high"] - ranked["win_per_hour"]).fillna(0).values
-    figure.set_size_inches(7, min(1.5 + 0.45 * len(rows), 100))
-    player = ", ".join([ranked.attrs["system"], *wonging_phrases(ranked)])
-    title = f"{player}: {stakes_in_words(ranked)}"
-    figure.suptitle(textwrap.fill(title, 88), size=10)  # Its own wrapping takes $ for mathematics.
-    axes, places = figure.add_subplot(), range(len(rows))
-    bars = axes.barh(places, wins, 0.6, xerr=reach, color=SKY, error_kw={"lw": 1})
-    axes.bar_label(bars, list(map(_win_and_bets, rows)), padding=4, size=8)
-    axes.set_yticks(places, list(map(_game_and_deal, rows)), size=9)
-    axes.set(title=f"Win per hour, with {short_percent(ranked.attrs['confidence'])} intervals")
-    axes.set(xlim=(0, 1.5 * (wins + reach).max() or 1), ylim=(len(rows) - 0.5, -0.5))
-    axes.xaxis.set_major_formatter(lambda amount, _: dollars(amount))
-    axes.grid(axis="y", visible=False)
-
-
-def _game_and_deal(row: dict[str, Any]) -> str:
-    spots = f", {row['spots']} spots" if row["spots"] > 1 else ""
-    return textwrap.fill(f"{row['game']}, {short_percent(row['penetration'])}{spots}", 32)
-
-
-def _win_and_bets(row: dict[str, Any]) -> str:
-    if row["reason"]:
-        score = f"; SCORE {row['score']:.1f}" if math.isfinite(row["score"]) else ""
-        return f"No ramp meets the risk{score}"
-    bets = [dollars(row["unit"] * bet) for bet in Ramp.of(row["ramp"]).bets]
-    return f"{dollars(row['win_per_hour'], cents=True)}, betting {bets[0]} to {bets[-1]}"
-
-
-_BY_COUNT: Formats = {".csv": csv_along("count"), **pictures(_draw_counts)}
+FILES_BY_COUNT: Formats = {".csv": csv_along("count"), **pictures(_draw_by_count)}
+_FILES_OF_INDICES: Formats = {".csv": _indices_csv, **pictures(draw_index_card)}
 
 VIEWS = (
-    Views(REMOVAL, not_yet, not_yet, {".csv": csv_along("card")}),
-    Views(INDICES, not_yet, not_yet, {".csv": _indices_csv, **pictures(draw_index_card)}),
-    Views(COUNTS, not_yet, not_yet, _BY_COUNT),
-    Views(BETS, not_yet, not_yet, _BY_COUNT),
-    Views(COMPARISON, not_yet, not_yet, {".csv": _comparison_csv, **pictures(_draw_comparison)}),
+    Views(REMOVAL, _removal_report, _removal_fields, {".csv": csv_along("card")}),
+    Views(INDICES, _indices_report, _indices_fields, _FILES_OF_INDICES),
+    Views(COUNTS, _run_report, _run_fields, FILES_BY_COUNT),
 )

@@ -33,8 +33,8 @@ _ROUNDINGS = {
     "round": lambda count: np.trunc(count + np.copysign(0.5, count)),
     "truncate": np.trunc,
 }
-_DECK = sum(DECK)
-_HALF_DECK = sum(DECK) // 2
+_CARDS_IN_DECK = sum(DECK)
+_HALF_DECK = _CARDS_IN_DECK // 2
 
 
 @dataclass(frozen=True, init=False)
@@ -77,13 +77,14 @@ class CountingSystem:
         one_of("rounding", rounding, _ROUNDINGS)
         one_of("the deck estimate", deck_estimate, ("exact", "half"))
         tags = _checked_tags(_tags_named(tags) if isinstance(tags, str) else by_card(tags))
+        # The class is frozen, so its fields are set through its dictionary.
         vars(self).update(tags=tags, rounding=rounding, deck_estimate=deck_estimate)
         vars(self)["start"] = None if start is None else _checked_start(start)
         vars(self)["true_count"] = None if true_count is None else switch("true count", true_count)
 
     @classmethod
     def recorded_in(cls, attrs: Mapping[Any, Any]) -> Self:
-        """The system that a result was made with.
+        """Read back the system that a result was made with.
 
         Args:
             attrs: The result's attributes, with `tags`, `rounding` and `deck_estimate`.
@@ -106,7 +107,7 @@ class CountingSystem:
         chosen: dict[str, Any] = {
             name: attrs.get(name) for name in BY_SHOE if name not in left_open
         }
-        return cls(tags, **{name: attrs[name] for name in SETTINGS[1:]}, **chosen)
+        return cls(tags, rounding=attrs["rounding"], deck_estimate=attrs["deck_estimate"], **chosen)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -116,8 +117,8 @@ class CountingSystem:
             >>> CountingSystem().settings["tags"]
             '-1,1,1,1,1,1,0,0,0,-1'
         """
-        given = {name: value for name, value in vars(self).items() if value is not None}
-        return given | {"system": self.name, "tags": _show_tags(self.tags)}
+        chosen = {name: value for name, value in vars(self).items() if value is not None}
+        return chosen | {"system": self.name, "tags": _show_tags(self.tags)}
 
     @property
     def name(self) -> str:
@@ -151,7 +152,7 @@ class CountingSystem:
         return float(self.by_rank @ DECK)
 
     def initial_count(self, cards: int) -> float:
-        """Where the count starts in a shoe of ordinary decks. `describe` gives it for any game.
+        """Find where the count starts in a shoe of ordinary decks. `describe` does for any game.
 
         Args:
             cards: How many the shoe holds.
@@ -168,7 +169,7 @@ class CountingSystem:
         return _start_for(0 if self.true_count else self.imbalance, self.imbalance, cards)
 
     def count(self, running: Any, unseen: Any) -> np.ndarray:
-        """The whole count that is acted on.
+        """Reckon the whole count that is acted on.
 
         Args:
             running: The running count, or an array of them.
@@ -184,7 +185,7 @@ class CountingSystem:
         return _ROUNDINGS[self.rounding](unrounded_count(self, running, unseen)).astype(int)
 
     def middles(self, counts: np.ndarray) -> np.ndarray:
-        """The middle of the unrounded counts that each whole count stands for.
+        """Find the middle of the unrounded counts that each whole count stands for.
 
         Args:
             counts: Whole counts.
@@ -222,7 +223,7 @@ class CountingSystem:
             )
 
     def describe(self, rules: Rules | str) -> str:
-        """The system in words.
+        """Put the system in words.
 
         Args:
             rules: The game or its shorthand. Its shoe may set how the count is kept.
@@ -240,7 +241,7 @@ class CountingSystem:
 
 
 def reckoning_of(system: CountingSystem) -> str:
-    """Its name, and the count that it acts on."""
+    """Name a system, and say which count it acts on."""
     if not is_true_counted(system):
         return f"{system.name}, running count"
     rounded = {"floor": "floored", "round": "rounded", "truncate": "truncated"}[system.rounding]
@@ -249,31 +250,38 @@ def reckoning_of(system: CountingSystem) -> str:
 
 
 def system_of(system: CountingSystem | str | Sequence[float] | None) -> CountingSystem:
+    """Take a system as a caller may give it. None is Hi-Lo."""
     if isinstance(system, CountingSystem):
         return system
     return CountingSystem() if system is None else CountingSystem(system)
 
 
 def in_shoe(system: CountingSystem, rules: Rules) -> CountingSystem:
-    """The system, with all that it leaves to the shoe filled in."""
-    in_all, cards = float(system.by_rank @ rules.counts), sum(rules.counts)
-    start, is_true = usual_count(system.imbalance, in_all, cards, true_count=system.true_count)
+    """Fill in what a system leaves to the shoe: its start, and whether it is a true count."""
+    shoe_total = float(system.by_rank @ rules.counts)
+    cards = sum(rules.counts)
+    start, is_true = usual_count(system.imbalance, shoe_total, cards, true_count=system.true_count)
     usual = replace(system, start=start, true_count=is_true)
     return usual if system.start is None else replace(usual, start=system.start)
 
 
 def usual_count(
-    imbalance: float, in_all: float, cards: int, *, true_count: bool | None = None
+    imbalance: float, shoe_total: float, cards: int, *, true_count: bool | None = None
 ) -> tuple[float, bool]:
-    """Its start, and whether it is a true count. The tags of the shoe's `cards` sum to `in_all`."""
-    is_true = not (imbalance and in_all) if true_count is None else true_count
-    ends_at_zero = is_true or not imbalance
-    return -in_all if ends_at_zero else _start_for(imbalance, imbalance, cards), is_true
+    """Choose a count's start, and whether it is a true count.
+
+    The tags sum to `imbalance` over one deck, and to `shoe_total` over the shoe's `cards`.
+    """
+    if true_count is None:
+        true_count = imbalance == 0 or shoe_total == 0
+    if true_count or imbalance == 0:
+        return -shoe_total, true_count  # So that it ends at zero
+    return _start_for(imbalance, imbalance, cards), true_count
 
 
 def _start_for(last: float, imbalance: float, cards: int) -> int:
-    """The one from which so many cards of ordinary decks bring the count to `last`."""
-    return round(last - imbalance * cards / _DECK)
+    """Find the start from which so many cards of ordinary decks bring the count to `last`."""
+    return round(last - imbalance * cards / _CARDS_IN_DECK)
 
 
 def is_true_counted(system: CountingSystem) -> bool:
@@ -281,6 +289,7 @@ def is_true_counted(system: CountingSystem) -> bool:
 
 
 def note_unused_reckoning(system: CountingSystem, rules: Rules) -> None:
+    """Warn of a rounding or a deck estimate that a running count makes no use of."""
     system = in_shoe(system, rules)
     if not system.true_count:
         is_whole = not (np.append(system.by_rank, system.initial_count(0)) % 1).any()
@@ -292,10 +301,11 @@ def note_unused_reckoning(system: CountingSystem, rules: Rules) -> None:
 
 
 def unrounded_count(system: CountingSystem, running: Any, unseen: Any) -> Any:
+    """Reckon the count that is acted on, before it is made whole."""
     if system.deck_estimate == "half":
         unseen = _HALF_DECK * np.maximum((unseen + _HALF_DECK // 2) // _HALF_DECK, 1)
     # Multiplying first keeps a whole quotient exact, so it is not floored to the one below.
-    return running * _DECK / np.maximum(unseen, 1) if is_true_counted(system) else running
+    return running * _CARDS_IN_DECK / np.maximum(unseen, 1) if is_true_counted(system) else running
 
 
 def refuse_infinite(rules: Rules) -> None:
@@ -305,12 +315,12 @@ def refuse_infinite(rules: Rules) -> None:
 
 def _tags_named(name: str) -> Sequence[float]:
     for known, tags in NAMED_TAGS.items():
-        if _plain(known) == _plain(name):
+        if _normalize_name(known) == _normalize_name(name):
             return tags
     raise InputError(f"there is no system {name!r}: give {', '.join(NAMED_TAGS)}, or ten tags")
 
 
-def _plain(name: str) -> str:
+def _normalize_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower()).replace("ii", "2")
 
 
@@ -323,7 +333,7 @@ def _checked_tags(tags: Sequence[float]) -> tuple[float, ...]:
 
 
 def checked_points(tags: Iterable[float]) -> tuple[float, ...]:
-    """The tags of all the cards, however those are told apart."""
+    """Check that tags are whole or half points that differ, however many there are."""
     checked = tuple(number("a tag", tag, -MAX_TAG, MAX_TAG) for tag in tags)
     if odd := [tag for tag in checked if tag % 0.5]:
         raise InputError(f"tags are whole or half points, unlike {odd[0]:g}: scale them")

@@ -5,12 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import Any
 
-import numpy as np
-
 from ..lazy import pd, xr
 from .schema import LUCK_KEPT
-
-_COMMON = 1e-3
 
 
 def rows_along(result: xr.Dataset, dim: str) -> pd.DataFrame:
@@ -22,34 +18,6 @@ def rows_along(result: xr.Dataset, dim: str) -> pd.DataFrame:
 def records(result: xr.Dataset, dim: str) -> list[dict[Any, Any]]:
     """Make a record for each item of one dimension, from the variables that lie along it."""
     return rows_along(result, dim).to_dict("records")
-
-
-def insurance_figures(indices: xr.Dataset) -> dict[str, float]:
-    """The figures of the index for insurance, named as those of any other index are."""
-    return {name: indices[f"insurance_{name}"].item() for name in ("crossing", "stderr", "gain")}
-
-
-def common_counts(result: xr.Dataset) -> xr.Dataset:
-    """The counts that one round in a thousand is played at. Deep in a shoe, they have gaps."""
-    shares = result["frequency"].values
-    return result.isel(count=shares >= _COMMON * shares.sum())
-
-
-def rivals_of(comparison: xr.Dataset) -> list[list[int]]:
-    """For each game, the ranks of those that differ from it by less than the error.
-
-    Games with a ramp are told apart by their win, and the rest by their SCORE.
-    """
-    has_ramp = comparison["win_per_hour"].notnull().values
-    figure, high = (
-        np.where(has_ramp, comparison[f"win_per_hour{end}"], comparison[f"score{end}"])
-        for end in ("", "_high")
-    )
-    half_width = high - figure
-    is_apart = abs(figure - figure[:, None]) > np.hypot(half_width, half_width[:, None])
-    is_comparable = np.isfinite(figure + figure[:, None]) & (has_ramp == has_ramp[:, None])
-    is_close = is_comparable & ~is_apart & ~np.identity(len(figure), bool)
-    return [(1 + np.flatnonzero(row)).tolist() for row in is_close]
 
 
 def signed(count: float) -> str:

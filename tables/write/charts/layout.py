@@ -5,32 +5,22 @@ The terminal, the notebook, Markdown, the workbook, the card and the page only d
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...counting.index_chart import (
-    Tier,
-    added_blocks,
-    how_to_read,
-    insurance_advice,
-    meanings_of,
-    tiers_of,
-)
-from ...game.cards import RANKS
 from ...game.rules import Rules
 from ...game.sights import sights_labelled, sights_of
 from ...lazy import xr
 from ...results.schema import rules_of
 from ...strategy.cell_hands import cell_hands, choice_chances
-from ...strategy.cells import BLOCKS, HANDS, NO_ROW, UPCARDS, Cell, Row
+from ...strategy.cells import HANDS, NO_ROW, UPCARDS
 from ...strategy.chart import Chart, chart_with_rows
 from ...strategy.insurance import when_to_insure
 from ...strategy.policy import rules_with_columns
-from ..labels import row_label
 from .captions import SIXTEEN_V_TEN, UNDEALT, column_notes, else_notes, legend, notes, tie_meaning
-from .compact import NO_PLAY, Block, Code, Line, blocks_of, codes_in
+from .compact import Block, Code, Line, blocks_of, codes_in
 from .panels import UPCARDS_ALONE, Panel, panels_for, panels_of
 
 _GO_WITHOUT_SAYING = {"cards": {""}, "free-cards": {""}, "doubled": {"S"}}
@@ -113,22 +103,6 @@ def unruled_layout(chart: Chart) -> Layout:
     return Layout(blocks, legend(blocks), [], panels, chart.upcards)
 
 
-def index_layout(indices: xr.Dataset) -> Layout:
-    """A counter's chart, in which a row takes as many lines as its fullest cell has plays."""
-    tiers = tiers_of(indices)
-    usual = {name: {row: row_label(row) for row in rows} for name, rows in BLOCKS.items()}
-    blocks = [
-        Block(name, [line for row in labels for line in _tier_lines(row, labels[row], tiers)])
-        for name, labels in (usual | added_blocks(indices)).items()
-    ]
-    sentences = f"{how_to_read(indices)} {insurance_advice(indices)}."
-    return Layout(blocks, keys_for(meanings_of(tiers)), [sentences])
-
-
-def keys_for(meanings: dict[str, str]) -> dict[Code, str]:
-    return {Code(play): meaning for play, meaning in meanings.items()}
-
-
 def _cut(blocks: list[Block], columns: Sequence[int]) -> list[Block]:
     """Only these columns, and only the added lines that say something in them."""
     cut = []
@@ -150,18 +124,3 @@ def _with_marks(line: Line, marked: np.ndarray | None, dealt: np.ndarray | None)
                 undealt=dealt is not None and not dealt[rows, column].any(),
             )
     return line._replace(codes=tuple(codes))
-
-
-def _tier_lines(row: Row, label: str, tiers: dict[Cell, list[Tier]]) -> Iterator[Line]:
-    cells = [tiers[Cell(row, upcard)] for upcard in RANKS]
-    for depth in range(max(map(len, cells))):
-        codes = tuple(_tier_code(cell, depth) for cell in cells)
-        shown = "" if depth else label
-        yield Line(shown, shown, codes, (row,))
-
-
-def _tier_code(cell: list[Tier], depth: int) -> Code:
-    """Below its last play, a cell only keeps that play's colour."""
-    if depth >= len(cell):
-        return Code(cell[-1].play, text="")
-    return Code(cell[depth].play, text=str(cell[depth]) or NO_PLAY)

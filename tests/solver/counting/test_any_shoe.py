@@ -8,9 +8,10 @@ import xarray as xr
 
 from bjlab.solver import best_ramp, find_indices, price_ramp, simulate_counting
 from bjlab.tables import AssumptionWarning, CountingSystem, InputError, Rules, export, load
-from bjlab.tables.counting.kinds import count_in_words, indices_in, system_in
+from bjlab.tables.counting.index_card import index_layout
+from bjlab.tables.counting.kinds import indices_in, system_in
+from bjlab.tables.counting.labels import count_in_words
 from bjlab.tables.counting.systems import in_shoe
-from bjlab.tables.write.charts.layout import index_layout
 from support import reference
 
 SPANISH = Rules(decks=6, spanish_deck=True)

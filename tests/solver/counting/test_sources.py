@@ -2,7 +2,7 @@
 
 import pytest
 
-from bjlab.scripts.commands.count.system_options import SystemOptions
+from bjlab.scripts.commands.counting import SystemOptions
 from bjlab.scripts.options import RuleOptions
 from bjlab.solver import find_indices, price_ramp, simulate_counting, solve
 from bjlab.solver.counting.sources import Settings, resolve_game

@@ -5,8 +5,7 @@ from matplotlib.figure import Figure
 
 from bjlab.solver.strategy import chart_of
 from bjlab.tables import Rules, load
-from bjlab.tables.counting.index_card import draw_index_card
-from bjlab.tables.counting.index_chart import insurance_advice, tiers_of
+from bjlab.tables.counting.index_card import draw_index_card, insurance_advice, tiers_of
 from bjlab.tables.counting.kinds import INDICES
 from bjlab.tables.counting.systems import CountingSystem
 from bjlab.tables.strategy.cells import HANDS, UPCARDS, Cell

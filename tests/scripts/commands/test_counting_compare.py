@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from bjlab.scripts.commands.count.ranked import show_ranked
 from bjlab.solver import best_ramp, compare_games, price_ramp, simulate_counting
 from bjlab.solver.counting.best_ramps import Limits, best_stakes
-from bjlab.tables import AssumptionWarning, load, save
-from bjlab.tables.results.rows import rivals_of
+from bjlab.tables import AssumptionWarning, load, report, save
+from bjlab.tables.counting.bet_reports import tied_ranks
 from support import reference
 
 STAKES = "--spread 1-12 --bankroll 15000 --ruin 5% --table 10-500 --chip 5"
@@ -94,28 +93,27 @@ def test_games_with_no_ramp_are_ranked_by_their_score():
 )
 def test_the_table_sets_the_default_chip_and_cuts_the_spread(table, chip, spread):
     limits = Limits.of((1, 12), 10_000, 0.05, table, chip=None)
-    assert (limits.chip, limits.spread_at_table()) == (chip, spread)
+    assert (limits.chip, limits.allowed_spread()) == (chip, spread)
 
 
 @pytest.mark.slow
 def test_the_screen_scales_the_pace_and_names_a_tie(bjlab):
     out = bjlab(f"count compare 1D 1D {STAKES} --spots 1,2 --rounds 2e5 --seed 1 -o all.csv").out
     assert re.search(r"1D, 2 spots 75% \d+ 66.7 \$", " ".join(out.split()))
-    assert "cannot be told apart" in out
+    assert "cannot be told apart" in " ".join(out.split())
     assert max(map(len, out.splitlines())) <= 80
 
 
-def test_large_sums_leave_room_for_the_game_and_a_doubtful_win_is_named(monkeypatch, capsys):
+def test_large_sums_leave_room_for_the_game_and_a_doubtful_win_is_named(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     ranked = load(RANKED).isel(game=[0, 0]).assign_coords(game=["spanish-21"] * 2)
     for name in ("win_per_hour", "win_per_hour_high", "sd_per_hour"):
         ranked[name] *= 1e6
     ranked["indices"] = "game", [100, 100]
     ranked["ci_low"].values[:] = [0.1, -0.1]
-    show_ranked(ranked, {1: {"counts": load(reference.DATA / "format-2" / "counts.nc")}})
-    out = capsys.readouterr().out
-    assert out.count("spanish-21") == 2
-    assert "need more --rounds: 2." in out
+    out = str(report(ranked))
+    assert len(re.findall(r"(?m)^\d +spanish-21 ", out)) == 2
+    assert "need more --rounds: 2." in " ".join(out.split())
 
 
 @pytest.mark.parametrize(
@@ -137,17 +135,17 @@ def test_two_games_are_told_apart_by_the_error_of_their_difference():
     ranked = load(RANKED).isel(game=[0, 0, 0, 0])
     ranked["win_per_hour"].values[:] = [30, 25.1, 20.2, math.nan]
     ranked["win_per_hour_high"].values[:] = [33, 29.1, 22.2, math.nan]
-    assert rivals_of(ranked) == [[2], [1], [], []]
+    assert tied_ranks(ranked) == [[2], [1], [], []]
     ranked["win_per_hour"].values[1:] = math.nan
     ranked["score"].values[:] = [30, 30, 29, 9]
     ranked["score_high"].values[:] = [31, 31, 30, 10]
-    assert rivals_of(ranked) == [[], [3], [2], []]
+    assert tied_ranks(ranked) == [[], [3], [2], []]
 
 
 @pytest.mark.parametrize("spread", [(1, 6), (0, 6)])
 def test_no_unit_wins_more_within_the_risk_and_the_table(run, spread):
     risk = {"bankroll": 9000, "ruin": 0.05}
-    unit, ramp = best_stakes(run, Limits.of(spread, table=(15, 200), chip=5, **risk))
+    unit, ramp = best_stakes(run, Limits.of(spread, posted=(15, 200), chip=5, **risk))
     bets = [round(unit * bet, 6) for bet in ramp.values() if bet]
     assert unit <= min(bets) and max(bets) <= min(200, 6 * unit) and unit >= 15
     assert not any(bet % 5 for bet in bets)

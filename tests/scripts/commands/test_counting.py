@@ -149,12 +149,12 @@ def test_show_prints_indices_on_the_chart_and_draws_their_card(count, bjlab):
     found = load("indices.nc")
     out = bjlab("show indices.nc -o card.pdf").out
     assert f"Insure at +{found.insurance.item():.0f} or above" in " ".join(out.split())
-    assert len(re.findall(r"\b[SHDPR][shp]? [+-]?\d", out)) == found.sizes["entry"]
+    chart = out[out.index("Hard") : out.index("A divided cell")]
+    assert len(re.findall(r"\b[SHDPR][shp]? [+-]?\d", chart)) == found.sizes["entry"]
     assert max(map(len, out.splitlines())) <= 80
     assert Path("card.pdf").read_bytes().startswith(b"%PDF")
     assert len(bjlab("show indices.nc --json").json["indices"]) == found.sizes["entry"]
     assert bjlab("show indices.nc --values").refused("is for a table")
-    assert bjlab("show run.nc").refused("'table' is needed")
 
 
 def test_a_losing_game_and_a_short_bankroll_are_named(count):

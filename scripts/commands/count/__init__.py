@@ -1,1 +1,0 @@
-"""`bjlab count`: a module for each of its commands, and what they share."""
