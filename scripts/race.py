@@ -3,14 +3,11 @@
 from pathlib import Path
 
 from ..solver.studies.evolving import GENERATIONS
-from ..solver.studies.racing import RUNS, TRIALS, race
-from ..tables.studies.kinds import RACE
+from ..solver.studies.racing import RUNS, race
 from . import outputs
 from .app import main
 from .options import LOCAL_RUN, Count, RunOptions
-from .terminal.screen import columns, show
-
-_LISTED_GENERATIONS = (1, 4, 16)
+from .presenting import present
 
 
 def command(
@@ -20,7 +17,7 @@ def command(
     runs: Count = RUNS,
     generations: Count = GENERATIONS,
     run: RunOptions = LOCAL_RUN,
-) -> None:
+) -> int:
     """Measure and draw exact loss against rounds dealt, for both ways of finding a chart.
 
     Args:
@@ -28,19 +25,10 @@ def command(
         runs: Of each method.
         generations: In each run that evolves.
     """
-    outputs.prepare(RACE.name, [output])
-    with run.working("Racing") as how:
-        result = race(runs=runs, generations=generations, **how)
-    with outputs.writing(result, [output]):
-        listed = result.isel(point=result.step.isin([*TRIALS, *_LISTED_GENERATIONS, generations]))
-        medians = listed.median("run")
-        rows = zip(listed.method.values, medians.rounds.values, medians.cost.values, strict=True)
-        lines = ([method, f"{rounds:.2e}", f"{cost:z.4%}"] for method, rounds, cost in rows)
-        show(
-            columns(["Method", "Rounds", "Loss"], lines),
-            "",
-            f"Medians of {runs}, seed {result.seed}",
-        )
+    outputs.prepare("race", [output])
+    with run.working("Racing") as run_arguments:
+        result = race(runs=runs, generations=generations, **run_arguments)
+    return present(result, [output])
 
 
 if __name__ == "__main__":

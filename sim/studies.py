@@ -1,61 +1,71 @@
-"""The classroom game, dealt to the shoe's last card, for a player who stands at a fixed total.
+"""The loops of the three studies: standing at a threshold, hitting until bust, and evolving."""
 
-The player gets two cards, then the dealer two. A round starts while four cards remain, and when
-the cards run out the hands stand as they are. What a hand counts is a look-up, `points[hand]`.
-"""
-
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Generator, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from ..tables import Chart, Rules
+from ..tables import Rules
+from ..tables.game.actions import Action
 from ..tables.game.card_sets import BUST, EMPTY, by_composition, by_total
 from ..tables.game.cards import TEN, Total
 from ..tables.game.dealer import DealerEnding, dealer_hits
 from ..tables.game.definition import Ending, Hand, ending, payoff
-from ..tables.strategy.policy import chart_policy
+from ..tables.strategy.policy import Policy
 from .engine.dealing import FEWEST_CARDS_PER_ROUND
-from .engine.machine import Machine, build_machine
-from .engine.round import DEALER_LOOKAHEAD, play_round
+from .engine.machine import DEALT, NODE, Machine, build_machine, deciding_states
+from .engine.round import DEALER_LOOKAHEAD, deal, first_node, play_round
 from .engine.shuffling import LONGEST_ROUND, Pack, card_at, pack_of, shuffle, unshuffled
-from .runtime.batches import Runner
+from .runtime.batches import Arrays, Batch, Runner
 from .runtime.estimates import Estimate, ratio_of
 from .runtime.jit import inline, kernel
 from .runtime.streams import Key, generator, stream_of
+
+# The classroom game, dealt to the shoe's last card, for a player who stands at a fixed total.
+#
+# The player gets two cards, then the dealer two. A round starts while four cards remain, and when
+# the cards run out the hands stand as they are. `at` is the position of the next card.
 
 _BUSTED = 22
 
 
 class Scoring(NamedTuple):
+    """The game as look-ups. A hand is a number of `by_composition`, or the next for any bust."""
+
     grow: np.ndarray  # [hand, card]: the hand with that card added
     points: np.ndarray  # [hand]
     dealer_stands_at: int
     payoffs: np.ndarray  # [the player's points, the dealer's]
 
 
-class Results(NamedTuple):
+class ShoeResults(NamedTuple):
     """What each shoe came to. Arrays are [shoe, threshold]."""
 
     winnings: np.ndarray  # In bets
     rounds: np.ndarray
 
 
-def scoring_of(rules: Rules, points: np.ndarray) -> Scoring:
-    """From what each hand of `by_composition` counts. The hand after the last is any bust."""
-    points = np.append(points, _BUSTED).clip(max=_BUSTED).astype(np.uint8)
+def build_scoring(rules: Rules, points: np.ndarray) -> Scoring:
+    """Build the look-ups, given the `points` that each hand of `by_composition` counts."""
     grow = by_composition().grow
-    grow = np.where(grow == BUST, len(grow), grow).astype(np.uint32)
     totals = range(_BUSTED + 1)
-    stands_at = next(total for total in totals if not dealer_hits(rules, Total(total)))
     hands = [_finished_on(rules, total) for total in totals]
     payoffs = [[payoff(rules, hand, DealerEnding(dealer)) for dealer in totals] for hand in hands]
-    return Scoring(grow, points, stands_at, np.array(payoffs, np.int64))
+    return Scoring(
+        grow=np.where(grow == BUST, len(grow), grow).astype(np.uint32),
+        points=np.append(points, _BUSTED).clip(max=_BUSTED).astype(np.uint8),
+        dealer_stands_at=next(total for total in totals if not dealer_hits(rules, Total(total))),
+        payoffs=np.array(payoffs, np.int64),
+    )
 
 
 def _finished_on(rules: Rules, points: int) -> Ending:
-    """When the cards run out the dealer may have under 17, so low totals are kept as they are."""
+    """Return the ending of a hand that stands on these points.
+
+    When the cards run out the dealer may have under 17, so low totals are told apart too.
+    """
     if points == _BUSTED:
         return ending(rules, Hand((TEN, TEN, TEN)))
     return ending(rules, Hand((TEN, TEN)))._replace(points=points)
@@ -63,10 +73,11 @@ def _finished_on(rules: Rules, points: int) -> Ending:
 
 def play_thresholds(
     rules: Rules, scoring: Scoring, thresholds: np.ndarray, shoes: int, key: Key
-) -> Results:
+) -> ShoeResults:
     """Shuffle `shoes` shoes, and play each of them through once for every threshold."""
-    pack, stream = pack_of(rules), stream_of(generator(key))
-    results = Results(*np.zeros((2, shoes, len(thresholds)), np.int64))
+    pack = pack_of(rules)
+    stream = stream_of(generator(key))
+    results = ShoeResults(*np.zeros((2, shoes, len(thresholds)), np.int64))
     _play_thresholds(scoring, thresholds, pack, pack.cards.copy(), stream, results)
     return results
 
@@ -78,19 +89,20 @@ def _play_thresholds(
     pack: Pack,
     cards: np.ndarray,
     stream: np.ndarray,
-    results: Results,
+    results: ShoeResults,
 ) -> None:
     """Fill `results`. Overwrites `cards` and `stream`."""
     for shoe in range(len(results.rounds)):
         shuffle(pack, cards, 0, pack.size, stream)
         for place in range(len(thresholds)):
             winnings, rounds = play_shoe(scoring, thresholds[place], cards)
-            results.winnings[shoe, place], results.rounds[shoe, place] = winnings, rounds
+            results.winnings[shoe, place] = winnings
+            results.rounds[shoe, place] = rounds
 
 
 @inline
 def play_shoe(scoring: Scoring, stand_at: int, cards: np.ndarray) -> tuple[int, int]:
-    """The bets won, less those lost, and the rounds played."""
+    """Play a shoe through. Return the bets won, less those lost, and the rounds played."""
     winnings = rounds = at = 0
     while at + FEWEST_CARDS_PER_ROUND <= len(cards):
         won, at = _play_round(scoring, stand_at, cards, at)
@@ -101,6 +113,7 @@ def play_shoe(scoring: Scoring, stand_at: int, cards: np.ndarray) -> tuple[int, 
 
 @inline
 def _play_round(scoring: Scoring, stand_at: int, cards: np.ndarray, start: int) -> tuple[int, int]:
+    """Return the payoff, and the next `at`. The dealer does not draw against a bust."""
     player, at = _play_hand(scoring, stand_at, cards, start, start + FEWEST_CARDS_PER_ROUND)
     dealer_stands_at = scoring.dealer_stands_at if player < _BUSTED else 0
     dealer, at = _play_hand(scoring, dealer_stands_at, cards, start + 2, at)
@@ -111,7 +124,7 @@ def _play_round(scoring: Scoring, stand_at: int, cards: np.ndarray, start: int) 
 def _play_hand(
     scoring: Scoring, stand_at: int, cards: np.ndarray, dealt: int, at: int
 ) -> tuple[int, int]:
-    """The points of the two cards at `dealt`, once they have drawn from `at`, and the next `at`."""
+    """Draw from `at` to the two cards at `dealt`. Return the hand's points, and the next `at`."""
     hand = scoring.grow[scoring.grow[EMPTY, card_at(cards, dealt)], card_at(cards, dealt + 1)]
     while scoring.points[hand] < stand_at and at < len(cards):
         hand = scoring.grow[hand, card_at(cards, at)]
@@ -123,8 +136,9 @@ def _play_hand(
 
 
 def play_to_bust(rules: Rules, games: int, key: Key) -> tuple[np.ndarray, np.ndarray]:
-    """For each hand of `by_total`: how often it was held, and how often its next card bust it."""
-    pack, grow = pack_of(rules), by_total().grow
+    """Count how often each hand of `by_total` is held, and how often its next card busts it."""
+    pack = pack_of(rules)
+    grow = by_total().grow
     visits, busts = np.zeros((2, len(grow)), np.int64)
     _play_to_bust(grow, pack, unshuffled(pack), stream_of(generator(key)), games, visits, busts)
     return visits, busts
@@ -142,77 +156,197 @@ def _play_to_bust(
 ) -> None:
     """Add to `visits` and `busts`. A single card is not yet a hand, and is not counted."""
     for _ in range(games):
-        hand, at, ready = EMPTY, 0, 0
+        hand = EMPTY
+        at = shuffled = 0
         while hand != BUST:
-            if at == ready:
-                ready = shuffle(pack, cards, ready, ready + 1, stream)
+            if at == shuffled:
+                shuffled = shuffle(pack, cards, at, at + 1, stream)
             longer = grow[hand, card_at(cards, at)]
             visits[hand] += at >= 2
             busts[hand] += longer == BUST
-            hand, at = longer, at + 1
+            hand = longer
+            at += 1
 
 
 # Many charts, played on the very same rounds.
 #
 # Each round comes off the top of a shoe of its own. So a chart's mean is its exact EV, and two
 # charts that part in one round meet again in the next: only their plays tell their results apart.
+#
+# Charts of one population mostly agree, so a round is not played once for each. One machine plays
+# it, and the result goes to every chart that would have taken the same actions. While any chart is
+# left, the moves that were made are set as that chart has them, and the round is played again.
 
 _ROUNDS_AT_A_TIME = 2**17
-_CHARTS_PER_BATCH = 5
+_CHARTS_PER_BATCH = 63  # A set of charts is an int64, with a bit for each.
+_SECOND_CARD = 2  # The position of the player's, in a round
 
 _PAYOFF = 1  # The one item of a sample, after the 1. A sample is a round.
 
 
-def play_contest(rules: Rules, charts: Sequence[Chart], rounds: int, runner: Runner) -> Estimate:
-    """[chart]: the mean result of a round."""
-    moments = sum(_moments_by_deal(rules, charts, rounds, runner), start=np.zeros(()))
-    return ratio_of(moments, _PAYOFF)
+class Contest:
+    """Deals new rounds for each generation of charts, while the rounds before them are played."""
+
+    def __init__(self, rules: Rules, rounds: int, runner: Runner) -> None:
+        self._rules = rules
+        self._rounds = rounds
+        self._starts = range(0, rounds, _ROUNDS_AT_A_TIME)
+        self._dealing = self._dealing_batches(runner)
+        self._deals: np.ndarray | None = None
+
+    def play(self, actions: np.ndarray) -> Generator[Sequence[Batch], list[Arrays], Estimate]:
+        """Find each chart's mean result of a round, as steps of a plan.
+
+        `actions` are the charts' policies, [chart, sight, state].
+        """
+        if self._deals is None:
+            [(self._deals,)] = yield [next(self._dealing)]
+        groups = np.split(actions, range(_CHARTS_PER_BATCH, len(actions), _CHARTS_PER_BATCH))
+        moments = np.zeros((len(actions), 2, 2))
+        for _ in self._starts:
+            playing = [partial(_play_charts, self._rules, group, self._deals) for group in groups]
+            (self._deals,), *results = yield [next(self._dealing), *playing]
+            moments += np.concatenate([of_group for (of_group,) in results])
+        return ratio_of(moments, _PAYOFF)
+
+    def _dealing_batches(self, runner: Runner) -> Iterator[Batch]:
+        for generation in count():
+            for start in self._starts:
+                size = min(_ROUNDS_AT_A_TIME, self._rounds - start)
+                key = runner.part(f"generation {generation}").key(start)
+                yield partial(_deal, self._rules, size, key)
 
 
-def deal_rounds(rules: Rules, rounds: int, key: Key) -> np.ndarray:
-    """[round, position]: as many cards as any chart can use, and room to look ahead."""
+def _deal(rules: Rules, rounds: int, key: Key) -> tuple[np.ndarray]:
+    """Deal [round, position]: as many cards as any chart can use, and room to look ahead."""
     pack = pack_of(rules)
     deals = np.zeros((rounds, min(pack.size, LONGEST_ROUND) + DEALER_LOOKAHEAD), np.uint8)
     _deal_rounds(pack, unshuffled(pack), stream_of(generator(key)), deals)
-    return deals
+    return (deals,)
 
 
-def _moments_by_deal(
-    rules: Rules, charts: Sequence[Chart], rounds: int, runner: Runner
-) -> Iterator[np.ndarray]:
-    groups = [
-        charts[at : at + _CHARTS_PER_BATCH] for at in range(0, len(charts), _CHARTS_PER_BATCH)
+class _Switches(NamedTuple):
+    """How a machine's moves follow from a policy. Sights and states are flattened into one."""
+
+    states: np.ndarray  # [move - DEALT]: the state whose action picks the next node
+    nodes: np.ndarray  # [move - DEALT, action]: that node
+    set_to: np.ndarray  # [move - DEALT]: the action that the machine now takes there
+
+
+class _Charts(NamedTuple):
+    actions: np.ndarray  # [chart, state]
+    takers: np.ndarray  # [state, action]: the set of the charts that take it
+    payoffs: np.ndarray  # [chart]: their sum
+    squares: np.ndarray  # [chart]: the sum of their squares
+
+
+def _play_charts(rules: Rules, actions: np.ndarray, deals: np.ndarray) -> tuple[np.ndarray]:
+    """Play each chart on the deals, and return the moments of its payoffs, [chart, 2, 2]."""
+    machine, switches = _switchable_machine(rules, actions.shape[1:])
+    actions = actions.reshape(len(actions), -1).copy()  # A worker may get it read-only.
+    takers = np.zeros((actions.shape[1], len(Action)), np.int64)
+    charts = _Charts(actions, takers, np.zeros(len(actions)), np.zeros(len(actions)))
+    _play_deals(
+        machine._replace(moves=machine.moves.copy()),
+        switches._replace(set_to=switches.set_to.copy()),
+        deals,
+        np.zeros(deals.shape[1], NODE),
+        charts,
+    )
+    rounds = np.full(len(actions), len(deals))
+    return (np.transpose([[rounds, charts.payoffs], [charts.payoffs, charts.squares]]),)
+
+
+@lru_cache(maxsize=4)
+def _switchable_machine(rules: Rules, shape: tuple[int, int]) -> tuple[Machine, _Switches]:
+    """Build a machine that has a node for every legal draw, and is set to the first action."""
+    every_sight = tuple(range(shape[0]))
+    machines = [
+        build_machine(rules, Policy(np.full(shape, action, np.uint8)), every_sight)
+        for action in Action
     ]
-    for start in range(0, rounds, _ROUNDS_AT_A_TIME):
-        deals = deal_rounds(rules, min(_ROUNDS_AT_A_TIME, rounds - start), runner.key(start))
-        results = runner.run(partial(_play_charts, rules, group, deals) for group in groups)
-        yield np.concatenate([moments for (moments,) in results])
-
-
-def _play_charts(rules: Rules, charts: Sequence[Chart], deals: np.ndarray) -> tuple[np.ndarray]:
-    moments = np.zeros((len(charts), 2, 2))
-    for chart, own in zip(charts, moments, strict=True):
-        _play_deals(build_machine(rules, chart_policy(chart, rules)), deals, own)
-    return (moments,)
+    nodes = np.stack([machine.moves[DEALT:] for machine in machines], axis=1)
+    return machines[0], _Switches(deciding_states(rules), nodes, np.zeros(len(nodes), np.uint8))
 
 
 @kernel
 def _deal_rounds(pack: Pack, cards: np.ndarray, stream: np.ndarray, deals: np.ndarray) -> None:
     """Fill `deals`. Overwrites `cards` and `stream`."""
     depth = deals.shape[1] - DEALER_LOOKAHEAD
-    for deal in range(len(deals)):
+    for row in range(len(deals)):
         shuffle(pack, cards, 0, depth, stream)
         for position in range(depth):
-            deals[deal, position] = cards[position]
+            deals[row, position] = card_at(cards, position)
 
 
 @kernel
-def _play_deals(machine: Machine, deals: np.ndarray, moments: np.ndarray) -> None:
-    """Fill `moments`."""
-    payoffs = squares = 0.0
-    for deal in range(len(deals)):
-        payoff = play_round(machine, deals[deal], 0, None, None).payoff
-        payoffs += payoff
-        squares += payoff * payoff
-    moments[0, 0], moments[1, 1] = len(deals), squares
-    moments[0, 1] = moments[1, 0] = payoffs
+def _play_deals(
+    machine: Machine, switches: _Switches, deals: np.ndarray, trail: np.ndarray, charts: _Charts
+) -> None:
+    """Fill the takers and sums of `charts`. Overwrites `trail`, and how the machine is set."""
+    everyone = 0
+    for chart in range(len(charts.actions)):
+        everyone |= 1 << chart
+        for state in range(len(charts.takers)):
+            charts.takers[state, charts.actions[chart, state]] |= 1 << chart
+    for row in range(len(deals)):
+        cards = deals[row]
+        first, upcard, _, hole = deal(cards, 0)
+        trail[_SECOND_CARD] = first_node(machine, first, upcard, hole)
+        waiting = everyone
+        while waiting:
+            played = play_round(machine, cards, 0, None, trail)
+            alike = waiting & _playing_alike(switches, charts, cards, trail, played.end)
+            if alike:
+                _pay(charts, alike, played.payoff)
+                waiting ^= alike
+            if waiting:
+                actions = charts.actions[_first_of(waiting)]
+                _switch_to(actions, machine, switches, cards, trail, played.end)
+
+
+@inline
+def _playing_alike(
+    switches: _Switches, charts: _Charts, cards: np.ndarray, trail: np.ndarray, end: int
+) -> int:
+    """Return the set of the charts that take every action that the machine took in this round."""
+    alike = -1  # Every bit
+    for at in range(_SECOND_CARD, end):
+        move = np.int64(trail[at]) + card_at(cards, at) - DEALT
+        if move >= 0:  # The dealer's moves come before DEALT.
+            alike &= charts.takers[switches.states[move], switches.set_to[move]]
+    return alike  # type: ignore
+
+
+@inline
+def _switch_to(
+    actions: np.ndarray,
+    machine: Machine,
+    switches: _Switches,
+    cards: np.ndarray,
+    trail: np.ndarray,
+    end: int,
+) -> None:
+    """Set each of the player's moves in this round to follow a chart's `actions`."""
+    for at in range(_SECOND_CARD, end):
+        move = np.int64(trail[at]) + card_at(cards, at) - DEALT
+        if move >= 0:
+            action = actions[switches.states[move]]
+            switches.set_to[move] = action
+            machine.moves[DEALT + move] = switches.nodes[move, action]
+
+
+@inline
+def _pay(charts: _Charts, members: int, payoff: float) -> None:
+    for chart in range(len(charts.payoffs)):
+        paid = payoff if members >> chart & 1 else 0.0
+        charts.payoffs[chart] += paid
+        charts.squares[chart] += paid * paid
+
+
+@inline
+def _first_of(members: int) -> int:
+    chart = 0
+    while not members >> chart & 1:
+        chart += 1
+    return chart

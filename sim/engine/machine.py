@@ -115,6 +115,16 @@ def build_machine(rules: Rules, policy: Policy, tried: Sequence[int] | None = No
     return wiring.machine._replace(moves=moves)
 
 
+def deciding_states(rules: Rules) -> np.ndarray:
+    """For each move from DEALT on, return the state whose action picks its next node.
+
+    The moves are those of a machine that is tried on every sight. A state is given as its place in
+    a policy's `actions`, flattened.
+    """
+    wiring = _wiring_for_trials(rules, states_of(rules), tuple(range(len(sights_of(rules)))))
+    return wiring.leads_to % wiring.first_actions.size
+
+
 class _Wiring(NamedTuple):
     """A machine whose player's moves lead to states, until a policy gives each state its node."""
 

@@ -10,58 +10,101 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
-from itertools import count
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from ...sim.rounds import checked_rounds
-from ...sim.runtime.batches import Progress, Runner
+from ...sim.runtime.batches import Plan, Progress, Runner
 from ...sim.runtime.streams import generator, integers_below, uniforms, weighted_picks
-from ...sim.studies import play_contest
+from ...sim.studies import Contest
 from ...tables import Chart, Rules
 from ...tables.errors import number, one_of, whole_number
 from ...tables.game.actions import actions_of
 from ...tables.game.rules import checked_rules
+from ...tables.game.sights import sights_of
 from ...tables.game.states import states_of
 from ...tables.lazy import xr
 from ...tables.strategy.cells import DEALT_ROWS, HANDS, PAIR_ROWS, SHAPE, UPCARDS, refuse_added_rows
-from ...tables.strategy.policy import chart_policy
+from ...tables.strategy.policy import Policy, chart_policy, rows_of_states
 from ...tables.studies.kinds import EVOLUTION
 from ..exact.odds import Odds
 from ..exact.strategies import ev_of
 from ..valuing.grading import grade, wrong_cells
 
-# How one generation of charts gives the next.
-#
-# A population is an array [chart, row, upcard] of genes, each of which picks one of its cell's
-# plays.
-
 Crossover = Literal["uniform", "one-point"]
 
-_PLAYS = np.array(["S", "H", "Dh", "Ds", "Rh", "Rs", "P"])
-
 POPULATION = 40
+ROUNDS = 40_000
 MUTATION = 0.005
 CHART_MUTATION = 0.01
 ELITE = 1
+GENERATIONS = 250
 MAX_POPULATION = 10**4
+MAX_GENERATIONS = 10**9
+INTERRUPT = "interrupt"
 
 _BREEDING_SHARE = 0.3
-_EVERY_CELL = tuple(np.indices(SHAPE))
+_PLAYS = np.array(["S", "H", "Dh", "Ds", "Rh", "Rs", "P"])
 
 
-class _GenePool(NamedTuple):
-    plays: np.ndarray  # [row, upcard, gene]
-    sizes: np.ndarray  # [row, upcard]: how many of them are in use
+class GenePool:
+    """What genes mean in one game.
+
+    A chart is an array [row, upcard] of genes, each of which picks one of the plays that its cell
+    allows. A population is an array [chart, row, upcard].
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        is_usable = np.array(
+            [[_is_usable(rules, row, play) for play in _PLAYS] for row in range(len(HANDS))]
+        ).swapaxes(1, 2)
+        self.sizes = is_usable.sum(axis=-1)  # [row, upcard]: how many plays the cell allows
+        self._plays = _PLAYS[np.argsort(~is_usable, kind="stable")]  # [row, upcard, gene]
+
+        # A state's action depends on two genes at most: that of its pair, and that of its total.
+        # So every policy can be put together from those of a few uniform charts.
+        genes = range(self.sizes.max())
+        self._actions = np.array(  # [pair's gene, total's gene, sight, state]
+            [[self._uniform_policy(pair, total).actions for total in genes] for pair in genes]
+        )
+
+    def chart(self, genes: np.ndarray) -> Chart:
+        return Chart(self._plays[*np.indices(SHAPE), genes])
+
+    def actions(self, population: np.ndarray) -> np.ndarray:
+        """Return each chart's policy, [chart, sight, state], far sooner than `chart_policy`."""
+        first_rows, next_rows = rows_of_states(states_of(self._rules))
+        total_rows = np.where(np.isin(first_rows, PAIR_ROWS), next_rows, first_rows)
+        by_sight = population.swapaxes(1, 2)[:, sights_of(self._rules).upcards]
+        sights, states = np.indices(self._actions.shape[2:], sparse=True)
+        return self._actions[by_sight[..., first_rows], by_sight[..., total_rows], sights, states]
+
+    def _uniform_policy(self, pair_gene: int, total_gene: int) -> Policy:
+        genes = np.full(SHAPE, total_gene)
+        genes[PAIR_ROWS] = pair_gene
+        return chart_policy(self.chart(genes % self.sizes), self._rules)
+
+
+gene_pool = cache(GenePool)
+
+
+def _is_usable(rules: Rules, row: int, play: str) -> np.ndarray:
+    """Tell by upcard whether the play is legal on a hand as dealt, or is a plain hit or stand."""
+    if play in ("S", "H"):
+        return np.full(len(UPCARDS), True)
+    if row in PAIR_ROWS and play in ("Ds", "Rs"):  # On two cards alone, these repeat Dh and Rh.
+        return np.full(len(UPCARDS), False)
+    game = states_of(rules)
+    return game.legal[:, game.two_cards[row == DEALT_ROWS], actions_of(play)[0]].any(axis=1)
 
 
 @dataclass
 class Breeding:
-    """The settings are those of `evolve`."""
+    """How one generation of charts gives the next. `evolve` explains the settings."""
 
     rules: Rules
     population: int = POPULATION
@@ -79,15 +122,12 @@ class Breeding:
         self.elite = whole_number("elite, for this population,", self.elite, 0, self.population - 1)
 
     def random_charts(self, count: int, source: np.random.Generator) -> np.ndarray:
-        return integers_below(source, _gene_pool(self.rules).sizes, (count, *SHAPE))
-
-    def chart(self, genes: np.ndarray) -> Chart:
-        return Chart(_gene_pool(self.rules).plays[*_EVERY_CELL, genes])
+        return integers_below(source, gene_pool(self.rules).sizes, (count, *SHAPE))
 
     def next_generation(
         self, genes: np.ndarray, fitness: np.ndarray, source: np.random.Generator
     ) -> np.ndarray:
-        """The elite as they are, and then mutated children of the fitter charts."""
+        """Return the elite as they are, and then mutated children of the fitter charts."""
         elite = genes[np.argsort(-fitness, kind="stable")[: self.elite]]
         couples = weighted_picks(source, chances_to_breed(fitness), (2, (len(genes) + 1) // 2))
         mothers, fathers = genes[couples]
@@ -97,7 +137,7 @@ class Breeding:
     def crossed(
         self, mothers: np.ndarray, fathers: np.ndarray, source: np.random.Generator
     ) -> np.ndarray:
-        """Two children of each couple, who share out their parents' rows."""
+        """Return two children of each couple, who share out their parents' rows."""
         if self.crossover == "one-point":
             cuts = 1 + integers_below(source, len(HANDS) - 1, (len(mothers), 1, 1))
             kept = np.arange(len(HANDS))[:, None] < cuts
@@ -106,8 +146,8 @@ class Breeding:
         return np.concatenate([np.where(kept, mothers, fathers), np.where(kept, fathers, mothers)])
 
     def mutated(self, genes: np.ndarray, source: np.random.Generator) -> np.ndarray:
-        """Some cells change to another play, and some whole charts are drawn again at random."""
-        sizes = _gene_pool(self.rules).sizes
+        """Change some cells to another play, and draw some whole charts again at random."""
+        sizes = gene_pool(self.rules).sizes
         others = (genes + 1 + integers_below(source, sizes - 1, genes.shape)) % sizes
         genes = np.where(uniforms(source, genes.shape) < self.mutation, others, genes)
         redrawn = uniforms(source, (len(genes), 1, 1)) < self.chart_mutation
@@ -115,7 +155,7 @@ class Breeding:
 
 
 def chances_to_breed(fitness: np.ndarray) -> np.ndarray:
-    """In proportion to a chart's lead over the bar that the fittest 30% clear.
+    """Weigh each chart by its lead over the bar that the fittest 30% clear.
 
     Fitness itself would hardly select: a chart at 0.99 would breed 4% more than one at 0.95.
     """
@@ -124,56 +164,9 @@ def chances_to_breed(fitness: np.ndarray) -> np.ndarray:
     return weights / weights.sum()
 
 
-@cache
-def _gene_pool(rules: Rules) -> _GenePool:
-    usable = np.array(
-        [[_is_usable(rules, row, play) for play in _PLAYS] for row in range(len(HANDS))]
-    )
-    order = np.argsort(~usable, axis=1, kind="stable").swapaxes(1, 2)
-    return _GenePool(_PLAYS[order], usable.sum(axis=1))
-
-
-def _is_usable(rules: Rules, row: int, play: str) -> np.ndarray:
-    """[upcard]: whether the play is legal on a hand as dealt, or is a plain hit or stand."""
-    if play in ("S", "H"):
-        return np.full(len(UPCARDS), True)
-    if row in PAIR_ROWS and play in ("Ds", "Rs"):  # On two cards alone, these repeat Dh and Rh.
-        return np.full(len(UPCARDS), False)
-    game = states_of(rules)
-    legal = game.legal[:, game.two_cards[row == DEALT_ROWS], actions_of(play)[0]]
-    return np.logical_or.reduce(legal, axis=1)
-
-
-# A genetic algorithm over whole charts, after Carrigan's "Evolving a Better Blackjack Strategy".
-
-ROUNDS = 40_000
-GENERATIONS = 250
-MAX_GENERATIONS = 10**9
-INTERRUPT = "interrupt"
-
-
-class Generation(NamedTuple):
-    """The fittest chart of a generation, and the mean fitness of all."""
-
-    chart: Chart
-    fitness: float
-    stderr: float
-    ev: float
-    mean_fitness: float
-
-
-class Run(NamedTuple):
-    """A search that has ended."""
-
-    rules: Rules
-    settings: dict[str, Any]
-    history: list[Generation]
-    stopped_by: str
-
-
 @dataclass
 class Limits:
-    """When to stop. The settings are those of `evolve`."""
+    """When to stop. `evolve` explains the settings."""
 
     generations: int | None = None
     seconds: float | None = None
@@ -192,14 +185,101 @@ class Limits:
         if self.target_fitness is not None:
             self.target_fitness = number("the target fitness", self.target_fitness, 0.001, 10)
 
-    def shares(self, history: list[Generation], seconds: float) -> dict[str, float]:
-        """How near each condition is to being met, as it is at 1."""
-        record = np.argmax([generation.fitness for generation in history])
+
+class Generation(NamedTuple):
+    """The fittest chart of a generation, and the mean fitness of all."""
+
+    genes: np.ndarray
+    fitness: float
+    stderr: float
+    ev: float
+    mean_fitness: float
+
+
+class Search:
+    """One run of the algorithm, from random charts to the first limit that is met."""
+
+    def __init__(self, breeding: Breeding, rounds: int, limits: Limits, runner: Runner) -> None:
+        self._breeding = breeding
+        self._rounds = rounds
+        self._limits = limits
+        self._runner = runner
+        self._share_done = 0.0
+        self.history: list[Generation] = []
+        self.stopped_by = INTERRUPT  # Until a limit is met
+
+    def run(self) -> None:
+        """Breed until a limit is met. Ctrl-C ends it quietly, once a generation is finished."""
+        try:
+            self._runner.follow([self._plan()], lambda: self._share_done)
+        except KeyboardInterrupt:
+            if not self.history:
+                raise
+
+    def result(self) -> xr.Dataset:
+        """Return the history, and the last generation's fittest chart with its mistakes."""
+        history = self.history.copy()  # After Ctrl-C, a worker may yet finish a generation.
+        best = history[-1]
+        rules = self._breeding.rules
+        chart = gene_pool(rules).chart(best.genes)
+        graded = grade(chart, rules)
+        data = {
+            "play": chart.plays,
+            "wrong": wrong_cells(graded),
+            "fitness": best.fitness,
+            "fitness_stderr": best.stderr,
+            "ev": graded.ev,
+            "cost": graded.cost,
+            "stopped_by": self.stopped_by,
+            "best_fitness": [generation.fitness for generation in history],
+            "mean_fitness": [generation.mean_fitness for generation in history],
+            "best_ev": [generation.ev for generation in history],
+        }
+        settings = {name: value for name, value in vars(self._breeding).items() if name != "rules"}
+        settings |= {"seed": self._runner.seed, "rounds": self._rounds, **asdict(self._limits)}
+        coords = {"generation": 1 + np.arange(len(history))}
+        return EVOLUTION.build(rules, data, coords=coords, **settings)
+
+    def _plan(self) -> Plan:
+        start = time.monotonic()
+        breeding = self._breeding
+        odds = Odds(breeding.rules)
+        pool = gene_pool(breeding.rules)
+        contest = Contest(breeding.rules, self._rounds, self._runner)
+        source = generator(self._runner.key())
+        genes = breeding.random_charts(breeding.population, source)
+        record = -math.inf
+        stagnation = 0
+        while True:
+            actions = pool.actions(genes)
+            results = yield from contest.play(actions)
+            fitness = 1 + results.mean
+            best = results.mean.argmax()
+            generation = Generation(
+                genes=genes[best].copy(),
+                fitness=fitness[best],
+                stderr=results.stderr[best],
+                ev=ev_of(odds, Policy(actions[best])),
+                mean_fitness=fitness.mean(),
+            )
+            self.history.append(generation)
+            stagnation = 0 if generation.fitness > record else stagnation + 1
+            record = max(record, generation.fitness)
+            shares = self._shares_of_limits(stagnation, time.monotonic() - start)
+            self._share_done = min(1, max(shares.values()))
+            if self._share_done == 1:
+                self.stopped_by = next(limit for limit, share in shares.items() if share >= 1)
+                return
+            genes = breeding.next_generation(genes, fitness, source)
+
+    def _shares_of_limits(self, stagnation: int, seconds: float) -> dict[str, float]:
+        """Say how near each limit is to being met, as it is at 1."""
+        limits = self._limits
         return {
-            "target-fitness": history[-1].fitness >= (self.target_fitness or math.inf),
-            "generations": len(history) / (self.generations or math.inf),
-            "stagnation": (len(history) - 1 - record) / (self.stagnation or math.inf),
-            "time": seconds / (self.seconds or math.inf),
+            "target-fitness": self.history[-1].fitness >= (limits.target_fitness or math.inf),
+            "generations": len(self.history) / (limits.generations or math.inf),
+            "stagnation": stagnation / (limits.stagnation or math.inf),
+            "time": seconds / (limits.seconds or math.inf),
         }
 
 
@@ -253,70 +333,9 @@ def evolve(
         >>> evolve(population=4, rounds=100, generations=2, seed=1).stopped_by.item()
         'generations'
     """
-    rules, rounds = checked_rules(rules), checked_rounds(rounds)
+    rules = checked_rules(rules)
     breeding = Breeding(rules, population, mutation, chart_mutation, elite, crossover)
     limits = Limits(generations, seconds, stagnation, target_fitness)
-    return graded(breed(breeding, rounds, limits, Runner(seed, jobs, progress=progress)))
-
-
-def breed(breeding: Breeding, rounds: int, limits: Limits, runner: Runner) -> Run:
-    """Go on until a limit is met, or until Ctrl-C."""
-    history, stopped_by = _run(generations_of(breeding, rounds, runner), limits, runner)
-    settings = {name: value for name, value in vars(breeding).items() if name != "rules"}
-    settings |= {"seed": runner.seed, "rounds": rounds, **vars(limits)}
-    return Run(breeding.rules, settings, history, stopped_by)
-
-
-def graded(run: Run) -> xr.Dataset:
-    """The run's history, and its last chart with that chart's mistakes."""
-    data = _verdict(run.rules, run.history[-1]) | {
-        "stopped_by": run.stopped_by,
-        "best_fitness": [generation.fitness for generation in run.history],
-        "mean_fitness": [generation.mean_fitness for generation in run.history],
-        "best_ev": [generation.ev for generation in run.history],
-    }
-    coords = {"generation": 1 + np.arange(len(run.history))}
-    return EVOLUTION.build(run.rules, data, coords=coords, **run.settings)
-
-
-def generations_of(breeding: Breeding, rounds: int, runner: Runner) -> Iterator[Generation]:
-    """One generation after another, without end."""
-    rules, odds, source = breeding.rules, Odds(breeding.rules), generator(runner.key())
-    genes = breeding.random_charts(breeding.population, source)
-    for place in count():
-        charts = list(map(breeding.chart, genes))
-        results = play_contest(rules, charts, rounds, runner.part(f"generation {place}"))
-        fitness, best = 1 + results.mean, results.mean.argmax()
-        ev = ev_of(odds, chart_policy(charts[best], rules))
-        yield Generation(charts[best], fitness[best], results.stderr[best], ev, fitness.mean())
-        genes = breeding.next_generation(genes, fitness, source)
-
-
-def _run(
-    generations: Iterator[Generation], limits: Limits, runner: Runner
-) -> tuple[list[Generation], str]:
-    """The generations that were finished, and what stopped them."""
-    history, start = [], time.monotonic()
-    try:
-        while True:
-            history.append(next(generations))
-            shares = limits.shares(history, time.monotonic() - start)
-            runner.report(min(1, max(shares.values())))
-            if met := [condition for condition, share in shares.items() if share >= 1]:
-                return history, met[0]
-    except KeyboardInterrupt:
-        if not history:
-            raise
-        return history, INTERRUPT
-
-
-def _verdict(rules: Rules, best: Generation) -> dict[str, Any]:
-    worth = grade(best.chart, rules)
-    return {
-        "play": best.chart.plays,
-        "wrong": wrong_cells(worth),
-        "fitness": best.fitness,
-        "fitness_stderr": best.stderr,
-        "ev": worth.ev,
-        "cost": worth.cost,
-    }
+    search = Search(breeding, checked_rounds(rounds), limits, Runner(seed, jobs, progress=progress))
+    search.run()
+    return search.result()

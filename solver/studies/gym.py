@@ -17,7 +17,6 @@ import copy
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence, Sized
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
 from numbers import Real
@@ -30,20 +29,16 @@ from ...tables.errors import switch
 from ...tables.game.card_sets import EMPTY
 from ...tables.game.cards import DECK, PIPS, RANKS, Rank, Total, total_of
 from ...tables.game.dealer import DEALER_ENDINGS, DealerEnding
-from ...tables.lazy import figures
+from ...tables.studies.gym import HIT, OBSERVATION_SPACE, STICK, GymnasiumValues, Observation
 from ..exact.odds import Odds
 
-# The player's sum, the dealer's card (an ace is 1), and whether there is a usable ace
-Observation = tuple[int, int, int]
 Choice = int | Sequence[float] | np.ndarray  # An action, or the probability of each
 GymPolicy = Callable[[Observation], Choice] | Mapping[Observation, Choice] | np.ndarray
 
-STICK, HIT = 0, 1
-_SPACE = (32, 11, 2)  # Of observations
 _SURELY = np.eye(2)  # [action]: the probabilities of a policy that takes it
 _ROUNDING = 1e-4  # Of a sum of probabilities, which may be float32
 _ASKED_AGAIN = 10  # Times. It shows a function that explores once in 200 steps, 999 times in 1,000.
-_SHARES = np.array(DECK) / sum(DECK)
+_CARD_CHANCES = np.array(DECK) / sum(DECK)
 _SOFT_21 = Total(21, soft=True)
 # A card leads only to a later total, or to a bust.
 _TOTALS = (
@@ -53,53 +48,11 @@ _TOTALS = (
 )
 
 
-@dataclass(frozen=True, repr=False)
-class GymnasiumValues:
-    """A policy's exact worth in Blackjack-v1, with no discounting.
-
-    Attributes:
-        q: For each of the 280 observations, the values of sticking and of hitting, in an array,
-            when the policy is followed afterwards.
-        policy: The action for each observation: 0 sticks and 1 hits. Of two, the likelier.
-        ev: The mean reward of an episode.
-        regret: The best policy's `ev`, less this one's.
-        probabilities: For each observation, those of sticking and of hitting, in an array.
-    """
-
-    q: dict[Observation, np.ndarray]
-    policy: dict[Observation, int]
-    ev: float
-    regret: float
-    probabilities: dict[Observation, np.ndarray] = field(default_factory=dict)
-
-    @property
-    def q_array(self) -> np.ndarray:
-        """`q` with the shape (32, 11, 2, 2). It is NaN where there is no such observation."""
-        return _as_array(self.q)
-
-    @property
-    def v_array(self) -> np.ndarray:
-        """Each observation's value under the policy, with the shape (32, 11, 2), or NaN."""
-        return (self.q_array * _as_array(self.probabilities)).sum(axis=-1)
-
-    def __repr__(self) -> str:
-        return (
-            f"<GymnasiumValues: ev={self.ev:.9f}, regret={self.regret:.9f}, {len(self.q)} states>"
-        )
-
-    def _draw(self, figure: figures.Figure) -> None:
-        from ...tables.studies.gym import draw_policy_and_values  # It imports matplotlib.
-
-        title = f"Blackjack-v1: mean reward {self.ev:+z.4f}, regret {self.regret:z.4f}"
-        draw_policy_and_values(figure, _as_array(self.probabilities)[..., HIT], self.v_array, title)
-
-
 class _Rewards(NamedTuple):
     sab: bool
     natural: bool
 
-    def of(self, points: int, dealer: DealerEnding, *, is_natural: bool) -> float:
-        """For sticking."""
+    def for_sticking(self, points: int, dealer: DealerEnding, *, is_natural: bool) -> float:
         reward = 1 if dealer.bust else np.sign(points - dealer.points)
         if is_natural and self.sab:
             return 0 if dealer.natural else 1
@@ -109,7 +62,7 @@ class _Rewards(NamedTuple):
 def gymnasium_values(
     policy: GymPolicy | None = None, *, sab: bool = True, natural: bool = False
 ) -> GymnasiumValues:
-    """The exact action values, EV and regret of a policy in Gymnasium's Blackjack-v1.
+    """Find the exact action values, EV and regret of a policy in Gymnasium's Blackjack-v1.
 
     Args:
         policy: From an observation `(sum, dealer's card, usable ace)` to 0 for stick or 1 for hit,
@@ -133,38 +86,44 @@ def gymnasium_values(
         -0.350111146
     """
     rewards = _Rewards(switch("sab", sab), switch("natural", natural))
-    given = None if policy is None else _probabilities_of(policy)
-    best = [_Column(upcard, rewards, None) for upcard in RANKS]
-    own = best if given is None else [_Column(upcard, rewards, given) for upcard in RANKS]
-    ev, best_ev = (float(_SHARES @ [column.ev for column in each]) for each in (own, best))
-    chances = {seen: own[up].chances[total] for seen, (total, up) in _observations().items()}
+    probabilities = None if policy is None else _probabilities_of(policy)
+    columns = [_Column(upcard, rewards, probabilities) for upcard in RANKS]
+    best_columns = columns if policy is None else [_Column(card, rewards, None) for card in RANKS]
+    q = {}
+    chances = {}
+    for seen, (total, upcard) in _observations().items():
+        q[seen] = columns[upcard].q[total]
+        chances[seen] = columns[upcard].chances[total].copy()
     return GymnasiumValues(
-        q={seen: own[up].q[total] for seen, (total, up) in _observations().items()},
-        policy={seen: int(each.argmax()) for seen, each in chances.items()},
-        ev=ev,
-        regret=best_ev - ev,
-        probabilities={seen: each.copy() for seen, each in chances.items()},
+        q=q,
+        policy={seen: int(pair.argmax()) for seen, pair in chances.items()},
+        ev=_mean_ev(columns),
+        regret=_mean_ev(best_columns) - _mean_ev(columns),
+        probabilities=chances,
     )
 
 
 class _Column:
-    """The values against one upcard, of the probabilities `given` or else of the best."""
+    """The values against one upcard, of a policy's `probabilities`, or for None of the best."""
 
     def __init__(
-        self, upcard: Rank, rewards: _Rewards, given: dict[Observation, np.ndarray] | None
+        self, upcard: Rank, rewards: _Rewards, probabilities: dict[Observation, np.ndarray] | None
     ) -> None:
-        self._upcard, self._rewards = upcard, rewards
+        self._upcard = upcard
+        self._rewards = rewards
         self.q: dict[Total, np.ndarray] = {}
-        self.chances: dict[Total, np.ndarray] = {}
+        self.chances: dict[Total, np.ndarray] = {}  # Of sticking and of hitting
         for total in reversed(_TOTALS):
-            hit = _SHARES @ [self._value(total.plus(card)) for card in RANKS]
-            self.q[total] = q = np.array([self._stick(total, is_natural=False), hit])
-            seen = _observed(total, upcard)
-            self.chances[total] = _SURELY[q.argmax()] if given is None else given[seen]
+            hit = _CARD_CHANCES @ [self._value(total.plus(card)) for card in RANKS]
+            self.q[total] = np.array([self._value_of_sticking(total, is_natural=False), hit])
+            if probabilities is None:
+                self.chances[total] = _SURELY[self.q[total].argmax()]
+            else:
+                self.chances[total] = probabilities[_observed(total, upcard)]
 
         # So far a soft 21 has been one that was drawn to. As dealt, it is a natural.
         dealt = _dealt()
-        bonus = self._stick(_SOFT_21, is_natural=True) - self.q[_SOFT_21][STICK]
+        bonus = self._value_of_sticking(_SOFT_21, is_natural=True) - self.q[_SOFT_21][STICK]
         self.ev = sum(chance * self._value(total) for total, chance in dealt.items())
         self.ev += self.chances[_SOFT_21][STICK] * dealt[_SOFT_21] * bonus
         self.q[_SOFT_21][STICK] += bonus * dealt[_SOFT_21] / self._visits()[_SOFT_21]
@@ -172,29 +131,38 @@ class _Column:
     def _value(self, total: Total) -> float:
         return -1 if total.bust else float(self.q[total] @ self.chances[total])
 
-    def _stick(self, total: Total, *, is_natural: bool) -> float:
-        paid = [self._rewards.of(total.points, e, is_natural=is_natural) for e in DEALER_ENDINGS]
-        return float(_dealer()[self._upcard] @ paid)
+    def _value_of_sticking(self, total: Total, *, is_natural: bool) -> float:
+        rewards = [
+            self._rewards.for_sticking(total.points, dealer, is_natural=is_natural)
+            for dealer in DEALER_ENDINGS
+        ]
+        return float(_dealer()[self._upcard] @ rewards)
 
     def _visits(self) -> dict[Total, float]:
-        """The chance that an episode comes to each total."""
+        """Return the chance that an episode comes to each total."""
         visits = _dealt()
         for total, card in product(_TOTALS, RANKS):
-            if not total.plus(card).bust:
-                visits[total.plus(card)] += visits[total] * self.chances[total][HIT] * _SHARES[card]
+            longer = total.plus(card)
+            if not longer.bust:
+                visits[longer] += visits[total] * self.chances[total][HIT] * _CARD_CHANCES[card]
         return visits
 
 
+def _mean_ev(columns: list[_Column]) -> float:
+    return float(_CARD_CHANCES @ [column.ev for column in columns])
+
+
 def _dealt() -> dict[Total, float]:
+    """Return the chance of each total on the first two cards."""
     chances = dict.fromkeys(_TOTALS, 0.0)
     for first, second in product(RANKS, RANKS):
-        chances[total_of((first, second))] += _SHARES[first] * _SHARES[second]
+        chances[total_of((first, second))] += _CARD_CHANCES[first] * _CARD_CHANCES[second]
     return chances
 
 
 @cache
 def _dealer() -> np.ndarray:
-    """[upcard, ending]."""
+    """Return the chance of each of the dealer's endings, [upcard, ending]."""
     return Odds(Rules(decks=math.inf)).dealer[..., EMPTY]
 
 
@@ -204,20 +172,21 @@ def _observed(total: Total, upcard: Rank) -> Observation:
 
 @cache
 def _observations() -> dict[Observation, tuple[Total, Rank]]:
-    return dict(sorted((_observed(*each), each) for each in product(_TOTALS, RANKS)))
+    """List the 280 observations in order, each with its total and upcard."""
+    situations = product(_TOTALS, RANKS)
+    return dict(sorted((_observed(total, upcard), (total, upcard)) for total, upcard in situations))
 
 
-def _as_array(pairs: dict[Observation, np.ndarray]) -> np.ndarray:
-    array = np.full((*_SPACE, 2), np.nan)
-    for seen, pair in pairs.items():
-        array[seen] = pair
-    return array
+# A user's policy, in any of its forms.
 
 
 def _probabilities_of(policy: GymPolicy) -> dict[Observation, np.ndarray]:
+    """Ask the policy about every observation, and warn if a function changes its answer."""
     ask = _as_function(policy)
     first = {seen: _checked_choice(ask(seen), seen) for seen in _observations()}
-    for seen in list(first) * _ASKED_AGAIN if callable(policy) else ():
+    if not callable(policy):
+        return first
+    for _, seen in product(range(_ASKED_AGAIN), first):
         if np.abs(_checked_choice(ask(seen), seen) - first[seen]).max() > _ROUNDING:
             sentence = (
                 f"The policy gave two answers for {seen}. It is valued as one that always gives "
@@ -232,10 +201,10 @@ def _as_function(policy: GymPolicy) -> Callable[[Observation], Any]:
     if callable(policy):
         return policy
     if isinstance(policy, np.ndarray):
-        if policy.shape not in (_SPACE, (*_SPACE, 2)):
+        if policy.shape not in (OBSERVATION_SPACE, (*OBSERVATION_SPACE, 2)):
             raise InputError(
-                f"an array of actions has the shape {_SPACE}, and one of probabilities "
-                f"{(*_SPACE, 2)}, not {policy.shape}"
+                f"an array of actions has the shape {OBSERVATION_SPACE}, and one of probabilities "
+                f"{(*OBSERVATION_SPACE, 2)}, not {policy.shape}"
             )
         return policy.__getitem__
     if not isinstance(policy, Mapping):
@@ -255,7 +224,7 @@ def _as_function(policy: GymPolicy) -> Callable[[Observation], Any]:
 
 
 def _checked_choice(choice: Any, seen: Observation) -> np.ndarray:
-    """The probabilities of sticking and of hitting."""
+    """Turn a policy's answer into the probabilities of sticking and of hitting."""
     plain = choice.tolist() if hasattr(choice, "tolist") else choice
     if isinstance(plain, Real) and plain in (STICK, HIT):
         return _SURELY[HIT if plain else STICK]
@@ -273,6 +242,6 @@ def _checked_choice(choice: Any, seen: Observation) -> np.ndarray:
 def _are_probabilities(pair: Any) -> bool:
     if not isinstance(pair, list | tuple) or len(pair) != 2:
         return False
-    return (
-        all(isinstance(p, Real) and float(p) >= 0 for p in pair) and abs(sum(pair) - 1) <= _ROUNDING
-    )
+    if not all(isinstance(chance, Real) and float(chance) >= 0 for chance in pair):
+        return False
+    return abs(sum(pair) - 1) <= _ROUNDING

@@ -38,8 +38,8 @@ def hit_until_bust(
     """Deal two cards from a fresh shoe and hit until bust, even on 21, and tally every total.
 
     Args:
-        rules: The game, or its shorthand. Only the shoe matters. None is two decks.
-        games: How many hands to deal.
+        rules: The game, or its shorthand. Default: two decks.
+        games: How many hands to deal. Of the rules, only the shoe matters.
         confidence: Of each interval.
         seed: A seed gives identical results for any `jobs`. None draws a new one.
         jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
@@ -55,19 +55,22 @@ def hit_until_bust(
         >>> hit_until_bust(games=1000, seed=1).busts.sum().item()
         1000
     """
-    rules, games = checked_rules(rules), checked_games(games)
-    others = DECLARED.keys() - {"decks", "shoe", "spanish_deck"}
-    is_unusual = any(getattr(rules, name) != DECLARED[name].default for name in others)
+    rules = checked_rules(rules)
+    games = whole_number("games", games, 1, MAX_ROUNDS)
+    confidence = checked_confidence(confidence)
+    runner = Runner(seed, jobs, progress=progress)
+    idle_rules = DECLARED.keys() - {"decks", "shoe", "spanish_deck"}
+    is_unusual = any(getattr(rules, name) != DECLARED[name].default for name in idle_rules)
     note_unused("this study has no dealer and no bets", any_rule_but_the_shoe=is_unusual)
-    confidence, runner = checked_confidence(confidence), Runner(seed, jobs, progress=progress)
 
     def batch(size: int, key: Key) -> Batch:
         return partial(play_to_bust, rules, size, key)
 
-    visits, busts = _by_held_total(by_total(), sum_of(run_rounds(runner, batch, games)))
-    exact_visits, exact_busts = _by_held_total(by_composition(), _exact_chances(rules))
+    visits, busts = _sum_by_total(by_total(), sum_of(run_rounds(runner, batch, games)))
+    exact_visits, exact_busts = _sum_by_total(by_composition(), _exact_chances(rules))
     with np.errstate(divide="ignore", invalid="ignore"):  # A total that is never held has no rate.
-        rate, exact_rate = busts / visits, exact_busts / exact_visits
+        rate = busts / visits
+        exact_rate = exact_busts / exact_visits
     intervals = [wilson_interval(*counts, confidence) for counts in zip(busts, visits, strict=True)]
     low, high = np.transpose(intervals)
     data = {
@@ -80,32 +83,28 @@ def hit_until_bust(
         "exact_rate": exact_rate,
         "passes_half": str(HELD_TOTALS[(exact_rate > 0.5).argmax()]),
     }
-    settings = {"seed": runner.seed, "confidence": confidence, "games": games}
+    coords = {"total": list(map(str, HELD_TOTALS))}
     return HIT_UNTIL_BUST.build(
-        rules, data, coords={"total": list(map(str, HELD_TOTALS))}, **settings
+        rules, data, coords=coords, seed=runner.seed, confidence=confidence, games=games
     )
 
 
-def checked_games(games: float) -> int:
-    return whole_number("games", games, 1, MAX_ROUNDS)
-
-
 def _exact_chances(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
-    """For each set of two or more cards: the chance to hold it, and to bust from it."""
-    space = by_composition()
-    taken = np.zeros_like(space.counts) if is_infinite(rules) else space.counts
+    """Find the chance to hold each set of two or more cards, and the chance to bust from it."""
+    sets = by_composition()
+    taken = np.zeros_like(sets.counts) if is_infinite(rules) else sets.counts
     left = (np.array(rules.counts) - taken).clip(min=0)
-    next_card, sizes = left / left.sum(axis=1, keepdims=True).clip(min=1), space.sizes
-    held = np.zeros(len(sizes) + 1)  # The last is for a bust.
+    next_card = left / left.sum(axis=1, keepdims=True).clip(min=1)  # [set, rank]
+    held = np.zeros(len(sets.sizes) + 1)  # The last is for a bust.
     held[EMPTY] = 1
-    for size in np.unique(sizes):
-        hands = np.flatnonzero(sizes == size)
-        np.add.at(held, space.grow[hands], held[hands, None] * next_card[hands])
-    visits = held[:BUST] * (sizes >= 2)
-    return visits, visits * (next_card * (space.grow == BUST)).sum(axis=1)
+    for size in np.unique(sets.sizes):
+        hands = np.flatnonzero(sets.sizes == size)
+        np.add.at(held, sets.grow[hands], held[hands, None] * next_card[hands])
+    visits = held[:BUST] * (sets.sizes >= 2)
+    return visits, visits * (next_card * (sets.grow == BUST)).sum(axis=1)
 
 
-def _by_held_total(space: CardSets, figures: Sequence[np.ndarray]) -> np.ndarray:
-    """[figure, total], from [figure, set of cards]."""
-    has_total = np.array([[held == total for total in HELD_TOTALS] for held in space.totals])
+def _sum_by_total(sets: CardSets, figures: Sequence[np.ndarray]) -> np.ndarray:
+    """Sum [figure, set of cards] into [figure, total]."""
+    has_total = np.array([[held == total for total in HELD_TOTALS] for held in sets.totals])
     return np.array(figures) @ has_total

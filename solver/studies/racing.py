@@ -7,7 +7,6 @@ each action that is tried on one, counts as a round.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ from ...tables.lazy import xr
 from ...tables.studies.kinds import RACE
 from ..solving.by_trials import Targets, solve_by_trials
 from ..valuing.edge import exact_ev
-from .evolving import GENERATIONS, MAX_GENERATIONS, ROUNDS, Breeding, generations_of
+from .evolving import GENERATIONS, INTERRUPT, ROUNDS, Breeding, Limits, Search
 
 RUNS = 5
 TRIALS = tuple(4**power for power in range(1, 7))
@@ -35,6 +34,8 @@ _BREEDINGS = {  # Each with the rounds that a chart plays
 
 
 class _Point(NamedTuple):
+    """A chart that a method has found, after so many rounds."""
+
     method: str
     step: int
     rounds: int
@@ -49,13 +50,14 @@ def race(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """The cost of each method's chart as its rounds grow, in several runs on the default game."""
+    """Find what each method's chart loses as its rounds grow, in runs on the default game."""
     runs = whole_number("runs", runs, 1, 1000)
-    generations = whole_number("generations", generations, 1, MAX_GENERATIONS)
-    runner, points = Runner(seed, jobs, progress=progress), []
+    limits = Limits(generations)
+    runner = Runner(seed, jobs, progress=progress)
+    points = []
     for run in range(runs):
         part = runner.part(f"run {run}", run / runs, (run + 1) / runs)
-        points.append([*_cell_by_cell(part), *_evolving(generations, part)])
+        points.append([*_cell_by_cell(part), *_evolving(limits, part)])
         part.report(1)
     data = {
         "method": [point.method for point in points[0]],
@@ -74,8 +76,11 @@ def _cell_by_cell(runner: Runner) -> Iterator[_Point]:
         yield _Point("Solving cell by cell", trials, table["trials"].sum(), ev)
 
 
-def _evolving(generations: int, runner: Runner) -> Iterator[_Point]:
+def _evolving(limits: Limits, runner: Runner) -> Iterator[_Point]:
     for method, (breeding, rounds) in _BREEDINGS.items():
-        history = islice(generations_of(breeding, rounds, runner.part(method)), generations)
-        for step, generation in enumerate(history, start=1):
+        search = Search(breeding, rounds, limits, runner.part(method, 0, 0))
+        search.run()
+        if search.stopped_by == INTERRUPT:
+            raise KeyboardInterrupt
+        for step, generation in enumerate(search.history, start=1):
             yield _Point(method, step, step * breeding.population * rounds, generation.ev)

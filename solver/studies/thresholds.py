@@ -23,7 +23,7 @@ from ...sim.runtime.estimates import (
     ratio_of,
     t_score,
 )
-from ...sim.studies import play_thresholds, scoring_of
+from ...sim.studies import build_scoring, play_thresholds
 from ...tables import Rules
 from ...tables.errors import number, one_of, whole_number
 from ...tables.game.card_sets import by_composition
@@ -50,17 +50,13 @@ _CARDS_PER_BATCH = 2**20
 
 
 @dataclass(frozen=True)
-class Plan:
+class Design:
     """What a study deals."""
 
     rules: Rules
     thresholds: np.ndarray
     shoes: int  # In an experiment
     looks: tuple[int, ...]  # The experiments that have been played by each look
-
-    @property
-    def fewest_cards(self) -> int:
-        return self.looks[0] * self.shoes * sum(self.rules.counts) * len(self.thresholds)
 
 
 def threshold(
@@ -76,16 +72,16 @@ def threshold(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """What standing at a fixed total wins, per shoe and per round, and which total is best.
+    """Find what standing at a fixed total wins in the classroom game, and which total is best.
 
     Args:
-        stand_at: The player hits below this total. None sweeps 11 to 20.
-        experiments: None is 1,000 for one total, and for a sweep enough to tell which is best.
-        shoes: In an experiment.
-        decks: In a shoe, which is dealt to its last card.
+        stand_at: Study this one total, below which the player hits. Default: sweep 11 to 20.
+        experiments: How many to run. Default: 1000, or for a sweep enough to tell the best.
+        shoes: Shoes in an experiment.
+        decks: Decks in a shoe, which is dealt to its last card.
         bet: Dollars a round, from 0.01 to 10,000.
-        ace_scoring: `"topor"` counts aces as the code of James Topor's 2016 article does.
-        confidence: Of each interval, and that a best which stands clear is truly the best.
+        ace_scoring: `"topor"` counts aces as the code of James Topor's article does, A,A as 22.
+        confidence: Of each interval, and of the verdict on which total is best.
         seed: A seed gives identical results for any `jobs`. None draws a new one.
         jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
         progress: Called with the share of the work that is done.
@@ -101,17 +97,19 @@ def threshold(
         >>> threshold(17, experiments=5, seed=1).experiment_mean.shape
         (5, 1)
     """
-    plan = plan_of(stand_at, experiments, shoes, decks)
-    bet, confidence = number("the bet", bet, 0.01, MAX_BET), checked_confidence(confidence)
-    runner, ledger = Runner(seed, jobs, progress=progress), _Ledger(plan, points_of(ace_scoring))
-    for look in plan.looks:
+    design = design_study(stand_at, experiments, shoes, decks)
+    bet = number("the bet", bet, 0.01, MAX_BET)
+    confidence = checked_confidence(confidence)
+    runner = Runner(seed, jobs, progress=progress)
+    ledger = _Ledger(design, points_of(ace_scoring))
+    for look in design.looks:
         ledger.play_up_to(look, runner)
-        if ledger.comparison(confidence)["separated"]:
+        if ledger.compare_thresholds(bet, confidence)["separated"]:
             break
     return THRESHOLD.build(
-        plan.rules,
-        ledger.figures(bet, confidence) | ledger.comparison(confidence, bet),
-        coords={"stand_at": plan.thresholds, "quantile": list(QUANTILES)},
+        design.rules,
+        ledger.summarize(bet, confidence) | ledger.compare_thresholds(bet, confidence),
+        coords={"stand_at": design.thresholds, "quantile": list(QUANTILES)},
         seed=runner.seed,
         confidence=confidence,
         bet=bet,
@@ -119,7 +117,8 @@ def threshold(
     )
 
 
-def plan_of(stand_at: int | None, experiments: int | None, shoes: int, decks: int) -> Plan:
+def design_study(stand_at: int | None, experiments: int | None, shoes: int, decks: int) -> Design:
+    """Check the sizes that were asked for, and choose those that were not."""
     rules = Rules.parse("classroom").replace(decks=whole_number("decks", decks, 1, MAX_DECKS))
     shoes = whole_number("shoes per experiment", shoes, 1, MAX_SHOES)
     totals = SWEPT if stand_at is None else [whole_number("the total to stand at", stand_at, 4, 21)]
@@ -130,21 +129,22 @@ def plan_of(stand_at: int | None, experiments: int | None, shoes: int, decks: in
     else:
         first = math.ceil(_CARDS_AT_FIRST_LOOK / (shoes * sum(rules.counts)))
         looks = sorted({min(first * 2**look, MAX_EXPERIMENTS) for look in range(_LOOKS)})
-    return Plan(rules, np.array(totals), shoes, tuple(looks))
+    return Design(rules, np.array(totals), shoes, tuple(looks))
 
 
 def points_of(ace_scoring: AceScoring) -> np.ndarray:
-    """[hand]: what each hand of `by_composition` counts."""
+    """Return what each hand of `by_composition` counts."""
     one_of("ace scoring", ace_scoring, ("correct", "topor"))
-    space = by_composition()
+    hands = by_composition()
     if ace_scoring == "correct":
-        return space.points
-    return np.array([_topor_points(cards) for cards in space.cards])
+        return hands.points
+    return np.array([_topor_points(cards) for cards in hands.cards])
 
 
 def _topor_points(cards: Cards) -> int:
-    """So A,A is 22; A,2,3 is 6; and A,A,A,9 is 22."""
-    aces, hard = cards.count(ACE), sum(PIPS[card] for card in cards)
+    """Count a hand as the article's code does: A,A is 22, A,2,3 is 6, and A,A,A,9 is 22."""
+    aces = cards.count(ACE)
+    hard = sum(PIPS[card] for card in cards)
     others = hard - aces
     if len(cards) == 2:
         return hard + 10 * aces
@@ -153,36 +153,42 @@ def _topor_points(cards: Cards) -> int:
 
 
 class _Ledger:
-    """The shoes played so far, in bets. A sample is 1, then a shoe's winnings, then its rounds."""
+    """The shoes played so far, in bets.
 
-    def __init__(self, plan: Plan, points: np.ndarray) -> None:
-        self.plan, self.scoring = plan, scoring_of(plan.rules, points)
-        totals = len(plan.thresholds)
-        self.winnings = 1 + np.arange(totals)  # [threshold]: the number of its item in a sample
-        self.rounds = self.winnings + totals
-        self.moments = np.zeros((1 + 2 * totals, 1 + 2 * totals))
-        self.totals = np.zeros((plan.looks[-1], len(plan.thresholds)), np.int64)  # By experiment
-        self.first_experiment = np.zeros((plan.shoes, len(plan.thresholds)), np.int64)
+    A shoe is one sample, whose items are 1, each threshold's winnings, and each one's rounds.
+    """
+
+    def __init__(self, design: Design, points: np.ndarray) -> None:
+        self.design = design
+        self.scoring = build_scoring(design.rules, points)
+        thresholds = len(design.thresholds)
+        self.winnings_items = 1 + np.arange(thresholds)
+        self.rounds_items = self.winnings_items + thresholds
+        self.moments = np.zeros((1 + 2 * thresholds, 1 + 2 * thresholds))
+        self.by_experiment = np.zeros((design.looks[-1], thresholds), np.int64)
+        self.first_experiment = np.zeros((design.shoes, thresholds), np.int64)
 
     @property
     def shoes(self) -> int:
         return int(self.moments[0, 0])
 
     def play_up_to(self, experiments: int, runner: Runner) -> None:
-        plan, stop = self.plan, experiments * self.plan.shoes
-        starts = range(self.shoes, stop, _CARDS_PER_BATCH // sum(plan.rules.counts))
-        game = plan.rules, self.scoring, plan.thresholds
+        design = self.design
+        stop = experiments * design.shoes
+        shoes_per_batch = _CARDS_PER_BATCH // sum(design.rules.counts)
+        starts = range(self.shoes, stop, shoes_per_batch)
+        play = partial(play_thresholds, design.rules, self.scoring, design.thresholds)
         batches = (
-            partial(play_thresholds, *game, min(starts.step, stop - start), runner.key(start))
-            for start in starts
+            partial(play, min(shoes_per_batch, stop - start), runner.key(start)) for start in starts
         )
         for winnings, rounds in runner.run(batches, count=len(starts)):
             self._add(winnings, rounds)
 
-    def figures(self, bet: float, confidence: float) -> dict[str, Any]:
-        per_shoe = ratio_of(self.moments, self.winnings)
-        per_round = ratio_of(self.moments, self.winnings, self.rounds)
-        means = bet * self.totals[: self.shoes // self.plan.shoes] / self.plan.shoes
+    def summarize(self, bet: float, confidence: float) -> dict[str, Any]:
+        """Return each threshold's winnings in dollars, with their intervals and their spread."""
+        per_shoe = ratio_of(self.moments, self.winnings_items)
+        per_round = ratio_of(self.moments, self.winnings_items, self.rounds_items)
+        means = bet * self.by_experiment[: self.shoes // self.design.shoes] / self.design.shoes
         t = t_score(1 - confidence, self.shoes)
         return {
             "per_shoe": bet * per_shoe.mean,
@@ -195,21 +201,23 @@ class _Ledger:
             "quartiles": np.quantile(means, QUANTILES, axis=0),
         }
 
-    def comparison(self, confidence: float, bet: float = 1) -> dict[str, Any]:
-        best = self.moments[0, self.winnings].argmax()
-        shortfall = mean_lead(self.moments, self.winnings[best], self.winnings)
-        comparisons = max(1, math.comb(len(self.winnings), 2)) * len(self.plan.looks)
+    def compare_thresholds(self, bet: float, confidence: float) -> dict[str, Any]:
+        """Find the best threshold, how far each other trails it, and whether all clearly do."""
+        items = self.winnings_items
+        best = self.moments[0, items].argmax()
+        shortfall = mean_lead(self.moments, items[best], items)
+        comparisons = max(1, math.comb(len(items), 2)) * len(self.design.looks)
         margin = t_score((1 - confidence) / comparisons, self.shoes) * shortfall.stderr
-        clear = np.delete(shortfall.mean > margin, best)
+        trails = np.delete(shortfall.mean > margin, best)
         return {
-            "best": self.plan.thresholds[best],
+            "best": self.design.thresholds[best],
             "shortfall": bet * shortfall.mean,
             "shortfall_margin": bet * margin,
-            "separated": clear.size > 0 and clear.all(),
+            "separated": trails.size > 0 and trails.all(),
         }
 
     def _add(self, winnings: np.ndarray, rounds: np.ndarray) -> None:
-        experiment, place = np.divmod(self.shoes + np.arange(len(winnings)), self.plan.shoes)
-        np.add.at(self.totals, experiment, winnings)
+        experiment, place = np.divmod(self.shoes + np.arange(len(winnings)), self.design.shoes)
+        np.add.at(self.by_experiment, experiment, winnings)
         self.first_experiment[place[experiment == 0]] = winnings[experiment == 0]
         self.moments += moments_of(*winnings.T, *rounds.T)
