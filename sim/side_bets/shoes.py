@@ -3,6 +3,7 @@
 Every round has a shuffle of its own, so rounds are independent.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from ..runtime.streams import Key, generator, integers_below, stream_of
 
 
 def pack_of_real_cards(shoe: np.ndarray, *, replaced: bool = False) -> Pack:
+    """Make a pack from a shoe, [real card]."""
     cards = np.repeat(np.array(CARD_PILES, np.uint32), shoe)
     return Pack(cards, ENDLESS if replaced else len(cards), replaced)
 
@@ -35,7 +37,7 @@ def pack_of_real_cards(shoe: np.ndarray, *, replaced: bool = False) -> Pack:
 def deal_outcomes(
     pack: Pack, player: Growth, dealer: Growth, outcomes: np.ndarray, rounds: int, key: Key
 ) -> tuple[np.ndarray]:
-    """[outcome]: how often it was dealt, as far as the last in `outcomes` [deal]."""
+    """Deal the rounds, and count each outcome up to the highest in `outcomes` [deal]."""
     tally = zeros_apart(outcomes.max() + 1, np.int64)
     stream = stream_of(generator(key))
     _deal_outcomes(pack, unshuffled(pack), player, dealer, outcomes, stream, rounds, tally)
@@ -54,20 +56,21 @@ def _deal_outcomes(
     tally: np.ndarray,
 ) -> None:
     for _ in range(rounds):
-        own, dealt = _deal_part(pack, cards, player, 0, stream)
-        other, dealt = _deal_part(pack, cards, dealer, dealt, stream)
-        tally[outcomes[own * dealer.whole + other]] += 1
+        players_hand, dealt = _deal_part(pack, cards, player, 0, stream)
+        dealers_hand, dealt = _deal_part(pack, cards, dealer, dealt, stream)
+        tally[outcomes[players_hand * dealer.whole + dealers_hand]] += 1
 
 
 @inline
 def _deal_part(
     pack: Pack, cards: np.ndarray, part: Growth, dealt: int, stream: np.ndarray
 ) -> tuple[int, int]:
-    """Its hand, and how many cards are out after it."""
-    hand, ready = part.start, dealt
+    """Deal one part after `dealt` cards. Return its hand, and how many cards are then out."""
+    hand = part.start
+    shuffled = dealt
     while hand >= part.whole:
-        if dealt == ready:
-            ready = shuffle(pack, cards, ready, ready + 1, stream)
+        if dealt == shuffled:
+            shuffled = shuffle(pack, cards, dealt, dealt + 1, stream)
         hand = part.grow[hand - part.whole, card_at(cards, dealt)]
         dealt += 1
     return hand, dealt
@@ -87,9 +90,10 @@ class Terms(NamedTuple):
 
 
 def terms_of(deals: Deals, pays: np.ndarray) -> Terms:
-    """What a deal gives back is split into the player's share, the dealer's, and a remainder.
+    """Write a bet's EV in few terms.
 
-    A share needs only its own part's cards, and for most deals the remainder is zero.
+    What a deal gives back is split into the player's share, the dealer's, and a remainder. A share
+    needs only its own part's cards, and for most deals the remainder is zero.
     """
     player, dealer = deals.parts
     back = (pays + 1)[deals.outcomes].reshape(len(player.hands), -1)
@@ -97,20 +101,22 @@ def terms_of(deals: Deals, pays: np.ndarray) -> Terms:
     dealers = np.median(back - players[:, None], axis=0)
     remainders = back - players[:, None] - dealers
     shares = (player, players), (dealer, dealers), (deals, remainders.ravel())
-    rows, weights = [], []
+    rows = []
+    weights = []
     for cards, share in shares:
         kept = np.flatnonzero(share)
         padding = (0, 0), (0, len(deals.draws) - len(cards.draws))
         draws = np.pad(np.sort(cards.draws.T[kept]), padding, constant_values=NO_PILE * MOST_CARDS)
         rows.append(np.column_stack([cards.sizes[kept], draws]))
         weights.append(cards.orderings[kept] * share[kept])
-    return _merged(np.concatenate(rows), np.concatenate(weights))
+    return _merge_terms(np.concatenate(rows), np.concatenate(weights))
 
 
-def _merged(rows: np.ndarray, weights: np.ndarray) -> Terms:
-    """Each row is a number of cards, and then their draws."""
+def _merge_terms(rows: np.ndarray, weights: np.ndarray) -> Terms:
+    """Add up the weights of equal rows. A row is a number of cards, and then their draws."""
     merged, term_of = np.unique(rows, axis=0, return_inverse=True)
-    sizes, draws = merged[:, 0], merged[:, 1:]
+    sizes = merged[:, 0]
+    draws = merged[:, 1:]
     used, factors = np.unique(draws, return_inverse=True)
     return Terms(
         piles=used // MOST_CARDS,
@@ -122,7 +128,7 @@ def _merged(rows: np.ndarray, weights: np.ndarray) -> Terms:
 
 
 def evs_after(terms: Terms, shoe: np.ndarray, cards: np.ndarray) -> np.ndarray:
-    """The EV with each of these real cards, alone, out of the shoe."""
+    """Find the EV with each of these real cards, alone, out of the shoe."""
     piles = _full_piles(shoe, len(cards))
     block, lane = divmod(np.arange(len(cards)), LANES)
     piles[block, :, lane] -= INSIDE[cards]
@@ -133,8 +139,13 @@ def evs_after(terms: Terms, shoe: np.ndarray, cards: np.ndarray) -> np.ndarray:
 def deal_down(
     terms: Terms, shoe: np.ndarray, tags: np.ndarray, cut: int, rounds: int, key: Key
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """[round], at any depth short of the cut: the EV, the cards unseen, and their tags' sum."""
-    source, pack, piles = generator(key), pack_of_real_cards(shoe), _full_piles(shoe, rounds)
+    """Deal a shoe down to a random depth short of the cut, once for each round.
+
+    Returns each round's EV, how many cards are unseen, and the sum of their tags.
+    """
+    source = generator(key)
+    pack = pack_of_real_cards(shoe)
+    piles = _full_piles(shoe, rounds)
     depths = integers_below(source, cut, rounds)
     rank_piles = RANK_PILES.start + RANK_OF
     _deal_down(pack, unshuffled(pack), rank_piles, depths, stream_of(source), piles)
@@ -143,10 +154,11 @@ def deal_down(
 
 
 def _full_piles(shoe: np.ndarray, shoes: int) -> np.ndarray:
-    """[block, pile, lane], with a lane for each shoe. `NO_PILE` has the size of the whole."""
+    """Lay out full shoes as [block, pile, lane], one to a lane. `NO_PILE` counts all the cards."""
     full = (shoe @ INSIDE[CARD_PILES]).astype(float)
     full[NO_PILE] = shoe.sum()
-    return apart(np.broadcast_to(full[:, None], (-(-shoes // LANES), len(full), LANES)))
+    blocks = math.ceil(shoes / LANES)
+    return apart(np.broadcast_to(full[:, None], (blocks, len(full), LANES)))
 
 
 def _evs_in(terms: Terms, piles: np.ndarray) -> np.ndarray:
@@ -182,7 +194,7 @@ def _deal_down(
 def _find_returns(
     terms: Terms, piles: np.ndarray, factors: np.ndarray, returns: np.ndarray
 ) -> None:
-    """By Horner's rule, from the longest terms down. Overwrites `factors`."""
+    """Fill `returns` by Horner's rule, from the longest terms down. Overwrites `factors`."""
     for block in range(len(piles)):
         for factor in range(len(terms.piles)):
             pile = row(piles[block], terms.piles[factor])

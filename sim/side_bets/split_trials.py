@@ -36,7 +36,7 @@ class _Deals(NamedTuple):
 
 
 def split_chances(rules: Rules, policy: Policy) -> np.ndarray:
-    """[upcard, pair, hole card]: the chance off the top that a round starts so, and is split."""
+    """Find the chance that a round starts with each [upcard, pair, hole card], and is split."""
     actions = policy.actions[:, policy.moves(rules).two_cards.diagonal()]
     splits = (actions[sights_of(rules).of_start] == Action.SPLIT).swapaxes(1, 2)
     stopped = natural_pairs(rules) & [[peeks(rules, upcard)] for upcard in RANKS]
@@ -45,7 +45,7 @@ def split_chances(rules: Rules, policy: Policy) -> np.ndarray:
 
 @dataclass(frozen=True)
 class SplitBatch:
-    """Calling it plays so many trials. The policy must split some hand that can be dealt."""
+    """Trials, which calling it plays. The policy must split some hand that can be dealt."""
 
     rules: Rules
     policy: Policy
@@ -53,7 +53,8 @@ class SplitBatch:
     key: Key
 
     def __call__(self) -> Counts:
-        source, pack = generator(self.key), pack_of(self.rules)
+        source = generator(self.key)
+        pack = pack_of(self.rules)
         deals = self._deals(offset=uniforms(source, 1).item())
         machine = build_machine(self.rules, self.policy)._replace(hole_card=True)
         outcomes = blank_outcomes(machine, self.trials)
@@ -61,10 +62,11 @@ class SplitBatch:
         return counts_of(machine, outcomes)
 
     def _deals(self, offset: float) -> _Deals:
+        """Share the trials among the deals by systematic sampling, from an offset below 1."""
         chances = split_chances(self.rules, self.policy)
-        upcard, pair, hole = places = np.array(np.nonzero(chances))
-        bars = np.cumsum(chances[*places])
-        ends = np.floor(self.trials * bars / bars[-1] + offset).clip(max=self.trials)
+        upcard, pair, hole = np.array(np.nonzero(chances))
+        cumulative = np.cumsum(chances[upcard, pair, hole])
+        ends = np.floor(self.trials * cumulative / cumulative[-1] + offset).clip(max=self.trials)
         one = np.identity(len(RANKS), np.int64)
         out = one[upcard] + 2 * one[pair] + one[hole]
         return _Deals(upcard, pair, hole, out, np.diff(ends, prepend=0).astype(np.int64))
@@ -82,7 +84,9 @@ def _play_splits(
     """Add to `outcomes`. Overwrites `cards` and `stream`."""
     for deal in range(len(deals.trials)):
         pack = set_aside(whole, deals.out[deal], cards)
-        pair, upcard, hole = deals.pair[deal], deals.upcard[deal], deals.hole[deal]
+        pair = deals.pair[deal]
+        upcard = deals.upcard[deal]
+        hole = deals.hole[deal]
         for _ in range(deals.trials[deal]):
             ready = shuffle(pack, cards, 0, DEPTH_FOR_SPLITS, stream)
             while True:

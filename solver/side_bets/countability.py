@@ -25,84 +25,47 @@ from ...tables.side_bets.kinds import SIDE_COUNT
 from ...tables.side_bets.parts import FIRST_OF_RANK, RANK_OF, card_names, shoe_without
 from .exact import Wager
 
-# Whole-number tags that follow a bet's effects of removal.
-
-# How much correlation may be given up for tags that are balanced, and then for smaller ones
-_FOR_BALANCE, _FOR_SIZE = 0.1, 0.02
-
-
-def suggested_tags(effects: np.ndarray, shoe: np.ndarray) -> np.ndarray:
-    """[real card]: the smallest that follow the effects well, and sum to zero over the shoe."""
-    if not effects.any():
-        return np.zeros(len(effects))
-    tags = _candidates(effects, shoe)
-    fits = np.nan_to_num(correlation(tags, effects, shoe)).round(12)
-    imbalances = np.where(fits >= fits.max() - _FOR_BALANCE, abs(tags @ shoe), np.inf)
-    fits[imbalances > imbalances.min()] = -1
-    sizes = np.where(fits >= fits.max() - _FOR_SIZE, abs(tags).max(axis=1), np.inf)
-    return tags[np.lexsort((-fits, sizes))[0]]
-
-
-def _candidates(effects: np.ndarray, shoe: np.ndarray) -> np.ndarray:
-    """[candidate, real card]: the effects scaled, shifted and rounded.
-
-    Each also comes with any one group of equal effects moved as far as best balances it.
-    """
-    scales = np.arange(0.5, MAX_TAG, 0.05)[:, None, None]
-    shifts = np.linspace(-0.4, 0.4, 9)[:, None]
-    rounded = np.rint(scales * effects / abs(effects).max() + shifts) * (shoe > 0)
-    plain = np.unique(rounded.reshape(-1, len(effects)).astype(int), axis=0)
-    groups = (np.unique(effects[shoe > 0])[:, None] == effects) & (shoe > 0)
-    moved = [plain - np.outer(np.rint(plain @ shoe / (group @ shoe)), group) for group in groups]
-    return np.concatenate([plain, *moved]).clip(-MAX_TAG, MAX_TAG) + 0.0  # That leaves no -0.
-
-
-def correlation(tags: np.ndarray, effects: np.ndarray, shoe: np.ndarray) -> np.ndarray:
-    """[...], of tags [..., real card], over the shoe's cards. It is NaN if either is constant."""
-
-    def mean(values: np.ndarray) -> np.ndarray:
-        return (values * shoe).sum(axis=-1, keepdims=True) / shoe.sum()
-
-    x, y = tags - mean(tags), effects - mean(effects)
-    with np.errstate(invalid="ignore"):
-        return (mean(x * y) / np.sqrt(mean(x * x) * mean(y * y)))[..., 0]
-
-
-# Can a side bet be counted? Its effects of removal, and what two counters win.
-
 PRECISION = 0.025  # Of the perfect counter's win, as a share of it, that a default run aims for
-FIRST_ROUNDS, MOST_ROUNDS = 2**18, 2**22
+FIRST_ROUNDS = 2**18
+MOST_ROUNDS = 2**22
 
 _BATCH = 2**14
 _ROUNDING = 1e-12  # An EV or an effect that is no larger is zero.
-_BETS, _WINS = 1, 2  # Items of a round, in its moments
+_BETS, _WINS = 1, 2  # A round is a sample of three items: 1, its bet and its win.
 
 
 class Count(NamedTuple):
+    """How the tagged counter keeps the count."""
+
     tags: np.ndarray  # [real card]
     is_true: bool
     end: float  # The running count once every card is seen
     limit: int  # No count lies further from zero.
 
     def at(self, unseen: np.ndarray, tags_left: np.ndarray) -> np.ndarray:
+        """Return the floored count, given how many cards are unseen and the sum of their tags."""
         running = self.end - tags_left
         return np.floor(running * len(PACK) / unseen if self.is_true else running).astype(int)
 
 
-def counted(
+def count_side_bet(
     wager: Wager, tags: np.ndarray | None, penetration: float, rounds: int | None, runner: Runner
 ) -> xr.Dataset:
+    """Find the effects of removal and what each counter wins. With no `tags`, suggest some."""
     refuse_infinite(wager.rules)
-    shoe, cut = wager.shoe, _cut(wager, penetration)
+    shoe = wager.shoe
+    cut = _cards_to_cut(wager, penetration)
     terms = terms_of(wager.deals, wager.table.pays)
-    effects = _effects(wager, terms)
-    known = np.nan_to_num(effects)
+    effects = _effects_of_removal(wager, terms)
+    effects_or_zero = np.nan_to_num(effects)
     if tags is None:
-        tags = suggested_tags(known, shoe_without(wager.rules))
-        tags = tags if wager.rules.shoe is None else tags[FIRST_OF_RANK][RANK_OF]
+        tags = _suggest_tags(effects_or_zero, shoe_without(wager.rules))
+        if wager.rules.shoe is not None:  # One card stands for each rank.
+            tags = tags[FIRST_OF_RANK][RANK_OF]
     count = _count_of(wager, tags)
     tally = _tally(partial(_tally_batch, terms, shoe, count, cut), rounds, runner)
-    by_count, counts = tally.sum(axis=-1), np.arange(-count.limit, count.limit + 1)
+    by_count = tally.sum(axis=-1)  # [power, count]
+    counts = np.arange(-count.limit, count.limit + 1)
     is_met = by_count[0] > 0
     trigger = _best_trigger(counts[is_met], by_count[1, is_met])
     names = card_names(wager.rules, in_letters=True)
@@ -110,23 +73,25 @@ def counted(
     figures = {
         "effect": effects[cards],
         "tag": tags[cards],
-        "correlation": correlation(tags, known, shoe),
+        "correlation": _correlation(tags, effects_or_zero, shoe),
         "is_true_count": count.is_true,
         "start": count.end - tags @ shoe,
         "trigger": trigger,
-        **_by_count(*by_count[:, is_met]),
-        **_perfect(tally),
-        **_counter("tagged", tally, by_count[:, counts >= trigger].sum(axis=1)),
+        **_summarize_counts(*by_count[:, is_met]),
+        **_summarize_perfect(tally),
+        **_summarize_counter("tagged", tally, by_count[:, counts >= trigger].sum(axis=1)),
     }
     labels = {"card": list(names.values()), "count": counts[is_met]}
     settings = {"seed": runner.seed, "rounds": int(by_count[0].sum()), "penetration": penetration}
     return wager.dataset(SIDE_COUNT, figures, labels, **settings)
 
 
-def _cut(wager: Wager, penetration: float) -> int:
-    """How many cards are ahead of the cut card. The last round must have all that it may need."""
-    cards, longest = wager.shoe.sum(), wager.deals.sizes[wager.chances > 0].max()
-    cut, deepest = max(1, round(penetration * cards)), cards - longest + 1
+def _cards_to_cut(wager: Wager, penetration: float) -> int:
+    """Count the cards ahead of the cut card. The last round must have all that it may need."""
+    cards = wager.shoe.sum()
+    longest = wager.deals.sizes[wager.chances > 0].max()
+    cut = max(1, round(penetration * cards))
+    deepest = cards - longest + 1
     if deepest < 2:
         raise InputError(f"{cards} cards are too few to count {wager.table.bet}: take fewer out")
     if cut > deepest:
@@ -137,18 +102,20 @@ def _cut(wager: Wager, penetration: float) -> int:
     return cut
 
 
-def _effects(wager: Wager, terms: Terms) -> np.ndarray:
-    """[real card], and NaN for one that the shoe lacks. Cards that are alike get the same bits."""
-    held, ev = np.flatnonzero(wager.shoe), wager.table.ev
-    found = np.append(0.0, evs_after(terms, wager.shoe, held) - ev)
-    first_alike = (abs(found[:, None] - found) <= _ROUNDING * (2 + ev)).argmax(axis=1)
+def _effects_of_removal(wager: Wager, terms: Terms) -> np.ndarray:
+    """Find what taking out each real card adds to the EV. It is NaN for one that the shoe lacks."""
+    held = np.flatnonzero(wager.shoe)
+    ev = wager.table.ev
+    # Effects that differ only by rounding are made the same, or made zero.
+    changes = np.append(0.0, evs_after(terms, wager.shoe, held) - ev)
+    first_alike = (abs(changes[:, None] - changes) <= _ROUNDING * (2 + ev)).argmax(axis=1)
     effects = np.full(len(PACK), np.nan)
-    effects[held] = found[first_alike][1:]
+    effects[held] = changes[first_alike][1:]
     return effects
 
 
 def _count_of(wager: Wager, tags: np.ndarray) -> Count:
-    """It starts as the main game's would, and any cards that were taken out have been seen."""
+    """Set the count up as the main game's would be. Cards that were taken out have been seen."""
     if wager.rules.shoe is not None and (tags != tags[FIRST_OF_RANK][RANK_OF]).any():
         raise InputError("a shoe of ranks has no faces or suits to count: give ten tags")
     full = shoe_without(wager.rules)
@@ -162,7 +129,7 @@ def _count_of(wager: Wager, tags: np.ndarray) -> Count:
 def _tally_batch(
     terms: Terms, shoe: np.ndarray, count: Count, cut: int, rounds: int, key: Key
 ) -> tuple[np.ndarray]:
-    """[power, count, whether the EV is positive]: the sums of EV to the powers 0, 1 and 2."""
+    """Sum the rounds' EVs to the powers 0, 1 and 2, as [power, count, whether it is positive]."""
     evs, unseen, tags_left = deal_down(terms, shoe, count.tags, cut, rounds, key)
     evs[abs(evs) <= _ROUNDING] = 0
     places = 2 * (count.at(unseen, tags_left) + count.limit) + (evs > 0)
@@ -171,7 +138,7 @@ def _tally_batch(
 
 
 def _tally(batch: partial[tuple[np.ndarray]], rounds: int | None, runner: Runner) -> np.ndarray:
-    """Of so many rounds, or else of as many as the first show that the precision needs."""
+    """Tally so many rounds, or else as many as a first sample shows that the precision needs."""
 
     def run(start: int, stop: int, runner: Runner) -> np.ndarray:
         starts = range(start, stop, _BATCH)
@@ -181,12 +148,10 @@ def _tally(batch: partial[tuple[np.ndarray]], rounds: int | None, runner: Runner
     if rounds is not None:
         return run(0, rounds, runner)
     first = run(0, FIRST_ROUNDS, runner.span(0, 0.25))
-    figures = _perfect(first)
-    win, reach = (
-        figures["perfect_win_per_100"],
-        z_score(1 - CONFIDENCE) * figures["perfect_win_stderr"],
-    )
-    needed = FIRST_ROUNDS * (reach / (PRECISION * win)) ** 2 if win else MOST_ROUNDS
+    figures = _summarize_perfect(first)
+    win = figures["perfect_win_per_100"]
+    half_width = z_score(1 - CONFIDENCE) * figures["perfect_win_stderr"]
+    needed = FIRST_ROUNDS * (half_width / (PRECISION * win)) ** 2 if win else MOST_ROUNDS
     if needed <= FIRST_ROUNDS:
         runner.report(1)
         return first
@@ -195,25 +160,30 @@ def _tally(batch: partial[tuple[np.ndarray]], rounds: int | None, runner: Runner
 
 
 def _best_trigger(counts: np.ndarray, wins: np.ndarray) -> float:
+    """Return the count from which betting wins most, or NaN if it never wins."""
     from_here_up = wins[::-1].cumsum()[::-1]
     return counts[from_here_up.argmax()] if from_here_up.max() > 0 else math.nan
 
 
-def _by_count(rounds: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> dict[str, np.ndarray]:
+def _summarize_counts(
+    rounds: np.ndarray, sums: np.ndarray, squares: np.ndarray
+) -> dict[str, np.ndarray]:
     edge = sums / rounds
     variance = (squares / rounds - edge**2).clip(min=0) * bessel_factor(rounds)
     return {"frequency": rounds / rounds.sum(), "edge": edge, "stderr": np.sqrt(variance / rounds)}
 
 
-def _perfect(tally: np.ndarray) -> dict[str, float]:
-    return _counter("perfect", tally, tally[..., 1].sum(axis=1))
+def _summarize_perfect(tally: np.ndarray) -> dict[str, float]:
+    return _summarize_counter("perfect", tally, tally[..., 1].sum(axis=1))
 
 
-def _counter(name: str, tally: np.ndarray, sums: np.ndarray) -> dict[str, float]:
-    """Its figures, from the `sums` [power] of the rounds in which it bets."""
-    rounds, (bets, wins, squares) = tally[0].sum(), sums
+def _summarize_counter(name: str, tally: np.ndarray, sums: np.ndarray) -> dict[str, float]:
+    """Work out a counter's figures, from the `sums` [power] of the rounds in which it bets."""
+    rounds = tally[0].sum()
+    bets, wins, squares = sums
     moments = np.array([[rounds, bets, wins], [bets, bets, wins], [wins, wins, squares]])
-    frequency, win = ratio_of(moments, _BETS), ratio_of(moments, _WINS)
+    frequency = ratio_of(moments, _BETS)
+    win = ratio_of(moments, _WINS)
     edge = ratio_of(moments, _WINS, _BETS)
     figures = {
         "frequency": frequency.mean,
@@ -224,3 +194,48 @@ def _counter(name: str, tally: np.ndarray, sums: np.ndarray) -> dict[str, float]
         "win_stderr": 100 * win.stderr,
     }
     return {f"{name}_{figure}": float(value) for figure, value in figures.items()}
+
+
+# Whole-number tags that follow a bet's effects of removal.
+
+# How much correlation may be given up for tags that are balanced, and then for smaller ones
+_FOR_BALANCE = 0.1
+_FOR_SIZE = 0.02
+
+
+def _suggest_tags(effects: np.ndarray, shoe: np.ndarray) -> np.ndarray:
+    """Find the smallest tags that follow the effects well, and sum to zero over the shoe."""
+    if not effects.any():
+        return np.zeros(len(effects))
+    tags = _candidates(effects, shoe)
+    fits = np.nan_to_num(_correlation(tags, effects, shoe)).round(12)
+    imbalances = np.where(fits >= fits.max() - _FOR_BALANCE, abs(tags @ shoe), np.inf)
+    fits[imbalances > imbalances.min()] = -1
+    sizes = np.where(fits >= fits.max() - _FOR_SIZE, abs(tags).max(axis=1), np.inf)
+    return tags[np.lexsort((-fits, sizes))[0]]
+
+
+def _candidates(effects: np.ndarray, shoe: np.ndarray) -> np.ndarray:
+    """Scale, shift and round the effects into sets of tags, [candidate, real card].
+
+    Each also comes with any one group of equal effects moved as far as best balances it.
+    """
+    scales = np.arange(0.5, MAX_TAG, 0.05)[:, None, None]
+    shifts = np.linspace(-0.4, 0.4, 9)[:, None]
+    rounded = np.rint(scales * effects / abs(effects).max() + shifts) * (shoe > 0)
+    plain = np.unique(rounded.reshape(-1, len(effects)).astype(int), axis=0)
+    groups = (np.unique(effects[shoe > 0])[:, None] == effects) & (shoe > 0)
+    moved = [plain - np.outer(np.rint(plain @ shoe / (group @ shoe)), group) for group in groups]
+    return np.concatenate([plain, *moved]).clip(-MAX_TAG, MAX_TAG) + 0.0  # That leaves no -0.
+
+
+def _correlation(tags: np.ndarray, effects: np.ndarray, shoe: np.ndarray) -> np.ndarray:
+    """Correlate tags [..., real card] with effects over the shoe. NaN if either is constant."""
+
+    def mean(values: np.ndarray) -> np.ndarray:
+        return (values * shoe).sum(axis=-1, keepdims=True) / shoe.sum()
+
+    x = tags - mean(tags)
+    y = effects - mean(effects)
+    with np.errstate(invalid="ignore"):
+        return (mean(x * y) / np.sqrt(mean(x * x) * mean(y * y)))[..., 0]

@@ -37,6 +37,8 @@ ROUNDING = 1e-14  # A smaller chance is what is left of a difference of equal on
 
 @dataclass(frozen=True, eq=False)
 class Distribution:
+    """A round's net results: exact without splits, and from trials with them."""
+
     payoffs: np.ndarray  # Rising
     unsplit: np.ndarray  # [payoff]: its chance with no split
     split: float  # The chance of a split
@@ -47,7 +49,7 @@ class Distribution:
 
     @property
     def chances(self) -> Estimate:
-        """[payoff]"""
+        """The chance of each payoff."""
         return self.mean_of(np.identity(len(self.payoffs)))
 
     @property
@@ -56,33 +58,36 @@ class Distribution:
 
     @property
     def tried_ev(self) -> Estimate:
-        """m, as the trials gave it."""
+        """The mean result m of a split, as the trials gave it."""
         mean = self.tried @ self.payoffs
         return Estimate(mean, self._stderr(self.payoffs - mean))
 
     def mean_of(self, figures: np.ndarray) -> Estimate:
-        """Of `figures[..., payoff]`, over all rounds."""
-        strays = self.payoffs - self.tried_ev.mean
-        slopes = self._slopes(strays)
+        """Estimate the mean of `figures[..., payoff]` over all rounds."""
+        deviations = self.payoffs - self.tried_ev.mean
+        slopes = self._slopes(deviations)
         tilted = self.tried + slopes * (self.split_ev - self.tried_ev.mean)
-        fitted = (figures @ self.tried)[..., None] + (figures @ slopes)[..., None] * strays
+        fitted = (figures @ self.tried)[..., None] + (figures @ slopes)[..., None] * deviations
         mean = figures @ (self.unsplit + self.split * tilted)
-        unmet = np.abs(figures * self.of_splits).max(axis=-1) / max(1, self.trials)
-        return Estimate(mean, self.split * np.hypot(self._stderr(figures - fitted), unmet))
+        one_more_trial = np.abs(figures * self.of_splits).max(axis=-1) / max(1, self.trials)
+        return Estimate(mean, self.split * np.hypot(self._stderr(figures - fitted), one_more_trial))
 
-    def _slopes(self, strays: np.ndarray) -> np.ndarray:
-        """[payoff]: q (x - m) / v. Zeros, if the trials vary too little to be tilted to μ."""
-        spread, miss = self.tried @ strays**2, self.split_ev - self.tried_ev.mean
-        if spread > 0 and (spread + miss * strays[self.tried > 0] > 0).all():
-            return self.tried * strays / spread
-        return np.zeros(len(strays))
+    def _slopes(self, deviations: np.ndarray) -> np.ndarray:
+        """Return q (x - m) / v by payoff, or zeros if the trials vary too little to be tilted."""
+        variance = self.tried @ deviations**2
+        shift = self.split_ev - self.tried_ev.mean
+        if variance > 0 and (variance + shift * deviations[self.tried > 0] > 0).all():
+            return self.tried * deviations / variance
+        return np.zeros(len(deviations))
 
     def _stderr(self, residuals: np.ndarray) -> np.ndarray:
         return np.sqrt(residuals**2 @ self.tried / max(1, self.trials))
 
 
 def distribution_of(odds: Odds, analysis: Analysis, trials: int, runner: Runner) -> Distribution:
-    unsplit, tried = unsplit_chances(odds, analysis.actions), {}
+    """Find the chance of each net result, with so many `trials` of the rounds that split."""
+    unsplit = _unsplit_chances(odds, analysis.actions)
+    tried = {}
     split = float(split_chances(odds.rules, analysis.policy).sum())
     if split:
         work = partial(SplitBatch, odds.rules, analysis.policy)
@@ -101,9 +106,10 @@ def distribution_of(odds: Odds, analysis: Analysis, trials: int, runner: Runner)
     )
 
 
-def unsplit_chances(odds: Odds, actions: np.ndarray) -> dict[float, float]:
-    """The chance that a round is not split, and has each result."""
-    payoffs, suited = odds.game.payoffs, suited_payoffs(odds)
+def _unsplit_chances(odds: Odds, actions: np.ndarray) -> dict[float, float]:
+    """Find the chance that a round is not split, and has each result."""
+    payoffs = odds.game.payoffs
+    suited = _is_suited(odds)
     chances: dict[float, float] = defaultdict(float)
     for payoff, is_suited in sorted(set(zip(payoffs.flat, suited.flat, strict=True))):
         chance = _chance_unsplit(odds, actions, (payoffs == payoff) & (suited == is_suited))
@@ -112,45 +118,47 @@ def unsplit_chances(odds: Odds, actions: np.ndarray) -> dict[float, float]:
     return {result: chance for result, chance in chances.items() if chance > ROUNDING}
 
 
-def suited_payoffs(odds: Odds) -> np.ndarray:
-    """[ending, dealer's ending]: whether the payoff is a mean over suits."""
+def _is_suited(odds: Odds) -> np.ndarray:
+    """Tell whether each payoff, [ending, dealer's ending], is a mean over suits."""
     is_natural = np.array([[ending.fate == Fate.NATURAL] for ending in odds.game.endings])
     return is_mean_over_suits(odds.game.payoffs, is_natural)
 
 
 def _chance_unsplit(odds: Odds, actions: np.ndarray, happens: np.ndarray) -> float:
+    """Find the chance of an event, [ending, dealer's ending], in a round that is not split."""
     payoffs = happens.astype(float)
     values = odds.work_back(actions, payoffs=payoffs)
     values[..., Action.SPLIT] = 0
     return float(ev_by_sight(odds, actions, values, payoffs).sum())
 
 
-# The most that a split can win and lose, which is too rare for trials to meet.
-#
-# Each hand is taken at its own extreme against one ending of the dealer's. That is a bound, since a
-# small shoe may have the cards for any one of those hands and not for them all.
-
-
 def split_extremes(odds: Odds, analysis: Analysis) -> Iterator[float]:
-    """Net results, among which are the lowest and the highest of the splits that are made."""
-    payoffs = np.where(suited_payoffs(odds), float(max(SUITED_BONUSES)), odds.game.payoffs)
+    """Yield net results, among which are the most that a split can win and lose.
+
+    Those are too rare for trials to meet. Each hand is taken at its extreme against one ending of
+    the dealer's. That is a bound, since a small shoe may lack the cards for all those hands.
+    """
+    payoffs = np.where(_is_suited(odds), float(max(SUITED_BONUSES)), odds.game.payoffs)
     upcards, pairs, holes = np.nonzero(split_chances(odds.rules, analysis.policy))
     for sight, pair in set(zip(odds.sights.of_start[upcards, holes], pairs.tolist(), strict=True)):
-        dealers = odds.dealer[sight, :, EMPTY] > ROUNDING
+        dealers = odds.dealer[sight, :, EMPTY] > ROUNDING  # The endings that can happen
         dealers[ON_NATURAL] &= not odds.peeks[sight]
-        kept, added = (
+        first_hand, added_hand = (
             payoffs[_endings(odds, analysis.actions, sight, pair, start)][:, dealers]
             for start in odds.game.split_cards[:, 0, pair]
         )
         in_shoe = odds.shoes.counts[sight, pair] if odds.shoes.taken else np.inf
         for hands in (2, min(most_hands(odds.rules, pair), in_shoe)):
             for extreme in (np.min, np.max):
-                yield extreme(extreme(kept, axis=0) + (hands - 1) * extreme(added, axis=0))
+                yield extreme(extreme(first_hand, 0) + (hands - 1) * extreme(added_hand, 0))
 
 
 def _endings(odds: Odds, actions: np.ndarray, sight: int, pair: Rank, start: int) -> np.ndarray:
-    """All that a split card can come to, from the state `start`."""
-    game, taken, states, endings = odds.game, odds.shoes.taken, np.array([start]), []
+    """List the endings that a split card can come to, from the state `start`."""
+    game = odds.game
+    taken = odds.shoes.taken
+    states = np.array([start])
+    endings = []
     shoe = odds.shoes.counts[sight] - taken * np.equal(RANKS, pair)
     while len(states):
         chosen = actions[sight, states]

@@ -11,7 +11,7 @@ from ...tables import InputError, Rules
 from ...tables.game.rules import is_infinite
 from ...tables.lazy import xr
 from ...tables.results.schema import Kind
-from ...tables.side_bets.bet import LOSES, Pays, SideBet, paying, terms_in_words
+from ...tables.side_bets.bet import LOSES, Pays, SideBet, terms_in_words, with_pays
 from ...tables.side_bets.deals import Deals, deals_of
 from ...tables.side_bets.kinds import SIDE
 from ...tables.side_bets.named import checked_bet
@@ -20,6 +20,8 @@ from ...tables.side_bets.reports import ParTable
 
 
 class Wager(NamedTuple):
+    """A side bet in one shoe."""
+
     rules: Rules
     shoe: np.ndarray  # [real card]
     deals: Deals
@@ -29,16 +31,16 @@ class Wager(NamedTuple):
     def dataset(
         self,
         kind: Kind = SIDE,
-        more: Mapping[str, Any] | None = None,
+        figures: Mapping[str, Any] | None = None,
         coords: Mapping[str, Any] | None = None,
         **settings: Any,
     ) -> xr.Dataset:
-        """The par table, with any `more` variables."""
+        """Label the par table as a dataset, with any further `figures`."""
         table = self.table
         rows = {"pays": table.pays, "chance": table.chances, "contribution": table.contributions}
         return kind.build(
             self.rules,
-            {**rows, **table.figures(), **(more or {})},
+            {**rows, **table.figures(), **(figures or {})},
             coords={"outcome": list(table.outcomes), **(coords or {})},
             bet=table.bet,
             without=table.without or None,
@@ -50,14 +52,23 @@ class Wager(NamedTuple):
 def wager_of(
     bet: SideBet | str, rules: Rules, pays: Pays | None = None, without: Without = None
 ) -> Wager:
-    bet, out = paying(checked_bet(bet), pays), cards_taken_out(rules, without)
-    shoe, deals = shoe_without(rules, out), deals_of(bet, rules)
+    """Work out a bet's exact par table in this game's shoe."""
+    bet = with_pays(checked_bet(bet), pays)
+    taken_out = cards_taken_out(rules, without)
+    shoe = shoe_without(rules, taken_out)
+    deals = deals_of(bet, rules)
     chances = deals.chances(shoe, replaced=is_infinite(rules))
     if chances.sum() < 1 - 1e-12:
         raise InputError(f"the cards left may run out before {bet.name} is settled: take fewer out")
-    outcomes, odds = (*bet.pays, LOSES), np.array([*bet.pays.values(), -1])
-    by_outcome = np.array([chances[deals.outcomes == n].sum() for n in range(len(outcomes))])
+    outcomes = (*bet.pays, LOSES)
     names = card_names(rules, in_letters=True)
-    gone = " ".join(names[card] for card in out)
-    table = ParTable(bet.name, outcomes, odds, by_outcome, gone, terms_in_words(bet))
+    table = ParTable(
+        rules,
+        bet=bet.name,
+        outcomes=outcomes,
+        pays=np.array([*bet.pays.values(), -1]),
+        chances=np.array([chances[deals.outcomes == n].sum() for n in range(len(outcomes))]),
+        terms=terms_in_words(bet),
+        without=" ".join(names[card] for card in taken_out),
+    )
     return Wager(rules, shoe, deals, chances, table)

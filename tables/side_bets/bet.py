@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NoReturn
@@ -17,13 +18,17 @@ from ..game.real_cards import Card
 LOSES = "loses"
 MAX_PAY = 10**9
 
-PLAYER, UPCARD, THREE_CARDS = "player", "upcard", "player+upcard"
-DEALERS_TWO, DEALERS_HAND = "dealer-two", "dealer-hand"
+# What a bet may see
+PLAYER = "player"
+UPCARD = "upcard"
+THREE_CARDS = "player+upcard"
+DEALERS_TWO = "dealer-two"
+DEALERS_HAND = "dealer-hand"
 _SEEN = re.compile(
     rf"{re.escape(THREE_CARDS)},|({PLAYER},)?({UPCARD},)?({DEALERS_TWO},|{DEALERS_HAND},)?"
 )
 
-Pays = Mapping[str, float] | Sequence[float] | np.ndarray
+Pays = str | Mapping[str, float] | Sequence[float] | np.ndarray
 
 
 @dataclass(frozen=True)
@@ -73,20 +78,24 @@ class SideBet:
 
 
 def seen_by(bet: SideBet) -> list[str]:
+    """Split what a bet sees into its words."""
     return "".join(bet.sees.split()).split(",")
 
 
 def terms_in_words(bet: SideBet) -> str:
-    """A `partial` or another callable object has only its class's docstring."""
+    """Return the first paragraph of the docstring of the bet's function."""
+    # A `partial` or another callable object has only its class's docstring.
     is_function = inspect.isfunction(bet.outcome) or inspect.ismethod(bet.outcome)
     words = inspect.getdoc(bet.outcome) if is_function else None
     return " ".join((words or "").partition("\n\n")[0].split())
 
 
-def paying(bet: SideBet, pays: Pays | None) -> SideBet:
-    """The bet with other pays: all of them in order, or some by name."""
+def with_pays(bet: SideBet, pays: Pays | None) -> SideBet:
+    """Return the bet with other pays: all of them in order, or some by name."""
     if pays is None:
         return bet
+    if isinstance(pays, str):
+        pays = [_parse_odds(word) for word in pays.replace(",", " ").split()]
     if isinstance(pays, Mapping):
         for name in pays:
             one_of(f"an outcome of {bet.name}", name, bet.pays)
@@ -96,6 +105,16 @@ def paying(bet: SideBet, pays: Pays | None) -> SideBet:
         wanted = "1 pay" if len(bet.pays) == 1 else f"{len(bet.pays)} pays"
         raise InputError(f"{bet.name} takes {wanted}, for {', '.join(bet.pays)}, not {len(pays)}")
     return dataclasses.replace(bet, pays=dict(zip(bet.pays, pays, strict=True)))
+
+
+def _parse_odds(word: str) -> float:
+    win, colon, stake = word.replace("\N{MINUS SIGN}", "-").partition(":")
+    with suppress(ValueError):
+        if not colon:
+            return float(win)
+        if float(stake) > 0:
+            return float(win) / float(stake)
+    raise InputError(f"{word!r} is no pay: give odds such as 25, 2.5 or 5:2")
 
 
 def _checked_pays(pays: Mapping[str, float]) -> dict[str, float]:
@@ -124,7 +143,7 @@ class Hand(tuple[Card, ...]):
 
     @cached_property
     def total(self) -> int:
-        """With an ace as 11, unless that would bust."""
+        """The hand's points, with an ace as 11 unless that would bust."""
         hard = sum(self.pips)
         return hard + 10 if hard <= 11 and 1 in self.pips else hard
 
@@ -138,7 +157,7 @@ class Hand(tuple[Card, ...]):
 
 
 class LooksCloser(BaseException):
-    """A function wants what is hidden. Its own `except Exception` must not catch this."""
+    """A bet's function asks for what is hidden. An `except Exception` in it must not catch this."""
 
 
 class Hidden(Sequence[str]):
@@ -147,7 +166,8 @@ class Hidden(Sequence[str]):
     def __init__(self, whose: str, rank: Rank | None = None) -> None:
         self._whose = whose
         if rank is not None:
-            self.rank, self.pips = rank, PIPS[rank]
+            self.rank = rank
+            self.pips = PIPS[rank]
 
     def _look_closer(self, *_: Any) -> NoReturn:
         raise LooksCloser(self._whose)
@@ -157,7 +177,7 @@ class Hidden(Sequence[str]):
 
 
 def face_down(hand: Hand, whose: str, known: Sequence[str]) -> Hand:
-    """The hand with its cards hidden, and only these of its properties to be had."""
+    """Return the hand with its cards hidden, so that only its `known` properties can be read."""
     hidden: list[Any] = [Hidden(whose) for _ in hand]
     shown = Hand(hidden)
     vars(shown).update({name: getattr(hand, name) for name in known})

@@ -34,8 +34,8 @@ class Deals(NamedTuple):
     draws: np.ndarray  # [place, deal]: pile × MOST_CARDS + k
 
     def chances(self, shoe: np.ndarray, *, replaced: bool = False) -> np.ndarray:
-        """[deal], in a shoe [real card]. Each card is `replaced` in an infinite one."""
-        taken = np.arange(MOST_CARDS) * float(not replaced)
+        """Find each deal's chance in a shoe [real card]. An infinite one's cards are `replaced`."""
+        taken = np.zeros(MOST_CARDS) if replaced else np.arange(MOST_CARDS, dtype=float)
         left = (shoe @ INSIDE[CARD_PILES])[:, None] - taken
         left[NO_PILE] = 1
         falling = np.cumprod([1, *(shoe.sum() - taken).clip(min=1)])
@@ -46,6 +46,7 @@ class Deals(NamedTuple):
 
 
 def deals_of(bet: SideBet, rules: Rules) -> Deals:
+    """List every deal of a bet's cards, with its outcome."""
     parts, outcomes = _outcomes_in_enough_detail(bet, rules)
     player, dealer = parts
     if player.by_rank and not dealer.by_rank:
@@ -83,12 +84,16 @@ def _in_more_detail(bet: SideBet, part: Part) -> Part:
 
 
 def _outcomes(bet: SideBet, player: Part, dealer: Part) -> np.ndarray:
-    """[deal]."""
-    (own, own_looks), (other, other_looks) = player.arguments(), dealer.arguments()
-    players, dealers = own_looks.max() + 1, other_looks.max() + 1
-    own = [[hand for hand in hands for _ in range(dealers)] for hands in own]
-    named = list(map(bet.outcome, *own, *(hands * int(players) for hands in other)))
-    calls = np.add.outer(own_looks * dealers, other_looks)  # [player's hand, dealer's hand]
+    """Call the bet's function once for each pair of looks, and return each deal's outcome."""
+    player_arguments, player_looks = player.arguments()
+    dealer_arguments, dealer_looks = dealer.arguments()
+    players = int(player_looks.max()) + 1
+    dealers = int(dealer_looks.max()) + 1
+    # Each argument as a column, with a row for each call: the dealer's looks go round fastest.
+    columns = [[hand for hand in hands for _ in range(dealers)] for hands in player_arguments]
+    columns += [hands * players for hands in dealer_arguments]
+    named = list(map(bet.outcome, *columns))
+    calls = np.add.outer(player_looks * dealers, dealer_looks)  # [player's hand, dealer's hand]
     places = {name: place for place, name in enumerate((*bet.pays, LOSES))} | {None: len(bet.pays)}
     try:
         return np.fromiter(map(places.__getitem__, named), np.int32)[calls.ravel()]
@@ -103,7 +108,7 @@ def _outcomes(bet: SideBet, player: Part, dealer: Part) -> np.ndarray:
 
 
 def _draws(first: Part, second: Part) -> np.ndarray:
-    """[place, first's hand, second's hand]."""
+    """Number the draws of two parts that are dealt in turn, [place, first's hand, second's]."""
     taken = INSIDE[first.piles].sum(axis=1, dtype=np.int16)  # [first's hand, pile]
     after = second.draws[:, None] + taken.take(second.piles.T, axis=1).swapaxes(0, 1)
     return np.concatenate([first.draws[..., None].repeat(len(second.hands), axis=2), after])

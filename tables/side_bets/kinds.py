@@ -1,4 +1,4 @@
-"""A side bet's par table, with a check by dealing or with what a counter wins."""
+"""The kinds of dataset for a side bet's par table, for its count, and for a game's par sheet."""
 
 from ..game.cards import RANK_NAMES
 from ..game.real_cards import PACK
@@ -71,8 +71,14 @@ SIDE_COUNT = Kind(
 
 # A game's par sheet.
 
-_PAYOFF, _RESULT, _PLAY, _CHANGE = ("payoff",), ("result",), ("playing",), ("change",)
-_SIDE, _SIDE_ROW, _TEST, _VARIANT = ("side",), ("side_row",), ("test",), ("other_game",)
+_PAYOFF = ("payoff",)
+_RESULT = ("result",)
+_PLAY = ("playing",)
+_CHANGE = ("change",)
+_SIDE = ("side",)
+_SIDE_ROW = ("side_row",)
+_TEST = ("test",)
+_VARIANT = ("other_game",)
 
 PAR = Kind(
     "par",

@@ -4,7 +4,7 @@ import re
 
 from ..errors import InputError, of_kind
 from ..game.real_cards import FACES, Card
-from .bet import Hand, SideBet
+from .bet import Hand, SideBet, with_pays
 
 _QUEENS_OF_HEARTS = (Card("Q", "♥"),) * 2
 _STRAIGHTS = {FACES[low : low + 3] for low in range(len(FACES) - 2)} | {("2", "3", "A")}
@@ -63,16 +63,16 @@ def three_card_poker(cards: Hand) -> str | None:
 def top_3(cards: Hand) -> str | None:
     """The player's first two cards and the upcard make three of a kind or a straight flush. An ace
     is high or low."""
-    made = three_card_poker(cards)
-    return None if made in ("straight", "flush") else made
+    outcome = three_card_poker(cards)
+    return None if outcome in ("straight", "flush") else outcome
 
 
 def lucky_lucky(cards: Hand) -> str | None:
     """The player's first two cards and the upcard make 19, 20 or 21, with an ace as 1 or 11."""
     if cards.total != 21:
         return str(cards.total) if cards.total in (19, 20) else None
-    made = "".join(map(str, cards.pips)) if cards.pips in ((7, 7, 7), (6, 7, 8)) else "21"
-    return f"suited-{made}" if cards.is_suited else made
+    outcome = "".join(map(str, cards.pips)) if cards.pips in ((7, 7, 7), (6, 7, 8)) else "21"
+    return f"suited-{outcome}" if cards.is_suited else outcome
 
 
 def hot_3(cards: Hand) -> str | None:
@@ -160,15 +160,16 @@ NAMED_BETS = {bet.name: bet for bet in _BETS}
 
 
 def checked_bet(bet: SideBet | str) -> SideBet:
-    """`bet`, or the one of this name, which may be typed as in `Lucky Ladies`."""
+    """Return the bet, or look up one that is typed, as in `Lucky Ladies` or `21+3=9,9,9,9,9`."""
     of_kind("the bet", bet, SideBet | str, "a SideBet, or a name such as '21+3'")
     if isinstance(bet, SideBet):
         return bet
-    for name, named in NAMED_BETS.items():
-        if _plain(name) == _plain(bet):
-            return named
-    raise InputError(f"there is no side bet {bet!r}: give one of {', '.join(NAMED_BETS)}")
+    name, has_pays, pays = bet.partition("=")
+    for named in _BETS:
+        if _letters_and_digits(named.name) == _letters_and_digits(name):
+            return with_pays(named, pays) if has_pays else named
+    raise InputError(f"there is no side bet {name!r}: give one of {', '.join(NAMED_BETS)}")
 
 
-def _plain(name: str) -> str:
+def _letters_and_digits(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())

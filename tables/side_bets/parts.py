@@ -44,28 +44,27 @@ Without = str | Sequence[str] | None
 
 
 def card_names(rules: Rules, *, in_letters: bool = False) -> dict[Card, str]:
-    """The cards that this shoe tells apart."""
+    """Name each card that this game's shoe tells apart."""
     if rules.shoe is not None:
         return dict(zip(_STAND_INS, RANK_NAMES, strict=True))
     return {card: card.in_letters if in_letters else str(card) for card in PACK}
 
 
 def cards_taken_out(rules: Rules, without: Without) -> list[Card]:
+    """Parse the cards that a user takes out of the shoe."""
     of_kind("without", without, str | list | tuple | None, "cards such as 'Qh 5s'")
     typed = without if isinstance(without, str) else " ".join(map(str, without or ()))
     if rules.shoe is not None:
         return [_STAND_INS[rank] for rank in parse_cards(typed)]
     cards = parse_real_cards(typed)
-    note_unused("an infinite shoe never changes", without=cards and is_infinite(rules))
+    note_unused("an infinite shoe never changes", without=bool(cards) and is_infinite(rules))
     return [] if is_infinite(rules) else cards
 
 
 def shoe_without(rules: Rules, out: Sequence[Card] = ()) -> np.ndarray:
-    """[real card]: how many are left."""
-    is_of_ranks = rules.shoe is not None
-    held = dict(
-        zip(card_names(rules), rules.counts if is_of_ranks else real_counts(rules), strict=True)
-    )
+    """Count how many of each real card are left, once these are out."""
+    counts = real_counts(rules) if rules.shoe is None else rules.counts
+    held = dict(zip(card_names(rules), counts, strict=True))
     for card in out:
         if out.count(card) > held[card]:
             raise InputError(
@@ -75,7 +74,7 @@ def shoe_without(rules: Rules, out: Sequence[Card] = ()) -> np.ndarray:
     return np.array([held.get(card, 0) - out.count(card) for card in PACK])
 
 
-# The cards that a bet sees, as the player's part and the dealer's, with every hand of each.
+# A part, and its hands.
 
 Piles = tuple[int, ...]
 
@@ -109,6 +108,8 @@ class Growth(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
+    """The player's cards or the dealer's, as far as a bet sees them."""
+
     rules: Rules
     seen: str  # A word of `SideBet.sees`, or "" for no cards
     with_upcard: bool = False  # Whether the bet also sees which of the dealer's cards is up
@@ -119,9 +120,10 @@ class Part:
         return self.detail <= Detail.RANKS
 
     def with_card(self, hand: Piles, pile: int) -> Piles:
-        """In rising order, but for an upcard that is told from the rest."""
-        longer, kept = (*hand, pile), int(self.with_upcard)
-        return (*longer[:kept], *sorted(longer[kept:]))
+        """Add a card. Piles are in rising order, but an upcard that the bet sees stays first."""
+        if self.with_upcard and hand:
+            return (hand[0], *sorted((*hand[1:], pile)))
+        return tuple(sorted((*hand, pile)))
 
     def is_whole(self, hand: Piles) -> bool:
         if self.seen != DEALERS_HAND:
@@ -137,7 +139,7 @@ class Part:
 
     @cached_property
     def piles(self) -> np.ndarray:
-        """[hand, place], padded with `NO_PILE`."""
+        """[hand, place]: the pile of each card, padded with `NO_PILE`."""
         sizes = np.fromiter(map(len, self.hands), int)
         piles = np.full((len(sizes), sizes.max()), NO_PILE, np.int16)
         is_card = np.arange(sizes.max()) < sizes[:, None]
@@ -170,14 +172,15 @@ class Part:
         return np.array(list(self._card_by_card.values()), float)
 
     def arguments(self) -> tuple[list[list[Any]], np.ndarray]:
-        """What the bet's function is given [argument][look], and each hand's look.
+        """Return what the bet's function is given, [argument][look], and each hand's look.
 
-        Hands that are alike in all that is shown of them share one look.
+        A *look* stands for all the hands that are alike in whatever is shown of them.
         """
         shows_cards = self.detail not in _KNOWN or self.seen in ("", UPCARD) or self.with_upcard
         likeness = np.arange(len(self.hands)) if shows_cards else self._likeness()
         _, examples, looks = np.unique(likeness, return_index=True, return_inverse=True)
-        hands, arguments = [self.hands[example] for example in examples.tolist()], []
+        hands = [self.hands[example] for example in examples.tolist()]
+        arguments = []
         if self.seen == UPCARD or self.with_upcard:
             arguments.append([self._card(hand[0]) for hand in hands])
         if self.seen not in ("", UPCARD):
@@ -188,11 +191,12 @@ class Part:
         return arguments, looks
 
     def _card(self, pile: int) -> Any:
-        """A hidden card is always a new object, since tuples take any object to equal itself."""
+        """Make the card that the bet's function is shown for a pile."""
+        # A hidden card is always a new object, since tuples take any object to equal itself.
         return Hidden(self.seen, pile - RANK_PILES.start) if self.by_rank else PACK[pile]
 
     def _likeness(self) -> np.ndarray:
-        """[hand]: a number that hands share only if all that is `_KNOWN` of them is the same."""
+        """Number the hands so that two share a number only if all that is `_KNOWN` is the same."""
         if self.by_rank:
             pips = np.array([*PIPS, 0])[self.piles - RANK_PILES.start]
             traits = self.sizes, pips.sum(axis=1), (pips == 1).any(axis=1)
@@ -202,6 +206,7 @@ class Part:
         return np.ravel_multi_index(traits, [int(trait.max()) + 1 for trait in traits])
 
     def growth(self) -> Growth:
+        """Build the look-up by which a kernel deals this part."""
         numbers = {hand: number for number, hand in enumerate(self.hands)}
         start = numbers.setdefault((), len(numbers))
         drawing: list[Piles] = [] if self.is_whole(()) else [()]
@@ -240,7 +245,7 @@ class Part:
 
 
 def parts_of(rules: Rules, seen: list[str]) -> list[Part]:
-    """The player's and the dealer's, in the least detail, from the words of `SideBet.sees`."""
+    """Make the player's part and the dealer's, in the least detail, from what a bet sees."""
     players = seen[0] if seen[0] in (PLAYER, THREE_CARDS) else ""
     dealers = [word for word in seen if word != players] or [""]
     return [Part(rules, players), Part(rules, dealers[-1], with_upcard=len(dealers) > 1)]

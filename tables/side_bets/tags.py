@@ -27,7 +27,7 @@ _FORMS = (
 
 
 def checked_tags(tags: Tags) -> np.ndarray:
-    """[real card]. A card that no label covers counts 0."""
+    """Return each real card's tag. A card that no label covers counts 0."""
     groups = [(_cards_labelled(str(label)), tag) for label, tag in _labelled(tags)]
     if len({frozenset(cards) for cards, _ in groups}) < len(groups):
         raise InputError("the tags name the same cards twice: give each label once")
@@ -38,7 +38,8 @@ def checked_tags(tags: Tags) -> np.ndarray:
 
 
 def _labelled(tags: Any) -> list[tuple[Any, Any]]:
-    tags = _parsed(tags) if isinstance(tags, str) else as_pandas(tags)
+    """Turn tags in any of their forms into pairs of a label and a tag."""
+    tags = _parse_tags(tags) if isinstance(tags, str) else as_pandas(tags)
     if hasattr(tags, "items"):
         return list(tags.items())
     of_kind("tags", tags, list | tuple | np.ndarray, "a list, a dict or a system's name")
@@ -49,8 +50,8 @@ def _labelled(tags: Any) -> list[tuple[Any, Any]]:
     return list(zip(_LISTS[len(tags)], tags, strict=True))
 
 
-def _parsed(typed: str) -> Sequence[Any]:
-    """Numbers, or pairs of a label and a number."""
+def _parse_tags(typed: str) -> Sequence[Any]:
+    """Parse typed tags into numbers, or into pairs of a label and a number."""
     if "=" not in typed and typed[:1].isalpha():
         return CountingSystem(typed).tags
     text = re.sub(r"\s*=\s*", "=", typed.replace("\N{MINUS SIGN}", "-").replace("\ufe0f", ""))
@@ -64,15 +65,24 @@ def _parsed(typed: str) -> Sequence[Any]:
 
 
 def _cards_labelled(label: str) -> list[Card]:
-    if not (label and (found := _LABEL.fullmatch(label.upper()))):
+    match = _LABEL.fullmatch(label.upper())
+    if not (label and match):
         raise InputError(f"{label!r} is no label for cards, as Q, h and Qh are")
-    face, suits = found.groups()
-    faces = FACES if not face else "TJQK" if face in ("10", "T") and not suits else [face]
+    face, suits = match.groups()
+    if not face:
+        faces = FACES
+    elif face in ("10", "T") and not suits:
+        faces = "TJQK"
+    else:
+        faces = [face]
     return parse_real_cards(" ".join(face + suit for face in faces for suit in suits or SUITS))
 
 
-def alike(values: Mapping[Card, Hashable]) -> dict[str, Card]:
-    """A label and a member for each group of equal cards: by suit, or else rank, face or card."""
+def group_alike(values: Mapping[Card, Hashable]) -> dict[str, Card]:
+    """Group the cards of equal value, and return each group's label with one of its cards.
+
+    Groups are whole suits if that will do, and else ranks, faces or single cards.
+    """
     cards = sorted(values, key=lambda card: card.face != "A")
 
     def are_alike(group: Sequence[Card]) -> bool:
@@ -84,8 +94,9 @@ def alike(values: Mapping[Card, Hashable]) -> dict[str, Card]:
     if all(map(are_alike, by_suit.values())):
         return {suit: group[0] for suit, group in by_suit.items() if group}
     groups = {}
-    for rank, of_rank in groupby(cards, lambda card: card.rank):
-        if are_alike(of_rank := list(of_rank)):
+    for rank, run in groupby(cards, lambda card: card.rank):
+        of_rank = list(run)
+        if are_alike(of_rank):
             groups[RANK_NAMES[rank]] = of_rank[0]
             continue
         for face, of_face in groupby(of_rank, lambda card: card.face):

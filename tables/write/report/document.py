@@ -16,11 +16,13 @@ class Report:
         title: What a file is headed with. A screen starts at the first block.
         blocks: The sentences, grids and charts, with the answer first.
         footer: What stands at the foot of each page of a PDF, after the title.
+        tab: The name of a workbook's one worksheet.
     """
 
     title: str
     blocks: Sequence[Block]
     footer: str = ""
+    tab: str = "Report"
 
     def with_top(self, top: int) -> "Report":
         """Return this report with `top` rows shown of each ranked list."""
@@ -64,7 +66,7 @@ class Report:
         """Return it as the bytes of an xlsx file."""
         from .workbook import workbook
 
-        return workbook(self.title, self._shown)
+        return workbook(self.title, self._shown, self.tab)
 
     @property
     def _shown(self) -> list[Block]:

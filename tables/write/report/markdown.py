@@ -9,6 +9,7 @@ _NARROWEST = 3  # Dashes under a column's title
 
 
 def markdown(title: str, blocks: Sequence[Block]) -> str:
+    """Write the blocks under the title."""
     paragraphs = [f"# {markdown_text(title)}", *map(_draw, charts_as_grids(blocks))]
     return "\n\n".join(paragraphs) + "\n"
 

@@ -15,7 +15,7 @@ from reportlab.lib.units import inch
 from reportlab.pdfbase.pdfmetrics import registerFont, registerFontFamily, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import CondPageBreak, Flowable, Paragraph, SimpleDocTemplate, Table
 
 from ..charts.compact import Code
 from ..palette import FAINT, INK, NAVY, PANEL, colours_of
@@ -25,7 +25,9 @@ from .parts import Block, Bullets, CommandLine, Facts, Grid, Heading, Outcome, c
 _PAGE = 8.27 * inch, 11 * inch  # As wide as A4 and as tall as Letter, so that it prints on either
 _MARGIN = 0.75 * inch
 _FRAME_PADDING = 6  # reportlab's own, inside the margins
-_WIDTH = _PAGE[0] - 2 * (_MARGIN + _FRAME_PADDING)
+_LEFT = _MARGIN + _FRAME_PADDING
+_WIDTH = _PAGE[0] - 2 * _LEFT
+_HEIGHT = _PAGE[1] - 2 * (_MARGIN + _FRAME_PADDING)
 _PADDING = 4  # At each side of a grid's entry
 _USUAL_COLUMN = 1.15 * inch
 _GAP = 6
@@ -44,17 +46,37 @@ _HEADING = ParagraphStyle("heading", _TITLE, fontSize=11.5, leading=15, spaceBef
 _COMMAND = ParagraphStyle("command", _PROSE, fontName=_MONO, fontSize=8)
 
 
+class _NumberedCanvas(Canvas):
+    """Puts "Page 1 of 3" on each page, as a form that is drawn once the pages are counted."""
+
+    def showPage(self) -> None:  # noqa: N802
+        self.doForm(f"page{self.getPageNumber()}")
+        super().showPage()
+
+    def save(self) -> None:
+        pages = self.getPageNumber() - 1
+        for page in range(1, pages + 1):
+            self.beginForm(f"page{page}")
+            _use_footer_font(self)
+            self.drawRightString(_LEFT + _WIDTH, _MARGIN / 2, f"Page {page} of {pages}")
+            self.endForm()
+        super().save()
+
+
+def _use_footer_font(canvas: Canvas) -> None:
+    canvas.setFont(_REGULAR, 7.5)
+    canvas.setFillColor(FAINT)
+
+
 def pdf(title: str, blocks: Sequence[Block], footer: str) -> bytes:
+    """Draw the blocks under the title. Each page's foot has the title, `footer` and its number."""
     _register_fonts()
     title = printable(title)
+    label = f"{title}  ·  {printable(footer)}" if footer else title
 
     def draw_footer(canvas: Canvas, _document: object) -> None:
-        canvas.setFont(_REGULAR, 7.5)
-        canvas.setFillColor(FAINT)
-        left = _MARGIN + _FRAME_PADDING
-        label = f"{title}  ·  {printable(footer)}" if footer else title
-        canvas.drawString(left, _MARGIN / 2, label)
-        canvas.drawRightString(left + _WIDTH, _MARGIN / 2, f"Page {canvas.getPageNumber()}")
+        _use_footer_font(canvas)
+        canvas.drawString(_LEFT, _MARGIN / 2, label)
 
     content = io.BytesIO()
     document = SimpleDocTemplate(
@@ -71,8 +93,8 @@ def pdf(title: str, blocks: Sequence[Block], footer: str) -> bytes:
         invariant=True,  # No date, so that one result gives one file
     )
     opening, *sections = _draw_sections(blocks)
-    story = [_paragraph(title, _TITLE), *opening, *map(KeepTogether, sections)]
-    document.build(story, onFirstPage=draw_footer, onLaterPages=draw_footer)
+    story = [_paragraph(title, _TITLE), *opening, *_keep_whole(sections)]
+    document.build(story, draw_footer, draw_footer, canvasmaker=_NumberedCanvas)
     return content.getvalue()
 
 
@@ -97,12 +119,27 @@ def _draw_sections(blocks: Sequence[Block]) -> list[list[Flowable]]:
     return sections
 
 
+def _keep_whole(sections: list[list[Flowable]]) -> Iterator[Flowable]:
+    """Start a section on a new page if that keeps it whole, or the last one from standing alone."""
+    heights = [sum(map(_height_of, section)) for section in sections]
+    if len(heights) > 1 and heights[-2] + heights[-1] <= _HEIGHT:
+        heights[-2] += heights[-1]
+    for section, height in zip(sections, heights, strict=True):
+        yield CondPageBreak(height if height <= _HEIGHT else _HEIGHT / 4)
+        yield from section
+
+
+def _height_of(flowable: Flowable) -> float:
+    _, height = flowable.wrap(_WIDTH, math.inf)
+    return flowable.getSpaceBefore() + height
+
+
 def _draw(block: Block) -> Flowable:
     match block:
         case Heading(text):
             return _paragraph(text, _HEADING)
         case Outcome(_, verdict, detail):
-            return Paragraph(f"<b>{_markup(verdict)}</b> {_markup(detail)}", _PROSE)
+            return Paragraph(f"<b>{_escape(verdict)}</b> {_escape(detail)}", _PROSE)
         case Facts(values):
             return _draw_grid(Grid(("", ""), list(values.items()), left=2))
         case Grid():
@@ -115,12 +152,12 @@ def _draw(block: Block) -> Flowable:
             return _paragraph(str(block))
 
 
-def _markup(text: str) -> str:
+def _escape(text: str) -> str:
     return escape(printable(text), quote=False)
 
 
 def _paragraph(text: str, style: ParagraphStyle = _PROSE) -> Paragraph:
-    return Paragraph(_markup(text), style)
+    return Paragraph(_escape(text), style)
 
 
 def _draw_bullets(items: Sequence[str]) -> Table:
@@ -142,7 +179,8 @@ def _draw_grid(grid: Grid) -> Table:
             if isinstance(entry, Code):
                 fill, ink = colours_of(entry.play)
                 style += [("BACKGROUND", (x, y), (x, y), fill), ("TEXTCOLOR", (x, y), (x, y), ink)]
-    return Table(entries, widths, style=style, repeatRows=int(grid.has_header), spaceBefore=_GAP)
+    headers = int(grid.has_header)
+    return Table(entries, widths, style=style, repeatRows=headers, splitInRow=1, spaceBefore=_GAP)
 
 
 def _width_of(text: str) -> float:

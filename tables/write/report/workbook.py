@@ -35,11 +35,13 @@ _NUMBER = re.compile(
 )
 
 
-def workbook(title: str, blocks: Sequence[Block]) -> bytes:
+def workbook(title: str, blocks: Sequence[Block], tab: str) -> bytes:
+    """Write the blocks under the title, on one worksheet that is named `tab`."""
     book = Workbook()
     book.properties.title = printable(title)
     book.properties.creator = "bjlab"
     sheet = book.worksheets[0]
+    sheet.title = tab
     _write(sheet, 1, 1, title, bold=True, size=16, colour=NAVY)
     follows_heading = True
     for block in charts_as_grids(blocks):
@@ -116,6 +118,7 @@ def _write(
 
 
 def _opaque(colour: str) -> str:
+    """Turn `#rrggbb` into the ARGB that a workbook takes."""
     return colour.replace("#", "FF").upper()
 
 
@@ -133,7 +136,6 @@ def _number_format(text: str) -> str | None:
 
 def _lay_out(sheet: Worksheet) -> None:
     """Set the sheet up for the screen, and for printed pages that are as wide as the grids."""
-    sheet.title = "Report"
     for column, width in enumerate(_COLUMN_WIDTHS, 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.sheet_view.showGridLines = False

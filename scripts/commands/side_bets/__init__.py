@@ -1,0 +1,1 @@
+"""`bjlab side` and `bjlab par`."""
