@@ -1,9 +1,11 @@
 """Bets that see their cards in each way, and a shoe small enough to deal in every order."""
 
 from collections import Counter
+from itertools import takewhile
 
-from bjlab.tables import SideBet
+from bjlab.tables import SideBet, report
 from bjlab.tables.game.real_cards import parse_real_cards, real_shoe
+from bjlab.tables.write.report.parts import Heading
 
 SMALL_SHOE = parse_real_cards("Ah 6s 6s 9h Qh Qh Ks")
 
@@ -27,3 +29,10 @@ OWN_BETS = {
 
 def all_but(cards, rules):
     return list((Counter(real_shoe(rules)) - Counter(cards)).elements())
+
+
+def section_of(par, title):
+    """Return the blocks under one heading of a par sheet."""
+    blocks = report(par).blocks
+    following = blocks[blocks.index(Heading(title)) + 1 :]
+    return list(takewhile(lambda block: not isinstance(block, Heading), following))

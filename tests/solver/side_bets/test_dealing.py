@@ -6,7 +6,7 @@ from scipy.stats import binom
 from bjlab.sim.runtime.batches import Runner
 from bjlab.solver import side_odds
 from bjlab.solver.side_bets.exact import wager_of
-from bjlab.solver.side_bets.odds import checked_by_dealing
+from bjlab.solver.side_bets.odds import check_by_dealing
 from bjlab.tables import Rules
 from bjlab.tables.side_bets.named import NAMED_BETS
 from support.side_bets import OWN_BETS, SMALL_SHOE, all_but
@@ -39,7 +39,7 @@ def test_an_infinite_shoe_is_dealt_with_replacement():
 def test_the_chances_of_another_shoe_fail():
     wager = wager_of("perfect-pairs", Rules(decks=6))
     wrong = wager._replace(table=wager_of("perfect-pairs", Rules(decks=8)).table)
-    odds = checked_by_dealing(wrong, ROUNDS, Runner(1))
+    odds = check_by_dealing(wrong, ROUNDS, Runner(1))
     assert not odds
     expected = 2 * binom.cdf(odds.dealt[0], ROUNDS, odds.chance[0])
     assert odds.p_value[0].item() == pytest.approx(expected, rel=1e-6)

@@ -6,9 +6,9 @@ import pytest
 
 from bjlab.solver import exact_ev, par_sheet, side_odds
 from bjlab.solver.side_bets import par_sheet as sheet
-from bjlab.tables import InputError, Rules, SideBet
-from bjlab.tables.side_bets.par_sheet import contents_of
+from bjlab.tables import InputError, Rules, SideBet, report
 from support.games import random_chart, random_rules, random_seen_rules
+from support.side_bets import section_of
 from support.slow import slow
 
 GAMES = [Rules.parse("INF ENHC 1.001")]
@@ -21,7 +21,7 @@ GAMES += [
 def test_any_chart_under_any_rules_passes_and_adds_up(rules):
     chart = random_chart(1, rules)
     par = par_sheet(rules, chart, rounds=2e5, seed=1)
-    assert par and "command" not in par.attrs and contents_of(par).sections
+    assert par and "command" not in par.attrs and "Method" in str(report(par))
     assert par.payoff_share @ par.payoff == pytest.approx(exact_ev(rules, chart), abs=1e-12)
     assert par.hit_frequency == pytest.approx(par.payoff_share[par.payoff > 0].sum())
     assert -par.most_lost <= par.payoff.min() and par.payoff.max() <= par.most_won
@@ -40,11 +40,12 @@ def test_each_rule_is_valued_alone_and_in_turn():
 
 
 def test_the_default_games_sheet_values_common_changes_and_gives_a_bets_terms():
-    sections = dict(contents_of(par_sheet(side_bets="buster", rounds=1e4, seed=1)).sections)
-    rows = {change: figures for change, *figures in sections["What each rule is worth"][0].rows}
+    par = par_sheet(side_bets="buster", rounds=1e4, seed=1)
+    grid, _ = section_of(par, "What each rule is worth")
+    rows = {change: figures for change, *figures in grid.rows}
     adds, edge = (figure.value for figure in rows["Dealer hits soft 17"])
     assert (adds, edge) == pytest.approx((exact_ev() - exact_ev("H17"), -exact_ev("H17")))
-    assert "over 21" in sections["Side bet: buster"][0]
+    assert "over 21" in section_of(par, "Side bet: buster")[0]
 
 
 def test_a_shoe_too_short_for_the_default_game_has_no_effect_alone():
@@ -69,6 +70,12 @@ def test_a_wrong_figure_fails_the_check(figure, monkeypatch):
     par = par_sheet(rounds=1e5, seed=1)
     failed = par.tested[abs(par.test_found - par.test_expected) > par.test_allowed]
     assert not par and any(name.startswith(figure) for name in failed.values)
+
+
+def test_a_bet_is_taken_as_the_command_takes_it():
+    par = par_sheet("6D", side_bets="21+3=9,9,9,9,9", rounds=1e4, seed=1)
+    assert -(par.side_pays @ par.side_chance) == pytest.approx(0.032386, abs=5e-7)
+    assert "--side 21+3=9,9,9,9,9" in par.command
 
 
 def test_a_bet_of_ones_own_has_its_table_and_no_command():

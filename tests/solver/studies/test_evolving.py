@@ -3,18 +3,19 @@ import pytest
 
 from bjlab.sim.runtime.streams import generator
 from bjlab.solver import evolve, exact_ev
-from bjlab.solver.studies.evolving import Breeding, chances_to_breed
+from bjlab.solver.studies.evolving import Breeding, chances_to_breed, gene_pool
 from bjlab.solver.studies.racing import race
 from bjlab.solver.valuing.grading import grade
 from bjlab.tables import Rules
 from bjlab.tables.strategy.cells import HANDS, SHAPE
+from bjlab.tables.strategy.policy import chart_policy
 
 SMALL = {"population": 12, "rounds": 500, "seed": 1}
 
 
 def plays_in(rules, hand):
     breeding = Breeding(rules)
-    charts = map(breeding.chart, breeding.random_charts(100, generator((1,))))
+    charts = map(gene_pool(rules).chart, breeding.random_charts(100, generator((1,))))
     return {chart[hand, "A"] for chart in charts}
 
 
@@ -32,6 +33,15 @@ def plays_in(rules, hand):
 )
 def test_random_charts_use_the_plays_that_the_rules_allow(rules, hand, plays):
     assert plays_in(Rules.parse(rules), hand) == set(plays.split())
+
+
+@pytest.mark.parametrize("game", ["", "H17 LS RSA HSA", "D10 NDAS ES10 ENHC", "classroom"])
+def test_policies_that_are_put_together_from_genes_are_those_of_their_charts(game):
+    rules = Rules.parse(game)
+    pool = gene_pool(rules)
+    population = Breeding(rules).random_charts(20, generator((1,)))
+    expected = [chart_policy(pool.chart(genes), rules).actions for genes in population]
+    assert np.array_equal(pool.actions(population), expected)
 
 
 @pytest.mark.parametrize("crossover", ["uniform", "one-point"])
@@ -66,7 +76,6 @@ def test_fitter_charts_breed_more():
     assert chances_to_breed(np.ones(4)) == pytest.approx([0.25] * 4)
 
 
-@pytest.mark.slow
 def test_evolution_improves_a_chart_and_reports_it_exactly():
     result = evolve(rounds=5000, generations=30, seed=1)
     # Over 24 seeds, it starts at -0.377 (SD 0.027) and ends at -0.173 (SD 0.019). The bar is
@@ -105,9 +114,19 @@ def test_ctrl_c_keeps_the_last_whole_generation():
         if share >= 0.03:
             raise KeyboardInterrupt
 
-    result = evolve(generations=100, progress=interrupt, **SMALL)
+    result = evolve(generations=100, progress=interrupt, jobs=1, **SMALL)
     assert result.stopped_by == "interrupt"
     assert result.play.equals(evolve(generations=3, **SMALL).play)
+
+
+def test_ctrl_c_stops_the_workers_too():
+    def interrupt(share):
+        if share:
+            raise KeyboardInterrupt
+
+    result = evolve(generations=10**6, progress=interrupt, jobs=2, **SMALL)
+    assert result.stopped_by == "interrupt"
+    assert result.play.equals(evolve(generations=result.sizes["generation"], **SMALL).play)
 
 
 @pytest.mark.slow

@@ -154,3 +154,11 @@ def test_its_picture_has_the_surface_and_the_policy_with_and_without_an_ace():
     for ace, axes in enumerate((hard, soft)):
         shown = {(*text.get_position()[::-1], ace): text.get_text() for text in axes.texts}
         assert shown == {seen: "SH"[a] for seen, a in values.policy.items() if seen[2] == ace}
+
+
+def test_the_report_gives_the_regret_and_the_policy():
+    values = gymnasium_values(lambda observation: observation[0] < 20)
+    text = " ".join(str(values.report()).split())
+    assert text.startswith("This policy's mean reward is -0.350111, which is 0.306998 less")
+    assert text.count("19" + " H" * 10 + " 20" + " S" * 10) == 2
+    assert len(values.json_fields()["observations"]) == 280

@@ -6,9 +6,9 @@ from scipy.stats import norm
 
 from bjlab.sim.engine.shuffling import pack_of
 from bjlab.sim.runtime.jit import kernel
-from bjlab.sim.studies import play_shoe, play_thresholds, scoring_of
+from bjlab.sim.studies import build_scoring, play_shoe, play_thresholds
 from bjlab.solver import threshold
-from bjlab.solver.studies.thresholds import plan_of, points_of
+from bjlab.solver.studies.thresholds import design_study, points_of
 from bjlab.tables import Rules
 from bjlab.tables.game.card_sets import by_composition
 from bjlab.tables.game.cards import parse_cards, total_of
@@ -37,7 +37,7 @@ def play_stacked(cards, stand_at, scoring="correct"):
     """The winnings and rounds of a shoe that holds just these cards, in this order."""
     result = np.zeros(2, int)
     _play_one(
-        scoring_of(CLASSROOM, points_of(scoring)), stand_at, np.array(cards, np.uint8), result
+        build_scoring(CLASSROOM, points_of(scoring)), stand_at, np.array(cards, np.uint8), result
     )
     return tuple(result)
 
@@ -62,7 +62,7 @@ def test_the_default_sweep_separates_the_best(sweep):
 def test_a_sweep_goes_on_while_the_best_is_in_doubt():
     study = threshold(confidence=0.999999, seed=1)
     assert study.separated
-    assert study.sizes["experiment"] in plan_of(None, None, 12, 2).looks[1:]
+    assert study.sizes["experiment"] in design_study(None, None, 12, 2).looks[1:]
 
 
 def test_the_allowed_error_is_split_over_six_looks_and_45_pairs(sweep):
@@ -96,7 +96,7 @@ def test_experiments_that_straddle_batches_add_up():
 
 def test_per_round_is_per_shoe_over_the_rounds_of_a_shoe():
     study = threshold(16, seed=1)
-    scoring = scoring_of(CLASSROOM, points_of("correct"))
+    scoring = build_scoring(CLASSROOM, points_of("correct"))
     rounds = play_thresholds(CLASSROOM, scoring, np.array([16]), 10_000, (2,)).rounds.mean()
     assert (study.per_shoe / study.per_round).item() == pytest.approx(rounds, rel=0.005)
 

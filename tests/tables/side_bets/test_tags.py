@@ -3,7 +3,7 @@ import pytest
 
 from bjlab.tables import InputError
 from bjlab.tables.game.real_cards import PACK
-from bjlab.tables.side_bets.tags import alike, checked_tags
+from bjlab.tables.side_bets.tags import checked_tags, group_alike
 
 HI_LO = [1] * 20 + [0] * 12 + [-1] * 20
 
@@ -25,7 +25,7 @@ def test_tags_are_read_in_every_form(tags):
 
 def test_a_narrow_label_overrides_a_wide_one_and_shown_labels_read_back():
     tags = dict(zip(PACK, checked_tags("Qh=-6,J=0,10=-2,2sd=1"), strict=True))
-    shown = {label: tags[card] for label, card in alike(tags).items()}
+    shown = {label: tags[card] for label, card in group_alike(tags).items()}
     assert {label: tag for label, tag in shown.items() if tag} == {
         "2♠♦": 1,
         "10": -2,

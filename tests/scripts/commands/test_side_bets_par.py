@@ -19,7 +19,6 @@ def test_json_agrees_with_edge_and_side(bjlab):
     assert [(e["rule"], e["value"], e["instead_of"]) for e in par["effects"]] == [("decks", 6, 2)]
 
 
-@pytest.mark.slow
 def test_the_printed_command_makes_the_same_sheet(bjlab):
     first = bjlab("par --strategy stand-at-17 --side over-13=1.1 --rounds 1e4 -o first.nc")
     *lines, command = first.out.splitlines()
@@ -31,7 +30,7 @@ def test_the_printed_command_makes_the_same_sheet(bjlab):
 def test_a_failed_check_is_the_exit_code(bjlab, monkeypatch):
     monkeypatch.setattr(checking, "t_score", lambda *_: 0.001)
     outcome = bjlab("par --rounds 1e4 --seed 1")
-    assert outcome.code == 1 and "The check FAILED" in outcome.out
+    assert outcome.code == 1 and "Check FAILED" in outcome.out and "NO" in outcome.out.split()
 
 
 @pytest.mark.parametrize(
@@ -41,7 +40,7 @@ def test_a_failed_check_is_the_exit_code(bjlab, monkeypatch):
         ("--side 21+3=9", "takes 5 pays"),
         ("--side 21+3 --shoe 8,8,8,8,8,8,8,8,8,32", "suit"),
         ("--rounds 10", "rounds"),
-        ("-o par.png", ".nc .pdf .xlsx .md"),
+        ("-o par.png", ".nc .md .pdf .xlsx"),
     ],
 )
 def test_bad_input_is_refused(bjlab, options, cause):

@@ -36,20 +36,26 @@ def test_a_study_prints_stores_and_draws(bjlab, study):
 
 def test_one_threshold_shows_an_experiment_and_the_spread_of_all(bjlab):
     (row,) = bjlab(f"{STUDIES['one total']} --json").json["rows"]
-    lines = bjlab(STUDIES["one total"]).out.splitlines()
-    assert list(map(float, lines[4].split())) == row["first_experiment"]
-    assert f"{sum(row['first_experiment']) / 12:+.2f} per shoe" in lines[5]
+    screen = bjlab(STUDIES["one total"]).out
+    prose = " ".join(screen.split())
+    assert prose.startswith(f"Standing at 16 lost ${-row['per_shoe']:.2f} a shoe")
+    shoes, mean = re.search(r"shoe by shoe: (.*)\. Its mean is (\S+) per shoe", prose).groups()
+    assert list(map(float, shoes.split(","))) == row["first_experiment"]
+    assert mean == f"{sum(row['first_experiment']) / 12:+.2f}"
     names = ("minimum", "first_quartile", "median", "per_shoe", "third_quartile", "maximum")
-    assert lines[9].split() == [f"{row[name]:+.2f}" for name in names]
-    assert sum(int(line.split()[3]) for line in lines if " to " in line) == 1000
+    assert "Maximum " + " ".join(f"{row[name]:+.2f}" for name in names) in prose
+    assert sum(int(count) for _, _, count, *_ in histogram_in(screen)) == 1000
+
+
+def histogram_in(screen):
+    return [line.split() for line in screen.partition("Experiments\n")[2].splitlines()]
 
 
 @pytest.mark.parametrize("stakes", ["--bet 0.01", "--bet 10000 --decks 100"])
 def test_the_histogram_is_legible_at_any_stakes(bjlab, stakes):
-    lines = bjlab(f"{STUDIES['one total']} --experiments 30 {stakes}").out.splitlines()
-    bars = [line.split() for line in lines if " to " in line or "#" in line]
-    assert all(float(low) < float(high) for low, _, high, *_ in bars)
-    assert sum(int(bar[3]) for bar in bars) == 30
+    bars = histogram_in(bjlab(f"{STUDIES['one total']} --experiments 30 {stakes}").out)
+    assert all(float(low) < float(high) for low, high, *_ in bars)
+    assert sum(int(count) for _, _, count, *_ in bars) == 30
 
 
 def test_a_sweep_names_the_best_and_says_how_sure_it_is(bjlab):
@@ -60,13 +66,14 @@ def test_a_sweep_names_the_best_and_says_how_sure_it_is(bjlab):
     written = csv.DictReader(Path("rows.csv").read_text("utf-8").splitlines())
     assert [float(row["stderr"]) for row in written] == [row["stderr"] for row in result["rows"]]
     assert "too close to call" in bjlab(STUDIES["sweep"]).out
-    assert "Best per shoe: stand at 16, clear of 15" in bjlab("threshold --seed 1").out
+    assert "Stand at 16. It does best per shoe, clear of 15" in bjlab("threshold --seed 1").out
 
 
 def test_hit_until_bust_says_where_the_risk_passes_one_half(bjlab):
-    assert "one half at hard 15, where it is 54.65%" in bjlab("hit-until-bust --decks 1").out
-    only_tens = bjlab("hit-until-bust --shoe 0,0,0,0,0,0,0,0,0,20").out
-    assert "one half at hard 20" in only_tens
+    one_deck = " ".join(bjlab(f"{STUDIES['busts']} --decks 1").out.split())
+    assert one_deck.startswith("From hard 15 up") and "it busts 54.65%" in one_deck
+    only_tens = bjlab(f"{STUDIES['busts']} --shoe 0,0,0,0,0,0,0,0,0,20").out
+    assert "From hard 20 up" in only_tens
     assert "hard 19" not in only_tens
 
 
@@ -106,13 +113,13 @@ def test_evolve_marks_its_wrong_cells(bjlab):
 
 @pytest.mark.parametrize("finished", [0, 1])
 def test_ctrl_c_saves_the_best_so_far_if_there_is_one(bjlab, monkeypatch, finished):
-    real = evolution.generations_of
-
-    def interrupted(*arguments):
-        yield from (next(real(*arguments)) for _ in range(finished))
+    def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(evolution, "generations_of", interrupted)
+    if finished:
+        monkeypatch.setattr(evolution.Breeding, "next_generation", interrupt)
+    else:
+        monkeypatch.setattr(evolution.Breeding, "random_charts", interrupt)
     result = bjlab(EVOLVE)
     assert result.code == 130
     assert Path("evolved.nc").exists() == ("Stopped by    interrupt" in result.out) == finished
@@ -137,8 +144,10 @@ def test_the_race_lists_and_draws_every_method(tmp_path, monkeypatch, capsys):
     race.command(tmp_path / "race.png", runs=1, generations=1)
     assert (tmp_path / "race.png").read_bytes().startswith(b"\x89PNG")
     screen = capsys.readouterr().out
-    assert (screen.count("Evolving"), screen.count("cell by cell")) == (2, 1)
-    assert float(re.search(r"cell by cell +(\S+)", screen)[1]) < 1e5  # A few trials of each deal
+    answer, grid = screen.split("Method")
+    assert answer.startswith("Solving cell by cell ends with the best chart")
+    assert (grid.count("Evolving"), grid.count("cell by cell")) == (2, 1)
+    assert float(re.search(r"cell by cell +(\S+)", grid)[1]) < 1e5  # A few trials of each deal
 
 
 @pytest.mark.parametrize(
@@ -151,7 +160,7 @@ def test_the_race_lists_and_draws_every_method(tmp_path, monkeypatch, capsys):
         ("threshold --bet 0", "the bet"),
         ("threshold --bet 1e9", "the bet"),
         ("threshold --ace-scoring high", "topor"),
-        ("threshold -o a.xlsx", "extension"),
+        ("threshold -o a.html", "extension"),
         ("hit-until-bust --games 2.5", "whole number"),
         ("hit-until-bust --confidence 95", "confidence"),
         ("evolve --population 1", "population"),

@@ -12,7 +12,7 @@ COUNT = "side over-13 --count --rounds 2e4 --seed 1"
 
 
 def test_no_name_lists_the_twelve(bjlab):
-    assert [line.split()[0] for line in bjlab("side").out.splitlines()[1:13]] == list(NAMED_BETS)
+    assert [line.split()[0] for line in bjlab("side").out.splitlines()[-12:]] == list(NAMED_BETS)
     assert len(json.loads(bjlab("side --json").out)["bets"]) == 12
 
 
@@ -20,6 +20,7 @@ def test_the_par_table_is_printed_and_written(bjlab):
     out = bjlab("side perfect-pairs --decks 8 -o a.csv -o a.nc").out
     assert "perfect 25 to 1 1.686747% 59.29 +42.1687%" in " ".join(out.split())
     assert "4.0964%" in out
+    assert out.startswith("On average, perfect-pairs costs $4.10 for each $100 bet. It wins 7.47%")
     assert out == bjlab("side perfect-pairs --decks 8").out
     rows = list(csv.DictReader(Path("a.csv").read_text("utf-8").splitlines()))
     assert [float(row["chance"]) for row in rows] == load("a.nc").chance.values.tolist()
@@ -31,7 +32,9 @@ def test_the_par_table_is_printed_and_written(bjlab):
 )
 def test_a_bet_is_put_in_words_and_said_to_favour_the_player_if_it_does(bjlab, line, favours):
     out = " ".join(bjlab(f"side {line}").out.split())
-    assert ("player's favour" in out) == favours and "player's first two cards" in out
+    assert ("player's favour" in out) == (
+        "gains $" in out
+    ) == favours and "player's first two cards" in out
 
 
 def test_json_has_the_pays_and_the_shoe_that_were_asked_for(bjlab):
@@ -53,6 +56,7 @@ def test_a_count_is_printed_drawn_and_given_as_json(bjlab):
     out, fields = bjlab(f"{COUNT} -o a.nc").out, json.loads(bjlab(f"{COUNT} --json").out)
     trigger = f"+{fields['tagged']['trigger']}"
     assert f"bet at {trigger} or more" in out
+    assert f"wins about {fields['perfect']['win_per_100']:.3g} bets" in out.splitlines()[0]
     assert (
         f"Betting from {trigger} wins"
         in plot(load("a.nc")).axes[0].get_legend().texts[0].get_text()
@@ -77,6 +81,7 @@ def test_an_option_with_no_effect_is_noted(bjlab, options):
         ("--count", "name a bet"),
         ("over-13 --pays 1,2", "takes 1 pay"),
         ("over-13 --pays 3:0", "no pay"),
+        ("over-13 --pays even", "no pay"),
         ("over-13 -o a.png", "extension"),
     ],
 )
