@@ -84,9 +84,15 @@ _COMMANDS = {
         _Listed(
             "bust", "valuing:bust_command", "Give exact bust odds, the player's and the dealer's."
         ),
-        _Listed("side", "side:command", "Give a side bet's exact odds, and what counting it wins."),
         _Listed(
-            "par", "par:command", "Write a game's par sheet, and exit with 1 if its check fails."
+            "side",
+            "side_bets.side:command",
+            "Give a side bet's exact odds, and what counting it wins.",
+        ),
+        _Listed(
+            "par",
+            "side_bets.par:command",
+            "Write a game's par sheet, and exit with 1 if its check fails.",
         ),
         _Listed("rules", "rules:command", "Explain the rules' names, shorthand and options."),
         _Listed("sweep", "sweep:command", "Solve every combination of some rules."),
@@ -106,15 +112,15 @@ _COMMANDS = {
     "Teach with the classic studies": [
         _Listed(
             "threshold",
-            "threshold:command",
+            "studies:threshold_command",
             "Find the best total to stand at in the classroom game.",
         ),
         _Listed(
             "hit-until-bust",
-            "hit_until_bust:command",
+            "studies:hit_until_bust_command",
             "Hit every hand until it busts, and tally the totals.",
         ),
-        _Listed("evolve", "evolve:command", "Breed a chart with a genetic algorithm."),
+        _Listed("evolve", "studies:evolve_command", "Breed a chart with a genetic algorithm."),
     ],
 }
 

@@ -12,10 +12,9 @@ from ..game.rules import is_infinite
 from ..game.shorthand import word_for
 from ..lazy import xr
 from ..registry import Views
-from ..reports.table import CHART_FORMATS
+from ..reports.table import CHART_FORMATS, cells_where, nested_by_cell
 from ..results.rows import fields_of, records
 from ..results.schema import rules_of
-from ..strategy.cells import HANDS, UPCARDS
 from ..strategy.chart import Chart
 from ..write.charts.layout import chart_layout
 from ..write.formats import csv_along, pictures
@@ -324,12 +323,10 @@ def _evolution_report(run: xr.Dataset) -> Report:
 
 
 def _evolution_json(run: xr.Dataset) -> dict[str, Any]:
-    plays = zip(HANDS, run.play.values.tolist(), strict=True)
-    wrong = np.argwhere(run.wrong.values).tolist()
     return fields_of(run, without=_LIMITS) | {
         "generations": run.sizes["generation"],
-        "chart": {hand: dict(zip(UPCARDS, row, strict=True)) for hand, row in plays},
-        "wrong": [{"hand": HANDS[row], "upcard": UPCARDS[column]} for row, column in wrong],
+        "chart": nested_by_cell(run.play.values),
+        "wrong": cells_where(run.wrong.values),
         **{name: run[name].values for name in ("best_fitness", "mean_fitness", "best_ev")},
     }
 
