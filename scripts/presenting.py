@@ -9,7 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..tables.errors import note_unused
+from ..tables.registry import views_of
 from ..tables.reporting import Result, json_fields, report
+from ..tables.results.schema import kind_of
+from ..tables.write.formats import NETCDF
+from ..tables.write.report.document import Record, Report
 from . import outputs
 
 FAILED = 1
@@ -24,13 +28,24 @@ def present(
     values: bool = False,
 ) -> int:
     """Write the files, and print the report or the JSON. Return the exit code."""
-    note_unused("JSON has every row", top=as_json and top is not None)
-    with outputs.writing(result, paths, values=values):
+    contents: dict[Path, Result | Report] = dict.fromkeys(paths, result)
+    if top is not None:  # It shortens a report in a file too.
+        report_paths = [path for path in paths if _takes_report(result, path)]
+        note_unused("JSON has every row", top=as_json and not report_paths)
+        contents |= {path: report(result, top=top) for path in report_paths}
+    with outputs.writing_each(contents, values=values):
         if as_json:
             print_json(json_fields(result, values=values))
         else:
             report(result, top=top, values=values).show()
     return exit_code(result)
+
+
+def _takes_report(result: Result, path: Path) -> bool:
+    """Tell whether a file gets the result's report, and not its figures or its picture."""
+    if isinstance(result, Record):
+        return True
+    return path.suffix.lower() not in (NETCDF, *views_of(kind_of(result)).files)
 
 
 def exit_code(result: Result | None) -> int:

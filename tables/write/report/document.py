@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeGuard
 
+from ...errors import note_unused
 from .parts import Block, Grid, cut_to_top
 
 
@@ -26,10 +27,8 @@ class Report:
 
     def with_top(self, top: int) -> "Report":
         """Return this report with `top` rows shown of each ranked list."""
-        blocks = [
-            replace(block, top=top) if isinstance(block, Grid) and block.top else block
-            for block in self.blocks
-        ]
+        note_unused("there is no list to shorten", top=not any(map(_is_ranked, self.blocks)))
+        blocks = [replace(block, top=top) if _is_ranked(block) else block for block in self.blocks]
         return replace(self, blocks=blocks)
 
     # Each medium is imported when it is used, since each brings a library of its own.
@@ -71,6 +70,10 @@ class Report:
     @property
     def _shown(self) -> list[Block]:
         return list(cut_to_top(self.blocks))
+
+
+def _is_ranked(block: Block) -> TypeGuard[Grid]:
+    return isinstance(block, Grid) and block.top is not None
 
 
 class Record(ABC):
