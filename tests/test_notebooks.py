@@ -69,9 +69,9 @@ def test_a_grade_is_brief_and_rings_its_mistakes(exact_table):
         if "box-shadow" in cell.get("style")
     ]
     assert ringed == [("16", 6)]
-    assert rows[-1][0] == ["hard 16 v 7", "S", "H", f"{result.cost:.6%}"]
+    assert rows[1][0] == ["hard 16 v 7", "S", "H", f"{result.cost:.6%}"]
     assert len(repr(grade("stand-at-17"))) < 150
-    assert len(rows_of(grade(lambda *_: "stand"))) == 11
+    assert len(rows_of(grade(lambda *_: "stand"))) == 21
 
 
 def test_advice_ranks_its_actions_and_escapes_text():

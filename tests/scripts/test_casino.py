@@ -82,7 +82,7 @@ def test_edge_gives_the_return_on_the_initial_bet_and_on_the_total(bjlab):
 def test_a_doubled_hand_is_said_to_be_so_and_its_surrender_is_a_rescue(bjlab):
     out = bjlab("hand 6,5,4 10 --doubled --rules spanish-21").out
     assert "(hard 15, doubled)" in out
-    assert "Best          rescue" in out
+    assert out.startswith("Rescue.")
     save(solve(Rules(split_hands=1), method="exact"), "never-rescuing.nc")
     out = bjlab("edge --strategy never-rescuing.nc --rescue --exceptions").out
     assert re.search(r"^doubled [\d,]+ v \w+ +rescue +stand", out, re.MULTILINE)

@@ -86,9 +86,10 @@ def test_mistakes_are_summed_and_an_equal_choice_is_none():
     values = Counsel({"stand": -0.5, "hit": -0.25, "surrender": -0.25}, "hit")
     assert coach.judge(deal, values, "surrender", Fraction(10)) is None
     slip = coach.judge(deal, values, "stand", Fraction(10))
-    assert slip == ("10,6 v 7", "stand", "hit", 0.25, 2.5)
+    assert slip == ("10,6 v 7", "stand", "hit", 0.25, 2.5, True)
     coach.judge(deal, values, "stand", Fraction(20))
-    assert (coach.choices, coach.cost, coach.money) == (3, 0.5, 7.5)
+    assert coach.choices == 3
+    assert [mistake.money for mistake in coach.mistakes] == [2.5, 5]
 
 
 def test_a_free_hand_is_valued_with_the_houses_stake():
@@ -103,15 +104,39 @@ def test_a_doubled_hand_is_valued_for_a_rescue():
     assert doubled == pytest.approx({"stand": 2 * exact("654", "T", "")["stand"], "rescue": -1})
 
 
-def test_the_charts_coach_hits_a_long_16_and_charges_nothing_for_standing():
-    deal = ("", "7 T 5 9  4", "hs")
-    assert counsel_given(Coach(), *deal)[1].best == "stand"
-    coach = Coach(by_chart=True)
-    counsel = counsel_given(coach, *deal)[1]
-    assert counsel.best == "hit"
-    assert counsel.values["stand"] == pytest.approx(exact("754", "T", "")["stand"])
-    slip = coach.judge(play_live(*deal), counsel, "stand", Fraction(10))
-    assert slip == ("7,5,4 v 10", "stand", "hit", 0, 0)
+def judged(coach, cards, script, chosen):
+    """How the coach judges a choice, at the last question of a round."""
+    verdicts = []
+
+    def watch(question, deal):
+        verdicts.append(coach.judge(deal, coach.on_action(deal), chosen, Fraction(10)))
+
+    play_live("", cards, script, watch=watch)
+    return verdicts[-1]
+
+
+@pytest.mark.parametrize("by_chart", [False, True])
+def test_either_play_of_a_long_16_follows_the_card_and_the_finer_one_is_priced(by_chart):
+    deal = ("7 T 5 9  4", "hs")
+    values = exact("754", "T", "")
+    assert counsel_given(Coach(by_chart), "", *deal)[1].best == "stand"
+    assert judged(Coach(by_chart), *deal, "stand") is None
+    shortfall = judged(Coach(by_chart), *deal, "hit")
+    assert (shortfall.best, shortfall.is_mistake) == ("stand", False)
+    assert shortfall.cost == pytest.approx(values["stand"] - values["hit"])
+
+
+def test_the_exception_for_three_cards_is_no_mistake_where_the_very_cards_say_otherwise():
+    shortfall = judged(Coach(), "6 T 4 9  6", "hs", "stand")
+    assert (shortfall.best, shortfall.is_mistake) == ("hit", False)
+
+
+def test_the_exception_for_three_cards_excuses_no_hand_of_two():
+    assert judged(Coach(), "T T 6 9", "s", "stand").is_mistake
+
+
+def test_the_charts_coach_charges_nothing_for_a_better_play_than_the_cards():
+    assert judged(Coach(by_chart=True), "T 4 2 T  T", "s", "hit")[2:] == ("stand", 0, 0, True)
 
 
 def test_the_charts_coach_reads_the_card_as_a_player_would():
@@ -128,8 +153,7 @@ def test_the_charts_coach_finds_no_fault_with_a_player_of_the_solved_chart(game)
     class Judged(Follower):
         def acts(self, deal):
             action = super().acts(deal)
-            assert coach.on_action(deal).best == name_of(deal, action)
-            coach.choices += 1
+            coach.judge(deal, coach.on_action(deal), name_of(deal, action), Fraction(1))
             return action
 
     player = Judged(rules, chart_policy(chart, rules))
@@ -137,6 +161,7 @@ def test_the_charts_coach_finds_no_fault_with_a_player_of_the_solved_chart(game)
     for _ in range(300):
         session.play_round(player)
     assert coach.choices > 300
+    assert coach.mistakes == []
 
 
 @pytest.mark.parametrize("rules", ["6D LS HOLE A-9,T", "ENHC HOLE A-9,T", "double-exposure"])

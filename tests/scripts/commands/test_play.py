@@ -6,7 +6,14 @@ import sys
 import pytest
 
 from bjlab.scripts.app import run
+from bjlab.sim.live import Session
 from bjlab.solver import advise
+from bjlab.tables import Chart, Rules
+from bjlab.tables.game.actions import LETTERS, Action
+from bjlab.tables.game.cards import RANK_NAMES
+from bjlab.tables.results.exceptions import three_card_exceptions
+from bjlab.tables.strategy.policy import chart_policy
+from support.live import Follower
 
 GAME = "play --seed 361"  # It opens with 3♥ 6♣ against 6♠, over 3♣; then come 10♠, 2♦ and 7♠.
 
@@ -87,6 +94,45 @@ def test_the_coach_can_teach_the_chart(bjlab):
 @pytest.mark.parametrize("option", ["--coach", "--coach --bet 10", "--coach Composition"])
 def test_the_coach_teaches_composition_by_default(bjlab, option):
     assert bjlab(f"{GAME} {option}", typed="\nh\n") == bjlab(GAME, typed="\nh\n")
+
+
+def keys_by_the_card(table, seed, rounds, *, with_exceptions):
+    """What a player types who follows a table's card, and never insures."""
+    rules = Rules()
+    exceptions = {(each.hand, each.upcard): each.best for each in three_card_exceptions(table)}
+    keys = []
+
+    class Typist(Follower):
+        def insures(self, deal):
+            keys.append("n")
+            return False
+
+        def acts(self, deal):
+            action = super().acts(deal)
+            hand = deal.hand.state
+            exception = exceptions.get((str(hand.total), RANK_NAMES[deal.upcard]))
+            if with_exceptions and exception and len(hand.cards) >= 3:
+                action = Action[exception.upper()]
+            keys.append(LETTERS[action])
+            return action
+
+    player = Typist(rules, chart_policy(Chart(table.play), rules))
+    session = Session(rules, bankroll=1e5, bet=10, seed=seed)
+    for _ in range(rounds):
+        keys.append("")
+        session.play_round(player)
+    return "\n".join(keys) + "\n"
+
+
+@pytest.mark.parametrize("with_exceptions", [False, True])
+def test_400_rounds_by_the_card_have_no_mistake(bjlab, exact_table, with_exceptions):
+    typed = keys_by_the_card(exact_table, 1, 400, with_exceptions=with_exceptions)
+    out = " ".join(bjlab("play --seed 1 --bankroll 1e5", typed=typed).out.split())
+    assert "Rounds 400 " in out and "Mistakes 0 of " in out
+    gains = re.findall(r"right, by the card. With these very cards, to \w+ gains ([\d.]+)", out)
+    count, total = re.search(r"Finer plays (\d+) .* by ([\d.]+) bets", out).groups()
+    assert int(count) == len(gains) > 0
+    assert float(total) == pytest.approx(sum(map(float, gains)), abs=1e-3)
 
 
 def test_the_game_ends_with_the_bankroll(bjlab):

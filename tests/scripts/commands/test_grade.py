@@ -46,7 +46,18 @@ def test_the_screen_marks_and_lists_the_mistakes(bjlab):
 def test_max_cost_sets_the_exit_code(bjlab, limit, code):
     outcome = bjlab(f"{GRADE} --json --max-cost {limit}")
     assert (outcome.code, outcome.json["passed"]) == (code, not code)
-    assert ("over the limit" in outcome.err) == bool(code)
+
+
+@pytest.mark.usefixtures("mine")
+@pytest.mark.parametrize(("limit", "verdict", "code"), [("1%", "Passed", 0), ("0", "Failed", 1)])
+def test_a_report_for_ci_starts_with_the_verdict(bjlab, limit, verdict, code):
+    outcome = bjlab(f"{GRADE} --max-cost {limit} --top 1 -o report.md")
+    text = Path("report.md").read_text("utf-8")
+    assert outcome.code == code
+    assert outcome.out.startswith(f"{verdict}. This chart has 2 mistakes")
+    assert text.splitlines()[2].startswith(f"**{verdict}.**")
+    assert ("over the limit" in text) == bool(code)
+    assert "hard 12 v 2" in text and "hard 12 v 3" not in text
 
 
 def test_a_stored_table_brings_its_rules(bjlab):
