@@ -16,6 +16,7 @@ from .terminal.screen import note
 
 if TYPE_CHECKING:
     from ..tables.reporting import Result
+    from ..tables.write.report.document import Report
 
 Failures = Mapping[Path, str]  # Why each file could not be written
 
@@ -44,7 +45,7 @@ def writing(
 
 
 def writing_each(
-    results: Mapping[Path, Result], *, values: bool = False
+    results: Mapping[Path, Result | Report], *, values: bool = False
 ) -> AbstractContextManager[None]:
     """`writing`, for files that each have their own result."""
 

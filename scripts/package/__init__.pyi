@@ -7,6 +7,7 @@ from .solver import check as check
 from .solver import compare_games as compare_games
 from .solver import composition_exceptions as composition_exceptions
 from .solver import deal as deal
+from .solver import edge as edge
 from .solver import evolve as evolve
 from .solver import exact_ev as exact_ev
 from .solver import find_indices as find_indices
