@@ -1,1 +1,1 @@
-"""Rounds written down as a log: dealt from shuffled shoes, or stacked to cover every case."""
+"""Logs of play: dealt (`deal`, `cases`), or followed card by card (`ranks`, `patterns`)."""

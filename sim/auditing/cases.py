@@ -7,6 +7,9 @@
 
 A case may be one that the rules forbid, such as a double against a natural that is peeked at. Only
 playing its script tells.
+
+There are three stages: find a short way to every kind of hand, group those hands into cases, and
+play a script for each case from a stacked shoe.
 """
 
 from collections import Counter, defaultdict
@@ -48,14 +51,16 @@ from ..live import LiveHand, Round
 from ..runtime.streams import generator, random_order
 from .deal import last_letter
 
-# Every kind of hand that the player and the dealer can come to, each with a short way there.
-#
-# Hands that the rules cannot tell apart are walked once. A small shoe may not hold the cards of the
-# first way that is found, beside the dealer's, so there each set of cards is walked.
-
 _BESIDE_A_HAND = 3  # Cards: the dealer's two, and one that was split off
+_INSURE = "I"
+_STAND = LETTERS[Action.STAND]
+_SURRENDER = LETTERS[Action.SURRENDER]
+_SUITINGS = {" in mixed suits": "♠♥♦", " in hearts": "♥", " in spades": "♠"}
+# A hand that is settled already meets only these, beside the naturals.
+_FEW_ENDINGS = ("20", "22")
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 
 class Turn(NamedTuple):
@@ -67,54 +72,58 @@ class Turn(NamedTuple):
     choices: str = ""  # A letter for each action that was not the only one
 
 
-def turns_of(rules: Rules) -> list[Turn]:
-    """Those whose hand has two cards or more, the shortest first."""
+def _find_turns(rules: Rules) -> list[Turn]:
+    """Find a way to each kind of hand that has two cards or more, the shortest first.
+
+    Hands that the rules cannot tell apart are of one kind. A small shoe may not hold the first way
+    that is found, beside the dealer's cards, so there each set of cards is a kind.
+    """
     longest = max(3, longest_told_apart(rules))
     is_small = not is_infinite(rules) and min(rules.counts) < longest + _BESIDE_A_HAND
 
     def kind(turn: Turn) -> Hashable:
         cards = turn.hand.cards
-        place = len(cards) <= 2 and (turn.hand.hands, len(turn.waiting))
-        held = is_small and len(cards) <= longest and tuple(sorted(cards))
+        place = (turn.hand.hands, len(turn.waiting)) if len(cards) <= 2 else None
+        held = tuple(sorted(cards)) if is_small and len(cards) <= longest else None
         return likeness(rules, turn.hand), turn.hand.surrendered, place, held
 
     turns = _breadth_first(Turn(), partial(_turns_after, rules), kind)
     return [turn for turn in turns if len(turn.hand.cards) >= 2]
 
 
-def dealer_hands_of(rules: Rules) -> list[Cards]:
-    """Those of two cards or more, finished or not, the shortest first."""
+def _find_dealers_hands(rules: Rules) -> list[Cards]:
+    """Find the dealer's hands of two cards or more, finished or not, the shortest first."""
 
     def after(cards: Cards) -> Iterator[Cards]:
         if dealer_hits(rules, total_of(cards)):
-            yield from (more for card in RANKS if shoe_holds(rules, more := (*cards, card)))
+            yield from (more for card in RANKS if _shoe_holds(rules, more := (*cards, card)))
 
     hands = _breadth_first((), after, lambda cards: tuple(sorted(cards)) if cards[2:] else cards)
     return [cards for cards in hands if len(cards) >= 2]
 
 
-def actions_open(rules: Rules, turn: Turn) -> tuple[Action, ...]:
-    """Against some upcard. None allows more than a ten does."""
+def _actions_open(rules: Rules, turn: Turn) -> tuple[Action, ...]:
+    """Return the actions that are legal against some upcard. None allows more than a ten does."""
     return definition.actions(rules, turn.hand, TEN)
 
 
-def choosing(rules: Rules, turn: Turn, action: Action) -> Turn:
-    """With this action among its choices, but not yet taken."""
-    is_choice = len(actions_open(rules, turn)) > 1
+def _choose(rules: Rules, turn: Turn, action: Action) -> Turn:
+    """Add an action to a turn's choices, without taking it yet."""
+    is_choice = len(_actions_open(rules, turn)) > 1
     return turn._replace(choices=turn.choices + LETTERS[action]) if is_choice else turn
 
 
-def shoe_holds(rules: Rules, cards: Cards) -> bool:
+def _shoe_holds(rules: Rules, cards: Cards) -> bool:
     counts = rules.counts
     return is_infinite(rules) or all(cards.count(card) <= counts[card] for card in cards)
 
 
 def _turns_after(rules: Rules, turn: Turn) -> Iterator[Turn]:
-    for action in actions_open(rules, turn):
-        hand, waiting, cards, choices = choosing(rules, turn, action)
+    for action in _actions_open(rules, turn):
+        hand, waiting, cards, choices = _choose(rules, turn, action)
         if action in DRAWS:
             for card in RANKS:
-                if shoe_holds(rules, more := (*cards, card)):
+                if _shoe_holds(rules, more := (*cards, card)):
                     yield Turn(definition.step(rules, hand, action, card), waiting, more, choices)
         elif action == Action.SPLIT:
             kept, added = definition.split(rules, hand)
@@ -128,25 +137,15 @@ def _turns_after(rules: Rules, turn: Turn) -> Iterator[Turn]:
 def _breadth_first(
     start: T, after: Callable[[T], Iterable[T]], kind: Callable[[T], Hashable]
 ) -> list[T]:
-    """The first of each kind that is met."""
-    found, kinds = [start], {kind(start)}
-    for item in found:  # The list grows as new kinds are met.
+    """Search from `start`, and keep the first item of each kind that is met."""
+    kept = [start]
+    kinds = {kind(start)}
+    for item in kept:  # The list grows as new kinds are met.
         for later in after(item):
-            if (its := kind(later)) not in kinds:
-                kinds.add(its)
-                found.append(later)
-    return found
-
-
-# The cases that a game has, each with a script for a round that shows it.
-
-INSURE = "I"
-
-_SUITINGS = {" in mixed suits": "♠♥♦", " in hearts": "♥", " in spades": "♠"}
-# A hand that is settled already meets only these, beside the naturals.
-_FEW_ENDINGS = ("20", "22")
-
-K = TypeVar("K", bound=Hashable)
+            if (later_kind := kind(later)) not in kinds:
+                kinds.add(later_kind)
+                kept.append(later)
+    return kept
 
 
 class Script(NamedTuple):
@@ -165,9 +164,10 @@ class Case(NamedTuple):
     suits: str = ""
 
 
-def scripts_of(rules: Rules) -> Iterator[tuple[str, Script]]:
-    """Each case's name, and the first script for it whose cards the shoe holds."""
-    turns, dealers = turns_of(rules), dealer_hands_of(rules)
+def _find_scripts(rules: Rules) -> Iterator[tuple[str, Script]]:
+    """Yield each case's name, and the first script for it whose cards the shoe holds."""
+    turns = _find_turns(rules)
+    dealers = _find_dealers_hands(rules)
     starts = [cards for cards in dealers if len(cards) == 2]
     # A natural may end the round, so it comes last. A stiff hand goes on to draw.
     starts.sort(key=lambda start: (is_natural(rules, start), abs(total_of(start).points - STIFF)))
@@ -179,7 +179,7 @@ def scripts_of(rules: Rules) -> Iterator[tuple[str, Script]]:
     )
     for case in cases:
         for turn, dealer in product(case.turns, case.dealers):
-            if shoe_holds(rules, turn.cards + dealer):
+            if _shoe_holds(rules, turn.cards + dealer):
                 yield case.name, Script(turn.cards, turn.choices, dealer, case.suits)
                 break
 
@@ -190,11 +190,12 @@ def _cells(rules: Rules, turns: list[Turn], starts: list[Cards]) -> Iterator[Cas
         first, by_total = rows_consulted(rules, turn.hand)
         # Some totals, such as hard 4, are dealt only as a pair.
         rows = (first, by_total) if first in PAIR_ROWS else (first,)
-        actions = actions_open(rules, turn)
+        actions = _actions_open(rules, turn)
         for row, action in product(rows, actions if len(actions) > 1 else ()):
             if row != NO_ROW and (action != Action.SPLIT or row in PAIR_ROWS):
-                choices[row, action].append(choosing(rules, turn, action))
-    sights, hands = sights_of(rules), hands_of(rules)
+                choices[row, action].append(_choose(rules, turn, action))
+    sights = sights_of(rules)
+    hands = hands_of(rules)
     columns = _grouped(starts, lambda start: sights.name(sights.of_start.item(start)))
     for (row, action), column in product(sorted(choices), sights.columns):
         name = f"{hands[row]} v {column}: {action!s}"
@@ -209,8 +210,8 @@ def _split_hands(rules: Rules, turns: list[Turn], starts: list[Cards]) -> Iterat
             kind = "split aces" if hand.is_split_ace else "split"
             place = f"hand {hand.hands - len(turn.waiting)} of {hand.hands}"
             words = f"{kind}, {place}, {'a pair' if is_pair(hand.cards) else 'no pair'}"
-            for action in actions_open(rules, turn):
-                choices[f"{words}: {action!s}"].append(choosing(rules, turn, action))
+            for action in _actions_open(rules, turn):
+                choices[f"{words}: {action!s}"].append(_choose(rules, turn, action))
     for name in sorted(choices):
         yield Case(name, choices[name], starts)
     busting = [Turn(cards=(card, card, *[TEN] * 4), choices="PHH") for card in RANKS[:ACE]]
@@ -222,14 +223,14 @@ def _settlements(rules: Rules, turns: list[Turn], dealers: list[Cards]) -> Itera
     faced = _grouped(finished, partial(_dealers_ending, rules))
     under_ace = [cards for cards in finished if cards[0] == ACE]
     insured_against = _grouped(under_ace, partial(_dealers_ending, rules))
-    for words, own in _grouped(turns, lambda turn: _players_ending(rules, turn.hand)).items():
-        hand = own[0].hand
+    for words, alike in _grouped(turns, lambda turn: _players_ending(rules, turn.hand)).items():
+        hand = alike[0].hand
         waits = ending(rules, hand).fate == Fate.WAITS
         suitings = _SUITINGS if _has_cards_of_suited_bonus(rules, hand) else {"": ""}
         for (in_suits, suits), dealer in product(suitings.items(), sorted(faced)):
             if waits or dealer in _FEW_ENDINGS or is_natural(rules, faced[dealer][0]):
-                yield Case(f"{words}{in_suits} v {dealer}", own, faced[dealer], suits)
-        insured = [turn._replace(choices=INSURE + turn.choices) for turn in own]
+                yield Case(f"{words}{in_suits} v {dealer}", alike, faced[dealer], suits)
+        insured = [turn._replace(choices=_INSURE + turn.choices) for turn in alike]
         for dealer, cards in insured_against.items():
             if dealer == "19" or is_natural(rules, cards[0]):
                 yield Case(f"insured, {words} v {dealer}", insured, cards)
@@ -238,12 +239,12 @@ def _settlements(rules: Rules, turns: list[Turn], dealers: list[Cards]) -> Itera
 def _dealers_totals(rules: Rules, turns: list[Turn], dealers: list[Cards]) -> Iterator[Case]:
     standing = [t for t in turns if not t.choices and ending(rules, t.hand).fate == Fate.WAITS]
     standing.sort(key=lambda turn: abs(turn.hand.total.points - 18))  # It may win, tie or lose.
-    for words, own in _grouped(dealers, _dealers_total).items():
-        yield Case(f"the dealer has {words}", standing, own)
+    for words, alike in _grouped(dealers, _dealers_total).items():
+        yield Case(f"the dealer has {words}", standing, alike)
 
 
 def _players_ending(rules: Rules, hand: Hand) -> str:
-    """As in `split, doubled, 20`. Hands that may be paid otherwise have other words."""
+    """Name an ending, as in `split, doubled, 20`. Hands that may be paid differently differ."""
     marks = {
         "split ace" if hand.is_split_ace else "split": hand.is_split,
         "added hand": not hand.first and rules.natural_takes == "original",
@@ -256,7 +257,8 @@ def _players_ending(rules: Rules, hand: Hand) -> str:
 
 
 def _outcome(rules: Rules, hand: Hand) -> str:
-    fate, points = ending(rules, hand).fate, hand.total.points
+    fate = ending(rules, hand).fate
+    points = hand.total.points
     if fate not in (Fate.WAITS, Fate.WON):
         return "a natural" if fate == Fate.NATURAL else fate.name.lower()
     if _has_cards_of_suited_bonus(rules, hand):
@@ -290,11 +292,6 @@ def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return dict(groups)
 
 
-# Scripts played at the live table, each from a full shoe, and written down as a log has them.
-
-_STAND, _SURRENDER = LETTERS[Action.STAND], LETTERS[Action.SURRENDER]
-
-
 class _ImpossibleError(Exception):
     """The rules or the shoe do not allow what a script has."""
 
@@ -304,7 +301,7 @@ def covering_rounds(rules: Rules, *, suits: bool) -> Columns:
     shoe = _StackedShoe(rules)
     spell = _in_letters if suits else _in_ranks
     log = defaultdict(list)
-    for name, script in scripts_of(rules):
+    for name, script in _find_scripts(rules):
         try:
             deal, player = _play(rules, script, shoe)
         except _ImpossibleError:
@@ -322,20 +319,21 @@ def covering_rounds(rules: Rules, *, suits: bool) -> Columns:
 def _play(rules: Rules, script: Script, shoe: "_StackedShoe") -> tuple[Round, "_Actor"]:
     shoe.refill()
     suits = cycle(script.suits or [None])
-    own = [shoe.take(rank, next(suits)) for rank in script.cards]
+    players = [shoe.take(rank, next(suits)) for rank in script.cards]
     dealers = [shoe.take(rank) for rank in script.dealer]
-    deal = Round(rules, shoe.dealing(own), draw_for_dealer=shoe.dealing(dealers))
+    deal = Round(rules, shoe.dealing(players), draw_for_dealer=shoe.dealing(dealers))
     deal.play(player := _Actor(script.choices))
-    if own or dealers or player.choices:  # The round ended before the script did.
+    if players or dealers or player.choices:  # The round ended before the script did.
         raise _ImpossibleError
     return deal, player
 
 
 class _StackedShoe:
-    """It gives whatever card is asked for, if that is left."""
+    """A shoe that gives whatever card is asked for, if that is left."""
 
     def __init__(self, rules: Rules) -> None:
-        self._held, self._is_endless = Counter(real_shoe(rules)), is_infinite(rules)
+        self._held = Counter(real_shoe(rules))
+        self._is_endless = is_infinite(rules)
         # Going round one mixed pack gives a variety of cards, where a script leaves them open.
         self._mixed = cycle([PACK[place] for place in random_order(generator((0,)), len(PACK))])
         self.refill()
@@ -352,7 +350,7 @@ class _StackedShoe:
         raise _ImpossibleError
 
     def dealing(self, taken: list[Card]) -> Callable[[], Card]:
-        """A way to draw, which empties this list first."""
+        """Return a way to draw, which empties this list first."""
 
         def draw() -> Card:
             self.dealt.append(taken.pop(0) if taken else self.take())
@@ -375,9 +373,9 @@ class _Actor:
         return self._chooses(_SURRENDER)
 
     def insures(self, deal: Round) -> bool:
-        if self.choices == INSURE + _SURRENDER and deal.offers_early_surrender:
+        if self.choices == _INSURE + _SURRENDER and deal.offers_early_surrender:
             raise _ImpossibleError  # Such a hand has left before insurance is offered.
-        return self._chooses(INSURE)
+        return self._chooses(_INSURE)
 
     def acts(self, deal: Round) -> Action:
         for action in deal.actions:
@@ -389,13 +387,14 @@ class _Actor:
         return Action.STAND
 
     def logged(self, deal: Round) -> str:
-        """Its actions, as a log has them."""
+        """Spell the actions that were taken, as a log has them."""
         endings = [deal.ending_of(hand) for hand in deal.hands]
         is_stopped = deal.peeked and deal.dealer_ending.natural
+        insured = _INSURE if deal.insured else ""
         if is_stopped and endings[0].fate != Fate.SURRENDERED:
-            return INSURE * deal.insured
-        both = zip(deal.hands, endings, strict=True)
-        return INSURE * deal.insured + "|".join(self._letters[h] + last_letter(e) for h, e in both)
+            return insured
+        hands = zip(deal.hands, endings, strict=True)
+        return insured + "|".join(self._letters[hand] + last_letter(end) for hand, end in hands)
 
     def _chooses(self, letter: str) -> bool:
         is_next = self.choices.startswith(letter)

@@ -22,7 +22,7 @@ from .replay import Referee
 from .tally import Tally
 
 _Change = tuple[dict[str, Any], str]  # New values of fields, and what the log then shows
-_Cause = tuple[Rules, Paying, str]
+_Cause = tuple[Rules, Paying, str]  # A game, a way of paying, and both in words
 _Reader = Callable[[], Iterable[Rounds]]
 
 _DECKS = (2, 4, 6, 8, math.inf)
@@ -32,7 +32,7 @@ _NO_PEEK = "the dealer never peeked, and a natural took"
 
 
 def explain(tally: Tally, read_again: _Reader) -> str:
-    """What the log shows, and the rules that it keeps. Empty if no one change is enough.
+    """Name the change that leaves no fault, or return nothing if no one change is enough.
 
     A change is tried on a few faulty rounds, and if it mends those, on the whole log.
     """
@@ -50,26 +50,26 @@ def _examples(findings: Iterable[Finding]) -> Rounds:
 
 
 def _causes(tally: Tally, examples: Rounds, read_again: _Reader) -> Iterator[_Cause]:
-    """The likeliest first."""
+    """Yield each change that could explain the faults, the likeliest first."""
     rules = tally.rules
     if Breach.OVERDEALT in tally.findings:  # No rule of play mends that.
-        yield from _changed(tally, _larger_shoes(rules))
+        yield from _apply(tally, _larger_shoes(rules))
         return
     if Breach.MISMATCH in tally.findings:  # Nor a round that contradicts itself
         return
     paid = list(_payout_seen(rules, examples))
     posted = [change for change in paid if change[0]["blackjack_pays"].denominator in _POSTED]
-    yield from _changed(tally, posted)
-    whole_chips = other_chips = ()
+    yield from _apply(tally, posted)
+    whole_chips = other_chips = ()  # Those that every net is a multiple of, and the rest
     if Breach.PAYOUT in tally.findings:  # With no actions, a mispaid surrender is another fault.
         yield from _stakes_included(rules)
         nets = np.array(next(iter(read_again())).net.values)
         whole_chips = [chip for chip in _CHIPS if not np.any(np.round(nets / chip, 6) % 1)]
         other_chips = [chip for chip in _CHIPS if chip not in whole_chips]
     yield from _roundings(rules, whole_chips)
-    yield from _changed(tally, _rules_of_play(tally))
+    yield from _apply(tally, _rules_of_play(tally))
     yield from _roundings(rules, other_chips)  # Unlikely, where the log pays parts of the chip
-    yield from _changed(tally, [] if posted else paid)
+    yield from _apply(tally, [] if posted else paid)
 
 
 def _stakes_included(rules: Rules) -> Iterator[_Cause]:
@@ -87,7 +87,9 @@ def _roundings(rules: Rules, chips: Sequence[float]) -> Iterator[_Cause]:
 
 def _rules_of_play(tally: Tally) -> Iterator[_Change]:
     for name, rule in DECLARED.items():
-        yield from (({name: v}, said.logged) for v, said in rule.values.items() if said.logged)
+        for value, wording in rule.values.items():
+            if wording.logged:
+                yield {name: value}, wording.logged
     if Breach.PEEK in tally.findings:
         yield {"peek": False, "natural_takes": "original"}, f"{_NO_PEEK} only the original bet"
 
@@ -102,7 +104,7 @@ def _larger_shoes(rules: Rules) -> Iterator[_Change]:
 
 
 def _payout_seen(rules: Rules, examples: Rounds) -> Iterator[_Change]:
-    """What the first faulty natural was paid."""
+    """Yield the payout that the first faulty natural got, if there is one."""
     for hands, net, bet in zip(examples.hands, examples.net, examples.bet, strict=True):
         if len(hands) == 1 and is_natural(rules, hands[0]) and bet and net > 0:
             pays = Fraction(net / bet).limit_denominator(100)
@@ -111,8 +113,8 @@ def _payout_seen(rules: Rules, examples: Rounds) -> Iterator[_Change]:
             return
 
 
-def _changed(tally: Tally, changes: Iterable[_Change]) -> Iterator[_Cause]:
-    """The games that the changes make, where they make another game that can be played."""
+def _apply(tally: Tally, changes: Iterable[_Change]) -> Iterator[_Cause]:
+    """Apply each change to the rules, and yield those that make another playable game."""
     for fields, shown in changes:
         with suppress(InputError):
             if (other := tally.rules.replace(**fields)) != tally.rules:

@@ -1,19 +1,21 @@
 """The faults of one kind: how many, the first, and what they all have in common."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
-from ...tables.auditing.log import Rounds
-from ...tables.auditing.log_fields import INSURE, NAMED, NEXT_HAND
+from ...tables.auditing.log import INSURE, NAMED, NEXT_HAND, Rounds
 from ...tables.game.cards import ACE, RANK_NAMES, Cards, total_of
 from .player import Fault
 
 _EXAMPLES = 50
 _FEWEST_TO_SHARE = 5  # Fewer faults have much in common by chance.
-_MOST_SAID = 2
+_MOST_STATED = 2
 
 
 class Round(NamedTuple):
+    """As much of a faulty round as its traits depend on."""
+
     dealer: Cards
     hands: tuple[Cards, ...]
     letters: str  # Of all its logged actions
@@ -27,90 +29,98 @@ def _is_21_in_two(cards: Cards) -> bool:
     return len(cards) == 2 and total_of(cards).points == 21
 
 
-def _has_natural(each: Round) -> bool:
-    return len(each.hands) == 1 and _is_21_in_two(each.hands[0])
+def _has_natural(deal: Round) -> bool:
+    return len(deal.hands) == 1 and _is_21_in_two(deal.hands[0])
 
 
-def _ties(each: Round) -> bool:
-    points = total_of(each.dealer).points
-    return points <= 21 and any(total_of(hand).points == points for hand in each.hands)
+def _ties(deal: Round) -> bool:
+    points = total_of(deal.dealer).points
+    return points <= 21 and any(total_of(hand).points == points for hand in deal.hands)
 
 
-def _if(words: str, holds: Callable[[Round], object]) -> Trait:
-    return lambda each: words if holds(each) else None
+def _trait(words: str, holds: Callable[[Round], object]) -> Trait:
+    return lambda deal: words if holds(deal) else None
 
 
-def _bet(each: Round) -> str:
-    return f"rounds bet {each.bet:,.10g}"
+def _bet_trait(deal: Round) -> str:
+    return f"rounds bet {deal.bet:,.10g}"
 
 
-# By subject. Of each, only the first trait that all the faults share is said.
+# By subject. Of each, only the first trait that all the faults share is stated.
 _TRAITS: tuple[tuple[Trait, ...], ...] = (
     (
-        _if("rounds are insured", lambda each: INSURE in each.letters),
-        _if("player's hands are naturals", _has_natural),
-        _if("rounds are surrendered", lambda each: "R" in each.letters),
-        lambda each: f"rounds split {RANK_NAMES[each.hands[0][0]]}s" if each.hands[1:] else None,
-        _if("rounds have a split", lambda each: each.hands[1:]),
-        _if("rounds have a double", lambda each: "D" in each.letters),
-        _if("rounds have a tie", _ties),
-        _if("rounds have a hand that bust", lambda each: any(total_of(h).bust for h in each.hands)),
-        lambda each: f"player's hands end on {total_of(each.hands[0]).points}",
-        _if("player's hands hold an ace", lambda each: any(ACE in hand for hand in each.hands)),
+        _trait("rounds are insured", lambda deal: INSURE in deal.letters),
+        _trait("player's hands are naturals", _has_natural),
+        _trait("rounds are surrendered", lambda deal: "R" in deal.letters),
+        lambda deal: f"rounds split {RANK_NAMES[deal.hands[0][0]]}s" if deal.hands[1:] else None,
+        _trait("rounds have a split", lambda deal: deal.hands[1:]),
+        _trait("rounds have a double", lambda deal: "D" in deal.letters),
+        _trait("rounds have a tie", _ties),
+        _trait(
+            "rounds have a hand that bust", lambda deal: any(total_of(h).bust for h in deal.hands)
+        ),
+        lambda deal: f"player's hands end on {total_of(deal.hands[0]).points}",
+        _trait("player's hands hold an ace", lambda deal: any(ACE in hand for hand in deal.hands)),
     ),
     (
-        _if("dealer's hands are naturals", lambda each: _is_21_in_two(each.dealer)),
-        lambda each: f"upcards are {RANK_NAMES[each.dealer[0]]}",
-        _if("dealer's hands hold an ace", lambda each: ACE in each.dealer),
+        _trait("dealer's hands are naturals", lambda deal: _is_21_in_two(deal.dealer)),
+        lambda deal: f"upcards are {RANK_NAMES[deal.dealer[0]]}",
+        _trait("dealer's hands hold an ace", lambda deal: ACE in deal.dealer),
     ),
     (
-        lambda each: f"dealer's hands end on {total_of(each.dealer).points}",
-        _if("dealer's hands bust", lambda each: total_of(each.dealer).bust),
+        lambda deal: f"dealer's hands end on {total_of(deal.dealer).points}",
+        _trait("dealer's hands bust", lambda deal: total_of(deal.dealer).bust),
     ),
-    (_bet,),
+    (_bet_trait,),
 )
 
 
 class Finding:
-    def __init__(self, rounds: Rounds, place: int, fault: Fault) -> None:
-        """From the first of them, which is still to be added."""
-        self.line, self.reason = rounds.line[place], f"{show_round(rounds, place)}: {fault.reason}"
+    """The faults of one kind: how many, the first, and the traits that they all share."""
+
+    def __init__(self, rounds: Rounds, row: int, fault: Fault) -> None:
+        """Start from the first fault, which must still be added."""
+        self.line = rounds.line[row]
+        self.reason = f"{show_round(rounds, row)}: {fault.reason}"
         self.count = 0
         self.examples: list[tuple] = []  # Rows of `Rounds`
-        first = _round(rounds, place)
-        self._shared = {trait: said for own in _TRAITS for trait in own if (said := trait(first))}
+        first = _round_at(rounds, row)
+        self._shared = {trait: words for trait in chain(*_TRAITS) if (words := trait(first))}
 
-    def add(self, rounds: Rounds, place: int) -> None:
+    def add(self, rounds: Rounds, row: int) -> None:
         self.count += 1
         if self.count <= _EXAMPLES:
-            self.examples.append(tuple(column[place] for column in rounds))
+            self.examples.append(tuple(column[row] for column in rounds))
         if self._shared:
-            each = _round(rounds, place)
-            self._shared = {t: said for t, said in self._shared.items() if t(each) == said}
+            deal = _round_at(rounds, row)
+            shared = self._shared.items()
+            self._shared = {trait: words for trait, words in shared if trait(deal) == words}
 
     def in_common(self, *, bets_vary: bool) -> str:
-        """As in `all 285 dealer's hands hold an ace`, or nothing."""
+        """State what the faults share, if anything, as in `all 285 dealer's hands hold an ace`."""
         if self.count < _FEWEST_TO_SHARE:
             return ""
-        shared = {t: said for t, said in self._shared.items() if bets_vary or t is not _bet}
-        firsts = (next(filter(None, map(shared.get, own)), None) for own in _TRAITS)
-        said = [f"all {self.count:,} {words}" for words in firsts if words]
-        return ", and ".join(said[:_MOST_SAID])
+        statements = []
+        for traits in _TRAITS:
+            trait = next((trait for trait in traits if trait in self._shared), None)
+            if trait and (bets_vary or trait is not _bet_trait):
+                statements.append(f"all {self.count:,} {self._shared[trait]}")
+        return ", and ".join(statements[:_MOST_STATED])
 
 
-def show_round(rounds: Rounds, place: int) -> str:
-    """As in `8,3,K | 8,10 (PD|S) against Q,6,A`, and with suits if the log has them."""
-    hands = " | ".join(map(_shown, rounds.named_hands[place].split(NEXT_HAND)))
-    actions = rounds.actions[place] or ()
-    acted = f" ({'|'.join(actions)})" if any(actions) else ""
-    return f"{hands}{acted} against {_shown(rounds.named_dealer[place])}"
+def show_round(rounds: Rounds, row: int) -> str:
+    """Spell a round as `8,3,K | 8,10 (PD|S) against Q,6,A`, with suits if the log has them."""
+    hands = " | ".join(map(_show_hand, rounds.named_hands[row].split(NEXT_HAND)))
+    actions = rounds.actions[row] or ()
+    letters = f" ({'|'.join(actions)})" if any(actions) else ""
+    return f"{hands}{letters} against {_show_hand(rounds.named_dealer[row])}"
 
 
-def _shown(named: bytes) -> str:
+def _show_hand(named: bytes) -> str:
     cards = [NAMED[card] for card in named]
     return ",".join(card.in_letters if card.suit else card.face for card in cards)
 
 
-def _round(rounds: Rounds, place: int) -> Round:
-    letters = "".join(rounds.actions[place] or ())
-    return Round(rounds.dealer[place], rounds.hands[place], letters, rounds.bet[place])
+def _round_at(rounds: Rounds, row: int) -> Round:
+    letters = "".join(rounds.actions[row] or ())
+    return Round(rounds.dealer[row], rounds.hands[row], letters, rounds.bet[row])

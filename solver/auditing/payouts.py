@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Literal, NamedTuple
 
-from ...tables.auditing.log_fields import NAMED, NEXT_HAND
+from ...tables.auditing.log import NAMED, NEXT_HAND
 from ...tables.game.dealer import DEALER_ENDINGS, ON_NATURAL
 from ...tables.game.definition import (
     INSURANCE_STAKE,
@@ -20,7 +20,8 @@ from ...tables.game.states import Moves
 from .player import Breach, Fault, Stakes
 
 # A net that was written with few digits may be off by this share of the bet, but never by a cent.
-_SHARE_OFF, _MONEY_OFF = 1e-4, 1e-3
+_SHARE_OFF = 1e-4
+_MONEY_OFF = 1e-3
 _FLOAT_OFF = 1e-15  # Of the net: a float holds no more.
 _NO_NATURAL = 0  # An ending that stands in for any but a natural, when no hand waits
 _INSURANCE = float(INSURANCE_STAKE)
@@ -31,8 +32,8 @@ Bonuses = tuple[float | None, ...]  # [hand]: what its suits would pay. Empty if
 class Paying(NamedTuple):
     """How a log's `net` may differ from what the rules pay."""
 
-    chip: float | None = None  # Each payout may be rounded to this,
-    only_down: bool = False
+    chip: float | None = None  # Each payout may be rounded to this.
+    only_down: bool = False  # Whether that rounding is always against the player
     includes: Literal["nothing", "the stake", "the initial bet"] = "nothing"
 
 
@@ -44,23 +45,26 @@ class Showing(NamedTuple):
 
 
 class Due(NamedTuple):
-    """In bets."""
+    """What a round should pay, in bets, unless a fault kept it from being settled."""
 
     fault: Fault | None
-    nets: tuple[float, ...] = ()  # Each that is right
-    payoffs: tuple[tuple[float, ...], ...] = ()  # [hand]: the same
+    nets: tuple[float, ...] = ()  # Several may be right, where suits are unknown.
+    payoffs: tuple[tuple[float, ...], ...] = ()  # [hand]: each payoff that is right
     insurance: float = 0.0  # What it won
 
 
 def bonuses_of(named_hands: bytes) -> Bonuses:
+    """Find what each hand of three cards would be paid by its suits, if it won a bonus."""
     hands = [[NAMED[card] for card in hand] for hand in named_hands.split(NEXT_HAND)]
-    known = [len(hand) == 3 and all(card.suit for card in hand) for hand in hands]
-    pays = (float(suited_bonus(h)) if k else None for h, k in zip(hands, known, strict=True))
-    return tuple(pays) if any(known) else ()
+    bonuses = tuple(
+        float(suited_bonus(hand)) if len(hand) == 3 and all(card.suit for card in hand) else None
+        for hand in hands
+    )
+    return bonuses if any(bonuses) else ()
 
 
 def staked(game: Moves, stakes: Stakes) -> float:
-    """The player's own money on the hands, in bets."""
+    """Add up the player's own money on the hands, in bets."""
     return sum(game.endings[hand].risks for hand in stakes.endings)
 
 
@@ -72,7 +76,7 @@ def settle(
     dealer: Showing | Fault,
     bonuses: Bonuses,
 ) -> Due:
-    """The dealer may stop short only where no card could change the payout."""
+    """Work out what a round is due. The dealer may stop short only if no card could change it."""
     if isinstance(stakes, Fault):
         return Due(stakes)
     if isinstance(dealer, Fault):
@@ -105,6 +109,7 @@ def is_same_money(logged: float, right: float, bet: float) -> bool:
 
 
 def mispaid(nets: Iterable[float], net: float, bet: float, paying: Paying) -> Fault:
+    """Describe a net that is none of the right `nets`."""
     right = " or ".join(f"{bet * due:+z.15g}" for due in nets)
     reason = f"the net should be {right}, and the log says {net:+z.15g}"
     if paying.chip and paying.chip > bet:
@@ -115,25 +120,30 @@ def mispaid(nets: Iterable[float], net: float, bet: float, paying: Paying) -> Fa
 def _payoffs(
     rules: Rules, game: Moves, stakes: Stakes, dealer: int, bonuses: Bonuses
 ) -> tuple[tuple[float, ...], ...]:
+    """List each hand's right payoffs, against this ending of the dealer's."""
     payoffs = []
     for place, hand in enumerate(stakes.endings):
-        own = (game.payoffs.item(hand, dealer),)
-        if stakes.three_cards[place] and own[0] > 0 and has_bonus(rules, game.endings[hand]):
+        right = (game.payoffs.item(hand, dealer),)
+        if stakes.three_cards[place] and right[0] > 0 and has_bonus(rules, game.endings[hand]):
             by_suits = bonuses[place] if bonuses else None
             # With no suits, it may be any of the bonuses, or their mean as the definition pays.
-            own = (by_suits,) if by_suits else (*own, *map(float, SUITED_BONUSES))
-        payoffs.append(own)
+            right = (by_suits,) if by_suits else (*right, *map(float, SUITED_BONUSES))
+        payoffs.append(right)
     return tuple(payoffs)
 
 
 def _included(game: Moves, paying: Paying, stakes: Stakes) -> float:
+    """Return the bets that the log adds to each net."""
     if paying.includes == "the stake":
         return staked(game, stakes) + _INSURANCE * stakes.insured
     return float(paying.includes == "the initial bet")
 
 
 def _rounded_nets(due: Due, bet: float, paying: Paying) -> set[float]:
-    """Each hand is paid by itself. Insurance is staked in whole chips, and a lost bet is whole."""
+    """Find every net that rounding to the chip could give.
+
+    Each hand is paid by itself. Insurance is staked in whole chips, and a lost bet is whole.
+    """
     if paying.chip is None or paying.chip > bet:  # Such a chip could swallow a whole win.
         return set()
 
@@ -143,16 +153,16 @@ def _rounded_nets(due: Due, bet: float, paying: Paying) -> set[float]:
         amounts = {money, *(way(chips) * chip for way in ways)}
         return amounts - {0} if money > 0 else amounts
 
-    hands = [
-        [money for pays in own for money in (rounded(bet * pays) if pays > -1 else [bet * pays])]
-        for own in due.payoffs
-    ]
+    def paid(payoff: float) -> set[float]:
+        return rounded(bet * payoff) if payoff > -1 else {bet * payoff}
+
+    hands = [set().union(*map(paid, payoffs)) for payoffs in due.payoffs]
     insurance = [stake * due.insurance / _INSURANCE for stake in rounded(bet * _INSURANCE)]
     return _sums([*hands, insurance])
 
 
 def _sums(parts: Iterable[Iterable[float]]) -> set[float]:
-    """Every sum of one item from each part."""
+    """Find every sum of one item from each part."""
     sums = {0.0}
     for part in parts:
         sums = {so_far + item for so_far, item in product(sums, part)}

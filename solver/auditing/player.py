@@ -8,9 +8,8 @@ from struct import Struct
 from typing import NamedTuple
 from zlib import crc32
 
-import numpy as np
-
-from ...tables.auditing.log_fields import DECLINE, INSURE
+from ...sim.auditing.ranks import NO_CARD
+from ...tables.auditing.log import DECLINE, INSURE
 from ...tables.game.actions import DRAWS, LETTERS, Action
 from ...tables.game.cards import RANK_NAMES, Cards, Rank, is_pair, show_cards, total_of
 from ...tables.game.definition import may_insure, most_hands
@@ -19,14 +18,13 @@ from ...tables.game.hole_groups import HIDDEN
 from ...tables.game.rules import Rules
 from ...tables.game.states import Moves
 
-# A step is what a hand did in a state, and the card that this brought.
-STEP = np.dtype([("state", np.int32), ("action", np.int32), ("card", np.int32)])
-NO_CARD = -1
 INSURES, DECLINES = len(Action), len(Action) + 1  # In a step, two more actions
 
-_PACKED_STEP = Struct("=iii")
+_PACKED_STEP = Struct("=iii")  # As a record of `STEP`
 _ACTION_OF = dict(zip(LETTERS, Action, strict=True))
-_STAND, _HIT, _SPLIT = LETTERS[Action.STAND], LETTERS[Action.HIT], LETTERS[Action.SPLIT]
+_STAND = LETTERS[Action.STAND]
+_HIT = LETTERS[Action.HIT]
+_SPLIT = LETTERS[Action.SPLIT]
 
 
 class Breach(StrEnum):
@@ -55,6 +53,8 @@ class Stakes(NamedTuple):
 
 
 class Play(NamedTuple):
+    """The player's side of one round, replayed."""
+
     steps: bytes  # Of `STEP`. The first two bring the first two cards, and every card has one.
     stakes: Stakes
     heeds_peek: bool  # False if the hand is settled before a peek, whatever that would find
@@ -74,7 +74,8 @@ def replay_player(
     stopped: bool,
 ) -> Play:
     """Follow the hands as far as they are legal. A peek has `stopped` a round with a natural."""
-    seat, fault = _Seat(rules, game, hands, upcard), None
+    seat = _Seat(rules, game, hands, upcard)
+    fault = None
     try:
         seat.play(actions, stopped=stopped)
     except _IllegalError as error:
@@ -87,12 +88,18 @@ def replay_player(
 
 @lru_cache(maxsize=1024)
 def _heeds_peek(game: Moves, ending: int) -> bool:
+    """Whether the dealer's cards could change what a hand with this ending is paid."""
     return len(set(game.payoffs[ending].tolist())) > 1
 
 
 class _Seat:
+    """Follows one round's hands from state to state, and keeps each step."""
+
     def __init__(self, rules: Rules, game: Moves, hands: tuple[Cards, ...], upcard: Rank) -> None:
-        self.rules, self.game, self.hands, self.upcard = rules, game, hands, upcard
+        self.rules = rules
+        self.game = game
+        self.hands = hands
+        self.upcard = upcard
         self.steps: list[tuple[int, int, int]] = [(0, Action.STAND, hands[0][0])]
         self.endings: list[int] = []
         self.insured = False
@@ -101,7 +108,7 @@ class _Seat:
         self.at_peek = game.ends.item(self.opening, Action.STAND)  # Its ending, if stopped there
 
     def play(self, actions: tuple[str, ...], *, stopped: bool) -> None:
-        letters = [own.replace(INSURE, "").replace(DECLINE, "") for own in actions]
+        letters = [hand.replace(INSURE, "").replace(DECLINE, "") for hand in actions]
         if any(letters[len(self.hands) :]):
             raise _IllegalError(Breach.MISMATCH, "there are actions for more hands than there are")
         if letters[0] == LETTERS[Action.SURRENDER] and len(self.hands) == 1:
@@ -138,39 +145,43 @@ class _Seat:
         self.endings.append(self.at_peek)
 
     def _play_split(self, letters: list[str]) -> None:
-        pair, made = self.dealt[0], 2
+        pair = self.dealt[0]
+        hands_so_far = 2
         self._require(self.opening, Action.SPLIT, self.dealt)
         self.steps.append((self.opening, Action.SPLIT, NO_CARD))
-        resplits = _marked_resplits(letters) or _guessed_resplits(self.hands)
-        for place, (cards, own) in enumerate(zip(self.hands, letters, strict=True)):
+        resplits = _marked_resplits(letters) or _guess_resplits(self.hands)
+        for place, (cards, hand_letters) in enumerate(zip(self.hands, letters, strict=True)):
             if cards[0] != pair or len(cards) < 2:
                 reason = (
                     f"each split hand should be its {RANK_NAMES[pair]}, and then a card or more"
                 )
                 raise _IllegalError(Breach.MISMATCH, reason)
             for _ in range(resplits[place]):
-                state = self._second_card(place, made, pair)
-                self._require(state, Action.SPLIT, (pair, pair), made)
+                state = self._second_card(place, hands_so_far, pair)
+                self._require(state, Action.SPLIT, (pair, pair), hands_so_far)
                 self.steps.append((state, Action.SPLIT, NO_CARD))
-                made += 1
-            state = self._second_card(place, made, cards[1])
-            self._play_hand(state, cards, _from_second_card(own, cards))
+                hands_so_far += 1
+            state = self._second_card(place, hands_so_far, cards[1])
+            self._play_hand(state, cards, _from_second_card(hand_letters, cards))
 
-    def _second_card(self, place: int, made: int, card: Rank) -> int:
-        """The state of a split hand that gets this card, when `made` hands are on the table."""
+    def _second_card(self, place: int, hands_so_far: int, card: Rank) -> int:
+        """Deal a split hand its second card, and return its state."""
         pair = self.dealt[0]
-        added, room = place > 0, made < most_hands(self.rules, pair)
-        return self._draw(self.game.split_cards.item(int(added), int(room), pair), Action.HIT, card)
+        is_added = int(place > 0)
+        has_room = int(hands_so_far < most_hands(self.rules, pair))
+        return self._draw(self.game.split_cards.item(is_added, has_room, pair), Action.HIT, card)
 
     def _play_hand(self, state: int, cards: Cards, letters: str) -> None:
         """Play on from a hand's second card."""
-        held, last = 2, Action.STAND
+        held = 2
+        last = Action.STAND
         letters = letters.removesuffix(_STAND)
         for place, letter in enumerate(letters, 1):
             action = _ACTION_OF[letter]
             self._require(state, action, cards[:held], len(self.hands))
             if action in DRAWS and held < len(cards):
-                state, held = self._draw(state, action, cards[held]), held + 1
+                state = self._draw(state, action, cards[held])
+                held += 1
             elif action == Action.SURRENDER and place == len(letters):
                 last = action
             else:
@@ -186,6 +197,7 @@ class _Seat:
         return self.game.after.item(state, action, card)
 
     def _require(self, state: int, action: Action, cards: Cards, hands: int = 1) -> None:
+        """End the replay unless the action is legal. The cards and hands are for the message."""
         if self.game.legal.item(self.upcard, state, action):
             return
         names = [str(a) for a in Action if self.game.legal[self.upcard, state, a]]
@@ -196,14 +208,15 @@ class _Seat:
 
 
 def _marked_resplits(letters: list[str]) -> list[int] | None:
-    """[hand]: how often it split again, if a P marks each split."""
-    hands, splits = len(letters), [own.count(_SPLIT) for own in letters]
+    """Count how often each hand split again, if a P marks every split."""
+    hands = len(letters)
+    splits = [hand.count(_SPLIT) for hand in letters]
     each_was_made = all(sum(splits[:place]) >= place for place in range(hands))
     return [splits[0] - 1, *splits[1:]] if sum(splits) == hands - 1 and each_was_made else None
 
 
-def _guessed_resplits(hands: tuple[Cards, ...]) -> list[int]:
-    """The same, from one of the orders that the cards allow, all of which are as likely.
+def _guess_resplits(hands: tuple[Cards, ...]) -> list[int]:
+    """Guess how often each hand split again, from the equally likely orders that the cards allow.
 
     Always to take the first would see the pair's rank too early, and so find it too often. A
     checksum of the cards chooses, so that one log always gets one verdict.
@@ -212,7 +225,7 @@ def _guessed_resplits(hands: tuple[Cards, ...]) -> list[int]:
     if len(hands) > MAX_SPLIT_HANDS:  # A fault, and too many orders to list
         return [resplits] + [0] * (resplits + 1)
     # A hand that kept a pair came after the last resplit.
-    last = next((place for place, own in enumerate(hands) if is_pair(own[:2])), resplits)
+    last = next((place for place, hand in enumerate(hands) if is_pair(hand[:2])), resplits)
     orders = [
         makers
         for makers in combinations_with_replacement(range(last + 1), resplits)
@@ -223,7 +236,7 @@ def _guessed_resplits(hands: tuple[Cards, ...]) -> list[int]:
 
 
 def _from_second_card(letters: str, cards: Cards) -> str:
-    """A split hand's letters, less its splits and any hit that only brought its second card."""
+    """Strip a split hand's letters of its splits, and of any hit that brought its second card."""
     letters = letters.lstrip(_SPLIT)
     draws = sum(_ACTION_OF[letter] in DRAWS for letter in letters)
     return letters.removeprefix(_HIT) if draws == len(cards) - 1 else letters

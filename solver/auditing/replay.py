@@ -1,17 +1,23 @@
 """Were the rules kept? The player's side, the dealer's side, and then the payout.
 
 Whole rounds seldom repeat, but each of those three parts does, so each is worked out once.
+
+Where a log gives no actions, the hits, stands and splits follow from the cards. A double, a
+surrender or insurance shows only in the money, so each legal *reading* of the cards is settled, and
+one that fits the money is taken.
 """
 
 import math
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...tables.auditing.log import Rounds
+from ...tables.auditing.log import INSURE, Rounds
 from ...tables.auditing.record_batches import Coded, zipped
+from ...tables.game.actions import DRAWS, LETTERS, Action
 from ...tables.game.cards import RANKS, Cards, Rank, total_of
 from ...tables.game.dealer import (
     DEALER_ENDINGS,
@@ -21,18 +27,33 @@ from ...tables.game.dealer import (
     may_have_natural,
     peeks,
 )
-from ...tables.game.definition import offers_insurance
+from ...tables.game.definition import INSURANCE_STAKE, Hand, actions, offers_insurance, step
 from ...tables.game.rules import Rules
 from ...tables.game.sights import Sights, sights_of
 from ...tables.game.states import Moves
-from .inferring import Actions, Inferred, Reading, infer, possible_actions, without_hindsight
-from .payouts import Bonuses, Due, Paying, Showing, bonuses_of, is_paid, mispaid, settle, staked
+from .payouts import (
+    Bonuses,
+    Due,
+    Paying,
+    Showing,
+    bonuses_of,
+    is_paid,
+    is_same_money,
+    mispaid,
+    settle,
+    staked,
+)
 from .player import Breach, Fault, Play, replay_player
 
+Actions = tuple[str, ...]  # [hand]
+
 _REMEMBERED = 2**16
+_MOST_READINGS = 4096  # Only a round of many hands that may each redouble has more.
 
 
 class Draws(NamedTuple):
+    """The dealer's side of one round, replayed."""
+
     upcard: Rank
     sight: int
     stopped: bool  # Whether a peek found a natural
@@ -40,7 +61,24 @@ class Draws(NamedTuple):
     fault: Fault | None
 
 
+class Reading(NamedTuple):
+    """One way in which a round's cards could have been played."""
+
+    actions: Actions
+    play: Play
+    due: Due
+    staked: float  # In bets, without insurance
+
+
+class Inferred(NamedTuple):
+    reading: Reading
+    is_sure: bool  # False if the money fits another play too, as a push does a hit and a double
+    fault: Fault | None = None  # If it fits none
+
+
 class Replayed(NamedTuple):
+    """A batch of rounds, replayed."""
+
     plays: Coded[Play]  # [round]
     draws: Coded[Draws]  # [round]
     faults: dict[int, Fault]  # By round: the first thing that went wrong in it
@@ -53,7 +91,9 @@ class Referee:
 
     def __init__(self, rules: Rules, game: Moves, paying: Paying) -> None:
         remembered = lru_cache(maxsize=_REMEMBERED)
-        self._rules, self._game, self._paying = rules, game, paying
+        self._rules = rules
+        self._game = game
+        self._paying = paying
         self._alike = _alike_upcards(rules, game)
         self._player = remembered(partial(replay_player, rules, game))
         self._dealer = remembered(partial(_replay_dealer, rules, sights_of(rules)))
@@ -61,7 +101,8 @@ class Referee:
         self._readings = remembered(self._find_readings)
 
     def replay(self, rounds: Rounds) -> Replayed:
-        draws, bonuses = rounds.dealer.map(self._dealer), self._bonuses(rounds)
+        draws = rounds.dealer.map(self._dealer)
+        bonuses = self._bonuses(rounds)
         if None in rounds.actions.values:
             return self._replay_inferring(rounds, draws, bonuses)
         plays = self._plays(rounds.hands, rounds.actions, draws)
@@ -70,7 +111,8 @@ class Referee:
             draws.map(lambda dealer: dealer.fault or dealer.showing),
             bonuses,
         )
-        faults = dict(_faults(rounds, sides.map(lambda each: self._settle(*each)), self._paying))
+        dues = sides.map(lambda both: self._settle(*both))
+        faults = dict(_find_faults(rounds, dues, self._paying))
         return Replayed(plays, draws, faults, plays, np.ones(len(rounds.line), bool))
 
     def _bonuses(self, rounds: Rounds) -> Coded[Bonuses]:
@@ -78,9 +120,9 @@ class Referee:
             return rounds.named_hands.map(bonuses_of)
         return Coded([()], np.zeros(len(rounds.line), int))
 
-    def _plays(self, hands: Coded[Any], actions: Coded[Any], draws: Coded[Draws]) -> Coded[Play]:
+    def _plays(self, hands: Coded[Any], letters: Coded[Any], draws: Coded[Draws]) -> Coded[Play]:
         faced = draws.map(lambda dealer: (self._alike[dealer.upcard], dealer.stopped))
-        turns = zipped(hands, actions, faced)
+        turns = zipped(hands, letters, faced)
         return turns.map(lambda turn: self._player(turn[0], turn[1], *turn[2]))
 
     def _replay_inferring(
@@ -88,19 +130,19 @@ class Referee:
     ) -> Replayed:
         cards = zipped(rounds.hands, rounds.actions, draws, bonuses)
         money = zipped(rounds.net, rounds.bet, rounds.total_bet)
-        inferred = zipped(cards, money).map(lambda each: self._infer(*each[0], *each[1]))
-        readings = inferred.map(lambda each: each.reading)
-        foreseen = zipped(rounds.actions, readings.map(without_hindsight))
-        foreseen = foreseen.map(lambda both: both[0] or both[1])
+        inferred = zipped(cards, money).map(lambda row: self._infer_round(*row[0], *row[1]))
+        readings = inferred.map(lambda guess: guess.reading)
+        foreseen = zipped(rounds.actions, readings.map(_without_hindsight))
+        foreseen = foreseen.map(lambda both: both[0] or both[1])  # Logged, or else inferred
         return Replayed(
             readings.map(lambda reading: reading.play),
             draws,
-            {place: each.fault for place, each in enumerate(inferred) if each.fault},
+            {row: guess.fault for row, guess in enumerate(inferred) if guess.fault},
             self._plays(rounds.hands, foreseen, draws),
-            inferred.map(lambda each: each.is_sure).array(),
+            inferred.map(lambda guess: guess.is_sure).array(),
         )
 
-    def _infer(
+    def _infer_round(
         self,
         hands: tuple[Cards, ...],
         logged: Actions | None,
@@ -111,31 +153,35 @@ class Referee:
         total_bet: float | None,
     ) -> Inferred:
         readings = self._readings(hands, logged, dealer, bonuses)
-        inferred = infer(readings, net, bet, None if logged else total_bet, self._paying)
+        inferred = _infer(readings, net, bet, None if logged else total_bet, self._paying)
         return inferred._replace(is_sure=True) if logged else inferred
 
     def _find_readings(
         self, hands: tuple[Cards, ...], logged: Actions | None, dealer: Draws, bonuses: Bonuses
     ) -> list[Reading]:
-        readings, upcard = [], self._alike[dealer.upcard]
-        for actions in [logged] if logged else possible_actions(self._rules, hands, dealer.upcard):
-            play = self._player(hands, actions, upcard, dealer.stopped)
+        candidates = [logged] if logged else _possible_actions(self._rules, hands, dealer.upcard)
+        upcard = self._alike[dealer.upcard]
+        readings = []
+        for letters in candidates:
+            play = self._player(hands, letters, upcard, dealer.stopped)
             due = self._settle(play.fault or play.stakes, dealer.fault or dealer.showing, bonuses)
-            readings.append(Reading(actions, play, due, staked(self._game, play.stakes)))
+            readings.append(Reading(letters, play, due, staked(self._game, play.stakes)))
         return readings
 
 
-def _faults(rounds: Rounds, dues: Coded[Due], paying: Paying) -> Iterator[tuple[int, Fault]]:
-    """A round that is paid just its first right net needs no closer look."""
+def _find_faults(rounds: Rounds, dues: Coded[Due], paying: Paying) -> Iterator[tuple[int, Fault]]:
+    """Yield each faulty row. One that is paid exactly its first right net needs no closer look."""
     usual = dues.map(lambda due: math.nan if due.fault else due.nets[0]).array()
-    for place in np.flatnonzero(rounds.net.array() != rounds.bet.array() * usual).tolist():
-        due, net, bet = dues[place], rounds.net[place], rounds.bet[place]
+    for row in np.flatnonzero(rounds.net.array() != rounds.bet.array() * usual).tolist():
+        due = dues[row]
+        net = rounds.net[row]
+        bet = rounds.bet[row]
         if due.fault or not is_paid(due, net, bet, paying):
-            yield place, due.fault or mispaid(due.nets, net, bet, paying)
+            yield row, due.fault or mispaid(due.nets, net, bet, paying)
 
 
 def _alike_upcards(rules: Rules, game: Moves) -> list[Rank]:
-    """[upcard]: the first that allows the player just the same."""
+    """Map each upcard to the first that allows the player just the same, to share their replays."""
     allowed = [(offers_insurance(rules, up), game.legal[up].tobytes()) for up in RANKS]
     return list(map(allowed.index, allowed))
 
@@ -145,10 +191,81 @@ def _replay_dealer(rules: Rules, sights: Sights, cards: Cards) -> Draws:
     stopped = peeks(rules, upcard) and is_natural(rules, cards[:2])
     totals = (total_of(cards[:held]) for held in range(2, len(cards)))
     overdrawn = next((total for total in totals if not dealer_hits(rules, total)), None)
-    fault = overdrawn and Fault(Breach.DEALER_DREW, f"the dealer should stand on {overdrawn}")
+    fault = None
+    if overdrawn is not None:
+        fault = Fault(Breach.DEALER_DREW, f"the dealer should stand on {overdrawn}")
     finished = not dealer_hits(rules, total_of(cards))
     ending = DEALER_ENDINGS.index(dealer_ending(rules, cards)) if finished else None
     threatens = len(cards) == 1 and may_have_natural(rules, upcard)
     showing = Showing(ending, may_be_natural=threatens and not peeks(rules, upcard))
     sight = sights.of_start.item(upcard, cards[:2][-1])  # Only a hidden hole card may be left out.
     return Draws(upcard, sight, stopped, showing, fault)
+
+
+def _possible_actions(rules: Rules, hands: tuple[Cards, ...], upcard: Rank) -> Iterator[Actions]:
+    """Yield every legal way to make these hands. The first has only hits, whether legal or not."""
+    by_hand = product(*(_ways_to_make(rules, cards, len(hands), upcard) for cards in hands))
+    for first, *others in islice(by_hand, _MOST_READINGS if len(hands) <= rules.split_hands else 1):
+        yield (first, *others)
+        if offers_insurance(rules, upcard):
+            yield (INSURE + first, *others)
+
+
+@lru_cache(maxsize=2**16)
+def _ways_to_make(rules: Rules, cards: Cards, hands: int, upcard: Rank) -> list[str]:
+    """List the letters that could have made one hand, which is among so many `hands`."""
+
+    def play_on(hand: Hand, letters: str) -> Iterator[str]:
+        legal = actions(rules, hand, upcard)
+        if hand.cards == cards:
+            yield letters
+            if Action.SURRENDER in legal:
+                yield letters + LETTERS[Action.SURRENDER]
+            return
+        for action in DRAWS:
+            if action in legal:
+                drawn = step(rules, hand, action, cards[len(hand.cards)])
+                yield from play_on(drawn, letters + LETTERS[action])
+
+    only_hits = LETTERS[Action.HIT] * (len(cards) - 2)
+    return list(dict.fromkeys([only_hits, *play_on(Hand(cards[:2], hands), "")]))
+
+
+def _infer(
+    readings: list[Reading], net: float, bet: float, total_bet: float | None, paying: Paying
+) -> Inferred:
+    """Take the first reading that fits the money. If none does, blame the plainest."""
+    plainest = readings[0]
+    sound = [reading for reading in readings if not reading.due.fault]
+    staking = [
+        reading for reading in sound if total_bet is None or _stakes(reading, bet, total_bet)
+    ]
+    if fitting := [reading for reading in staking if is_paid(reading.due, net, bet, paying)]:
+        return Inferred(fitting[0], len({reading.play.steps for reading in fitting}) == 1)
+    if plainest.due.fault:
+        return Inferred(plainest, False, plainest.due.fault)
+    if not staking:
+        reason = f"no legal play of these cards stakes {total_bet:.15g} on a bet of {bet:.15g}"
+        return Inferred(plainest, False, Fault(Breach.MISMATCH, reason))
+    uninsured = [reading for reading in staking if not reading.play.stakes.insured] or staking
+    nets = sorted({right for reading in uninsured for right in reading.due.nets})
+    return Inferred(staking[0], False, mispaid(nets, net, bet, paying))
+
+
+def _stakes(reading: Reading, bet: float, total_bet: float) -> bool:
+    """Whether a reading stakes the log's total, which may count insurance or not."""
+    insurance = float(INSURANCE_STAKE) * reading.play.stakes.insured
+    return any(
+        is_same_money(total_bet, bet * (reading.staked + side), bet) for side in (0, insurance)
+    )
+
+
+def _without_hindsight(reading: Reading) -> Actions:
+    """Reduce inferred actions to what the tests of the cards may know of them.
+
+    Whether a double shows depends on the cards that came after it, so to weigh those cards by it
+    would bias their luck. Only an early surrender is kept, since it may leave the hole card unseen.
+    """
+    if not reading.play.heeds_peek and reading.actions == (LETTERS[Action.SURRENDER],):
+        return reading.actions
+    return tuple("H" * (hand.count("H") + hand.count("D")) for hand in reading.actions)

@@ -2,50 +2,58 @@
 
 import numpy as np
 
+from ...sim.auditing.ranks import FOLLOWED, NO_CARD, ROUND, STEP, follow_cards, new_ledger, new_shoe
 from ...tables.auditing.log import Rounds
 from ...tables.auditing.record_batches import Coded
 from ...tables.game.cards import RANK_NAMES
 from ...tables.game.rules import Rules
-from .bets import Bets, new_totals
-from .cards import FOLLOWED, ROUND, follow_cards, new_ledger
-from .clumps import judge_clumps
-from .faces import Faces
-from .fairness import Pattern
+from .fairness import Bets, Faces, Pattern, Repeats, judge_clumps, new_totals
 from .findings import Finding
 from .payouts import Paying
-from .player import NO_CARD, STEP, Breach, Fault, Play
-from .repeats import Repeats
+from .player import Breach, Fault, Play
 from .replay import Referee, Replayed
-from .shoe import new_shoe
 from .values import Mistakes, values_of
 
-Faults = list[tuple[int, Fault]]  # Each with the place of its round in a batch, in that order
+Faults = list[tuple[int, Fault]]  # Each with its row in a batch, in that order
 
 
 class Tally:
+    """All that an audit keeps of a log. It is given the rounds a batch at a time."""
+
     def __init__(self, rules: Rules, paying: Paying) -> None:
-        self.rules, self.paying, self.values = rules, paying, values_of(rules)
-        self.rounds, self.bet, self.net = 0, 0.0, 0.0
-        self.inferred = self.unpriced = 0  # Rounds with no actions; and with more than one reading
+        self.rules = rules
+        self.paying = paying
+        self.values = values_of(rules)
+        self.rounds = 0
+        self.inferred = 0  # Rounds with no actions
+        self.unpriced = 0  # Those of them that fit no play, or several
+        self.bet = 0.0
+        self.net = 0.0
         self.findings: dict[Breach, Finding] = {}
-        self.ledger, self.mistakes, self.bets = new_ledger(), Mistakes(self.values), Bets()
-        self._referee, self._shoe = Referee(rules, self.values.game, paying), new_shoe(rules)
-        self._faces, self._repeats = Faces(rules), Repeats()
+        self.mistakes = Mistakes(self.values)
+        self.ledger = new_ledger()
+        self.bets = Bets()
+        self._referee = Referee(rules, self.values.game, paying)
+        self._shoe = new_shoe(rules)
+        self._faces = Faces(rules)
+        self._repeats = Repeats()
         self._last_shoe: object = None
 
     def add(self, rounds: Rounds) -> Faults:
-        replayed, shuffled = self._referee.replay(rounds), self._shuffled(rounds)
+        """Take in a batch of rounds, and return its faults."""
+        replayed = self._referee.replay(rounds)
+        shuffled = self._find_shuffles(rounds)
         steps, lengths = _steps(replayed.plays)
-        self._price(rounds, replayed, steps, lengths)
+        self._price_choices(rounds, replayed, steps, lengths)
         if replayed.foreseen is not replayed.plays:
             steps, lengths = _steps(replayed.foreseen)
-        overdealt = self._follow(rounds, replayed.foreseen, steps, lengths, shuffled)
+        overdealt = self._score_cards(rounds, replayed.foreseen, steps, lengths, shuffled)
         overdealt = self._faces.add(rounds, shuffled) | overdealt
         faults = sorted([*replayed.faults.items(), *overdealt.items()], key=lambda item: item[0])
-        for place, fault in faults:
+        for row, fault in faults:
             if fault.kind not in self.findings:
-                self.findings[fault.kind] = Finding(rounds, place, fault)
-            self.findings[fault.kind].add(rounds, place)
+                self.findings[fault.kind] = Finding(rounds, row, fault)
+            self.findings[fault.kind].add(rounds, row)
         self.rounds += len(rounds.line)
         self.inferred += rounds.actions.map(lambda actions: actions is None).array().sum()
         self.unpriced += np.count_nonzero(~replayed.is_sure)
@@ -54,7 +62,7 @@ class Tally:
         return faults
 
     def patterns(self) -> list[Pattern]:
-        """Those tests that the log allows."""
+        """Make each test of a pattern in the cards that the log allows."""
         return [
             *self._repeats.judge(self.rounds),
             *judge_clumps(self.ledger.pairs),
@@ -62,25 +70,24 @@ class Tally:
             *self._faces.judge(),
         ]
 
-    def _shuffled(self, rounds: Rounds) -> np.ndarray:
-        """[round]: whether it starts a shoe."""
+    def _find_shuffles(self, rounds: Rounds) -> np.ndarray:
+        """Mark each round that starts a shoe."""
         shuffled = np.r_[rounds.shoe[0] != self._last_shoe, np.diff(rounds.shoe.codes) != 0]
         self._last_shoe = rounds.shoe[-1]
         return shuffled
 
-    def _price(
+    def _price_choices(
         self, rounds: Rounds, replayed: Replayed, steps: np.ndarray, lengths: np.ndarray
     ) -> None:
-        """Weigh each choice."""
         round_of = np.arange(len(lengths)).repeat(lengths)  # [step]
         sights = replayed.draws.map(lambda dealer: dealer.sight).array()
         chosen = replayed.is_sure[round_of]
         chosen[lengths.cumsum() - lengths] = False  # The first card comes from no state.
         round_of = round_of[chosen]
-        states, actions = steps["state"][chosen], steps["action"][chosen]
-        self.mistakes.add(sights[round_of], states, actions, rounds.bet.array()[round_of])
+        bets = rounds.bet.array()[round_of]
+        self.mistakes.add(sights[round_of], steps["state"][chosen], steps["action"][chosen], bets)
 
-    def _follow(
+    def _score_cards(
         self,
         rounds: Rounds,
         plays: Coded[Play],
@@ -88,14 +95,16 @@ class Tally:
         lengths: np.ndarray,
         shuffled: np.ndarray,
     ) -> dict[int, Fault]:
-        """Weigh each card. Returns the rounds that have a rank too many."""
+        """Add each card to the ledger, and return the faults of rows with a rank too many."""
         shapes = np.empty(len(lengths), ROUND)
-        shapes["steps"], shapes["shuffled"] = lengths, shuffled
+        shapes["steps"] = lengths
+        shapes["shuffled"] = shuffled
         shapes["heeds_peek"] = np.array([play.heeds_peek for play in plays.values])[plays.codes]
-        dealer, shapes["dealer_cards"] = _joined(
+        dealer, shapes["dealer_cards"] = _join(
             list(map(bytes, rounds.dealer.values)), rounds.dealer.codes, np.dtype(np.int8)
         )
-        followed, totals = np.empty(len(shapes), FOLLOWED), new_totals(len(shapes))
+        followed = np.empty(len(shapes), FOLLOWED)
+        totals = new_totals(len(shapes))
         positions = self.values.positions
         follow_cards(positions, shapes, steps, dealer, self._shoe, self.ledger, followed, totals)
         self.bets.add(np.array(rounds.bet.values), rounds.bet.codes, totals)
@@ -109,10 +118,10 @@ class Tally:
 
 
 def _steps(plays: Coded[Play]) -> tuple[np.ndarray, np.ndarray]:
-    return _joined([play.steps for play in plays.values], plays.codes, STEP)
+    return _join([play.steps for play in plays.values], plays.codes, STEP)
 
 
-def _joined(parts: list[bytes], codes: np.ndarray, item: np.dtype) -> tuple[np.ndarray, np.ndarray]:
-    """The items of each round's part, end to end, and how many each round has."""
+def _join(parts: list[bytes], codes: np.ndarray, item: np.dtype) -> tuple[np.ndarray, np.ndarray]:
+    """Lay the items of each round's part end to end, and count how many each round has."""
     items = np.frombuffer(b"".join(map(parts.__getitem__, codes.tolist())), item)
     return items, np.fromiter(map(len, parts), int)[codes] // item.itemsize

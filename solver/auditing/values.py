@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...sim.auditing.ranks import Positions
 from ...tables.game.actions import ACTION_NAMES, EQUAL, Action, best_actions
 from ...tables.game.card_sets import BUST
 from ...tables.game.cards import RANKS, Total, is_pair, show_cards
@@ -29,23 +30,6 @@ from ..valuing.edge import returns_of
 from .player import DECLINES, INSURES
 
 
-class Positions(NamedTuple):
-    """What the kernel needs, to follow a round and weigh each card."""
-
-    sees_hole_card: bool  # Or its group
-    sight_of: np.ndarray  # [upcard, hole card]
-    upcard_worth: np.ndarray  # [upcard]
-    start_worth: np.ndarray  # [upcard, hole card]
-    dealt: np.ndarray  # [card]: the state of the player's first card
-    after: np.ndarray  # [state, action, card]
-    ends: np.ndarray  # [state, action]
-    worth: np.ndarray  # [sight, state]
-    bust: np.ndarray  # [state]
-    dealer_after: np.ndarray  # [dealer's state, card]
-    dealer_worth: np.ndarray  # [the player's ending, dealer's state]
-    dealer_bust: np.ndarray  # [dealer's state]
-
-
 class Mistake(NamedTuple):
     situation: str
     chosen: str
@@ -58,26 +42,30 @@ class Values:
     def __init__(self, rules: Rules) -> None:
         odds = Odds(rules)
         best = best_composition(odds, split_hands=True)
-        self.game, self._sights, self.edge = odds.game, odds.sights, best.ev
+        self.game = odds.game
+        self.edge = best.ev
+        self._sights = odds.sights
         if rules.hole_card != HIDDEN and rules.insurance:
             self.edge += returns_of(rules, COMPOSITION).insurance_gain
         by_action = _as_the_player_knows_them(odds, best.values)
         self.positions = _positions(odds, by_action, best.ev_by_sight)
         by_action = _with_resplits(odds, _split_no_more_than_pays(odds, by_action))
-        self._by_action, self._best = by_action, best_actions(by_action)
+        self._by_action = by_action
+        self._best = best_actions(by_action)
         self._two_cards: dict[Total, list[int]] = defaultdict(list)  # Their states
         for state in np.unique(self.game.two_cards).tolist():
             self._two_cards[self.game.hand(state).total].append(state)
         self.costs = _costs(odds, by_action)  # [sight, state, action or INSURES or DECLINES]
 
     def name(self, sight: int, state: int, action: int) -> Mistake:
-        """A mistake in players' words, which many hands share."""
+        """Name a mistake in players' words, which many hands share."""
         seen = self._sights.name(sight)
         if action == INSURES:
             return Mistake(f"any hand v {seen}", INSURE, DECLINE)
         if action == DECLINES:
             return Mistake(f"any hand v {seen}", DECLINE, INSURE)
-        hand, best = self.game.hand(state), self._best[sight, state]
+        hand = self.game.hand(state)
+        best = self._best[sight, state]
         as_pair = is_pair(hand.cards) and Action.SPLIT in (action, best)
         by_cards = as_pair or (not hand.doubled and self._suits_the_total(sight, state, action))
         held = show_cards(sorted(hand.cards, reverse=True)) if by_cards else str(hand.total)
@@ -107,16 +95,18 @@ class Mistakes:
     def add(
         self, sights: np.ndarray, states: np.ndarray, actions: np.ndarray, bets: np.ndarray
     ) -> None:
-        """Each argument has an item for every step."""
+        """Count some choices, right or wrong. Each argument has an item for every one."""
         choices = np.ravel_multi_index((sights, states, actions), self._times.shape)
         np.add.at(self._times.reshape(-1), choices, 1)  # Flat indices are several times as fast.
         np.add.at(self._staked.reshape(-1), choices, bets)
 
     def costliest_first(self) -> list[tuple[Mistake, int, float]]:
+        """List each mistake, with how often it was made and what that cost in all."""
         times: Counter[Mistake] = Counter()
         money: dict[Mistake, float] = {}
         for choice in map(tuple, np.argwhere((self._times > 0) & (self._values.costs > 0))):
-            mistake, cost = self._values.name(*choice), self._values.costs[choice]
+            mistake = self._values.name(*choice)
+            cost = self._values.costs[choice]
             times[mistake] += int(self._times[choice])
             money[mistake] = money.get(mistake, 0) + float(cost * self._staked[choice])
         ranked = sorted(money, key=money.__getitem__, reverse=True)
@@ -124,13 +114,13 @@ class Mistakes:
 
 
 def _as_the_player_knows_them(odds: Odds, values: np.ndarray) -> np.ndarray:
-    """[sight, state, action]: given the sight, and no natural wherever a peek comes first."""
+    """Condition the values on the sight, and on no natural wherever a peek comes first."""
     states = np.arange(values.shape[1])
     return odds.as_seen(values, states, _peeked(odds)[:, states])
 
 
 def _peeked(odds: Odds) -> np.ndarray:
-    """[sight, state]"""
+    """Return [sight, state]: whether the dealer has peeked by then."""
     peeked = np.repeat(odds.peeks[:, None], len(odds.game.sets), axis=1)
     at_once = [[peek_comes_first(odds.rules, upcard)] for upcard in odds.sights.upcards]
     peeked[:, odds.game.two_cards.ravel()] = at_once
@@ -138,27 +128,30 @@ def _peeked(odds: Odds) -> np.ndarray:
 
 
 def _split_no_more_than_pays(odds: Odds, values: np.ndarray) -> np.ndarray:
-    """A split's value assumes every resplit. A wrong split is not charged for those in advance."""
+    """Raise the value of a wrong split, so that it is not charged for resplits in advance."""
     if odds.rules.split_hands <= 2:
         return values
     once = Odds(odds.rules.replace(split_hands=2, resplit_aces=False))
     with_no_resplit = _as_the_player_knows_them(once, best_composition(once).values)
     split_once = with_no_resplit[:, once.game.two_cards.diagonal(), Action.SPLIT]
-    pairs, values = odds.game.two_cards.diagonal(), values.copy()
+    pairs = odds.game.two_cards.diagonal()
+    values = values.copy()
     best = np.fmax.reduce(values[:, pairs], axis=-1)
     values[:, pairs, Action.SPLIT] = split_once.clip(values[:, pairs, Action.SPLIT], best)
     return values
 
 
 def _with_resplits(odds: Odds, values: np.ndarray) -> np.ndarray:
-    """A pair that may split again is judged as it would be if it had just been dealt."""
-    game, values = odds.game, values.copy()
+    """Value a pair that may split again as if it had just been dealt."""
+    game = odds.game
+    values = values.copy()
     as_dealt = values[:, game.twins[game.resplits]]
     values[:, game.resplits] = np.where(odds.legal(game.resplits), as_dealt, np.nan)
     return values
 
 
 def _costs(odds: Odds, values: np.ndarray) -> np.ndarray:
+    """Return how far each action is below the best, and what insuring or declining costs."""
     costs = np.nan_to_num(np.fmax.reduce(values, axis=-1, keepdims=True) - values)
     costs[:, odds.game.sets == BUST] = 0
     costs[:, odds.game.dealt] = costs[:, odds.game.split_cards] = 0  # One card is no choice.
@@ -172,7 +165,8 @@ def _costs(odds: Odds, values: np.ndarray) -> np.ndarray:
 
 
 def _positions(odds: Odds, values: np.ndarray, ev_by_sight: np.ndarray) -> Positions:
-    game, dealer_after = odds.game, np.array(dealer_moves(odds.rules))
+    game = odds.game
+    dealer_after = np.array(dealer_moves(odds.rules))
     chances = np.array(odds.rules.counts) / sum(odds.rules.counts)
     dealer_bust = np.zeros(len(dealer_after))
     dealer_bust[:FIRST_UPCARD] = [ending.bust for ending in DEALER_ENDINGS]
@@ -198,22 +192,22 @@ def _positions(odds: Odds, values: np.ndarray, ev_by_sight: np.ndarray) -> Posit
 def _start_worth(
     odds: Odds, worth: np.ndarray, standing: np.ndarray, chances: np.ndarray
 ) -> np.ndarray:
-    """[upcard, hole card]: its sight's worth, plus how far it beats the others of that sight.
+    """Value each [upcard, hole card] as its sight, plus how far it beats that sight's others.
 
     They are compared for a player who stands at once, by `standing[ending, upcard, hole card]`.
     """
-    dealt, sight_of = odds.game.two_cards, odds.sights.of_start
+    dealt = odds.game.two_cards
     endings = odds.game.ends[dealt, Action.STAND]
     by_sight = worth[:, dealt] @ chances @ chances
     by_start = np.einsum("f,s,fsuh->uh", chances, chances, standing[endings])
     natural = natural_pairs(odds.rules)
     weights = odds.sights.holes * (chances * ~natural)[odds.sights.upcards]  # [sight, hole card]
     usual = (weights * by_start[odds.sights.upcards]).sum(axis=1) / weights.sum(axis=1).clip(EQUAL)
-    return np.where(natural, by_start, by_start + (by_sight - usual)[sight_of])
+    return np.where(natural, by_start, by_start + (by_sight - usual)[odds.sights.of_start])
 
 
 def _dealer_worth(payoffs: np.ndarray, after: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    """The mean payoff when the dealer draws with replacement. Each pass looks a card further."""
+    """Average the payoffs over a dealer who draws with replacement, a card further each pass."""
     worth = np.zeros((len(payoffs), len(after)))
     worth[:, :FIRST_UPCARD] = payoffs
     for _ in after:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from ...sim.auditing.ranks import new_ledger
 from ...sim.runtime.batches import Progress
 from ...tables import Rules
 from ...tables.auditing.kinds import AUDIT, MEASURES, ROLES
@@ -16,9 +17,8 @@ from ...tables.files import PathLike, checked_path
 from ...tables.game.hole_groups import HIDDEN
 from ...tables.game.rules import checked_rules
 from ...tables.lazy import xr
-from .cards import BUSTS, Role, new_ledger
 from .explaining import explain
-from .fairness import FALSE_ALARMS, Pattern, judge_cards
+from .fairness import FALSE_ALARMS, Pattern, judge_roles
 from .findings import show_round
 from .layouts import refuse_other_layouts
 from .payouts import Paying
@@ -41,7 +41,7 @@ def audit(
     faults: PathLike | None = None,
     progress: Progress | None = None,
 ) -> xr.Dataset:
-    """Whether a log of play kept the rules, whether its cards were fair, and how it was played.
+    """Test whether a log of play kept the rules and had fair cards, and price its mistakes.
 
     An honest log fails less than once in 1,000.
 
@@ -62,7 +62,7 @@ def audit(
     Returns:
         A dataset that is true only if the audit `passed`. It has each kind of `fault`, the tests of
         the cards by `role` and `measure` and by `pattern`, and each `mistake`, with
-        `net = edge - cost + luck`. Printed, one that failed starts with its reasons.
+        `net = edge - cost + luck`. Printed, one that failed starts with its report.
 
     Raises:
         InputError: If the log is empty, a row cannot be read, or its rows are not rounds. The
@@ -82,7 +82,8 @@ def audit(
     if faults is not None and is_file_of(log, faults):
         raise InputError(f"{faults} is the log itself: name another file for its faults")
 
-    stacked, sees_hole_card = switch("stacked", stacked), rules.hole_card != HIDDEN
+    stacked = switch("stacked", stacked)
+    sees_hole_card = rules.hole_card != HIDDEN
     read = partial(
         read_log, log, columns, progress, needs_hole_card=sees_hole_card, stacked=stacked
     )
@@ -94,7 +95,9 @@ def audit(
     elif first_faulty:
         explanation = _explain_pipe(tally, first_faulty)
 
-    data = _faults(tally) | _cards(tally, stacked=stacked) | _play(tally)
+    data = (
+        _fault_variables(tally) | _card_variables(tally, stacked=stacked) | _play_variables(tally)
+    )
     answers = {
         "rules_kept": not tally.findings,
         "cards_fair": min([data["p_value"].min(), *data["pattern_p_value"]]) >= FALSE_ALARMS,
@@ -116,10 +119,10 @@ def audit(
 def _tally_all(
     tally: Tally, log: Iterable[Rounds], path: PathLike | None, *, stacked: bool
 ) -> Rounds | None:
-    """Write every fault to any `path`. Returns the first batch of rounds that has one."""
+    """Tally a log, write its faults to any `path`, and return the first batch that has one."""
     first_faulty = None
 
-    def listed() -> Iterator[Columns]:
+    def faults_by_batch() -> Iterator[Columns]:
         nonlocal first_faulty
         for batch, rounds in enumerate(log):
             faults = tally.add(rounds)
@@ -131,9 +134,9 @@ def _tally_all(
                 yield _fault_rows(rounds, faults)
 
     paths = [] if path is None else [checked_path(path)]
-    for each in paths:
-        ensure_log_writable(each)
-    for failure in write_logs(listed(), paths).values():
+    for output in paths:
+        ensure_log_writable(output)
+    for failure in write_logs(faults_by_batch(), paths).values():
         raise InputError(failure)
     return first_faulty
 
@@ -148,7 +151,7 @@ def _fault_rows(rounds: Rounds, faults: Faults) -> Columns:
 
 
 def _explain_pipe(tally: Tally, kept: Rounds) -> str:
-    """Only the batch that was kept can be read again."""
+    """Explain the faults of a pipe, of which only the batch that was kept can be read again."""
     explanation = explain(tally, lambda: [kept])
     if explanation and len(kept.line) < tally.rounds:
         lines = f"lines {kept.line[0]} to {kept.line[-1]}"
@@ -156,29 +159,31 @@ def _explain_pipe(tally: Tally, kept: Rounds) -> str:
     return explanation
 
 
-def _faults(tally: Tally) -> dict[str, Any]:
-    found = tally.findings.values()
+def _fault_variables(tally: Tally) -> dict[str, Any]:
+    findings = tally.findings.values()
     return {
         "fault_kind": [kind.value for kind in tally.findings],
-        "fault_count": [finding.count for finding in found],
-        "fault_line": [finding.line for finding in found],
-        "fault_reason": [finding.reason for finding in found],
-        "fault_shared": [finding.in_common(bets_vary=tally.bets.vary) for finding in found],
+        "fault_count": [finding.count for finding in findings],
+        "fault_line": [finding.line for finding in findings],
+        "fault_reason": [finding.reason for finding in findings],
+        "fault_shared": [finding.in_common(bets_vary=tally.bets.vary) for finding in findings],
     }
 
 
-def _cards(tally: Tally, *, stacked: bool) -> dict[str, Any]:
-    """Of stacked cards, none is tested."""
-    ledger, patterns = (new_ledger(), []) if stacked else (tally.ledger, tally.patterns())
+def _card_variables(tally: Tally, *, stacked: bool) -> dict[str, Any]:
+    """Test the cards. If they were stacked, the tests have no cards in them."""
+    ledger = new_ledger() if stacked else tally.ledger
+    patterns = [] if stacked else tally.patterns()
     by_pattern = {
-        f"pattern_{name}": [getattr(p, name) for p in patterns] for name in Pattern._fields
+        f"pattern_{name}": [getattr(test, name) for test in patterns] for name in Pattern._fields
     }
-    return judge_cards(ledger.sums, (Role.DEALER_DRAWS, BUSTS)) | by_pattern
+    return judge_roles(ledger.sums) | by_pattern
 
 
-def _play(tally: Tally) -> dict[str, Any]:
-    made = tally.mistakes.costliest_first()
-    edge, cost = tally.values.edge * tally.bet, sum(money for _, _, money in made)
+def _play_variables(tally: Tally) -> dict[str, Any]:
+    mistakes = tally.mistakes.costliest_first()
+    edge = tally.values.edge * tally.bet
+    cost = sum(money for _, _, money in mistakes)
     return {
         "rounds": tally.rounds,
         "inferred_rounds": tally.inferred,
@@ -188,9 +193,9 @@ def _play(tally: Tally) -> dict[str, Any]:
         "edge": edge,
         "cost": cost,
         "luck": tally.net - edge + cost,
-        "situation": [mistake.situation for mistake, _, _ in made],
-        "chosen": [mistake.chosen for mistake, _, _ in made],
-        "best": [mistake.best for mistake, _, _ in made],
-        "mistake_count": [times for _, times, _ in made],
-        "mistake_cost": [money for _, _, money in made],
+        "situation": [mistake.situation for mistake, _, _ in mistakes],
+        "chosen": [mistake.chosen for mistake, _, _ in mistakes],
+        "best": [mistake.best for mistake, _, _ in mistakes],
+        "mistake_count": [times for _, times, _ in mistakes],
+        "mistake_cost": [money for _, _, money in mistakes],
     }

@@ -1,38 +1,54 @@
-"""A log of play, read some thousands of rounds at a time."""
+"""A log of play as cards, actions and money, read some thousands of rounds at a time.
+
+A long log says the same few things again and again, so each text is parsed once and remembered.
+A text is None where the log has no such column, or a line of JSON no such key.
+"""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias, TypeGuard
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..errors import InputError, of_kind
 from ..files import PathLike, checked_path, is_same_file
-from ..game.cards import Cards
-from ..lazy import DataFrame, pd
+from ..game.actions import ACTION_NAMES, LETTERS
+from ..game.cards import Cards, parse_cards
+from ..game.real_cards import FACES, PACK, Card, parse_real_cards
+from ..lazy import DataFrame
 from ..read.assumptions import warn_of
 from ..read.text import quoted
-from .log_fields import join_cards, parsers_for, ranks_by_hand, ranks_of
-from .record_batches import Batch, Coded, coded
-from .records import (
-    Header,
-    Records,
-    is_standard_input,
-    not_read,
-    open_dicts,
-    open_frame,
-    open_records,
-)
+from .record_batches import Batch, Coded, coded, zipped
+from .records import Header, Records, is_standard_input, not_read, open_log, parse_number
 
 Log: TypeAlias = PathLike | DataFrame | Iterable[Mapping[str, Any]]
 _Texts = dict[str, Coded[Any]]  # By column
 _Parsers = Mapping[str, Callable[[Any], Any]]
 
+# A card is kept as a byte, its place in `NAMED`: with its face, and its suit if the log gives one.
+NAMED = (*PACK, *(Card(face, "") for face in FACES))
+NEXT_HAND = bytes([len(NAMED)])  # It stands between the hands of a split.
+INSURE, DECLINE = "I", "N"
+
+_NO_BRACKETS = str.maketrans(dict.fromkeys("[]()'\"", " "))
+_RANK_OF = bytes(card.rank for card in NAMED).ljust(256, NEXT_HAND)
+_FACE_AND_SUIT = re.compile(r"(ACE|1[01]?|[2-9TJQKA])([^\s,;+/\dTJQKA\ufe0f-]?)")
+_FACES_TYPED = {"T": "10", "1": "A", "11": "A", "ACE": "A"}
+_HAND_TOTAL = re.compile(r"\W*(1[2-9]|2\d|BUST(ED)?)\W*", re.IGNORECASE)
+_BETWEEN_HANDS = re.compile(r"\||\]\s*,?\s*\[")
+_QUOTED_HANDS = re.compile(r"""\[\s*['"]\w+ [\w ]+['"]\s*,""")  # As in ["8 3", "8 K"]
+_WORDS = dict(zip(map(str.upper, ACTION_NAMES), LETTERS, strict=True))
+_WORDS |= {"INSURE": INSURE, "DECLINE": DECLINE}
+_ACTIONS = re.compile(f"[{LETTERS}{INSURE}{DECLINE}]+")
+_NO_CARD = ("", "0", "na", "nan")
 _LONGEST_FIELD = 1000
-_TOTALS = re.compile(r"\W*(grand |sub)?(totals?|sum|average|mean)\b", re.IGNORECASE)
+_ROW_OF_TOTALS = re.compile(r"\W*(grand |sub)?(totals?|sum|average|mean)\b", re.IGNORECASE)
+
+_remembered = lru_cache(maxsize=2**15)
 
 
 class Rounds(NamedTuple):
@@ -46,7 +62,7 @@ class Rounds(NamedTuple):
     bet: Coded[float]
     shoe: Coded[Hashable]  # It changes at each shuffle.
     total_bet: Coded[float | None]  # After any double or split. It is read only with no actions.
-    named_dealer: Coded[bytes]  # With their faces and suits, as `log_cards` has them
+    named_dealer: Coded[bytes]  # With their faces and suits, as places in `NAMED`
     named_hands: Coded[bytes]
 
 
@@ -58,52 +74,43 @@ def read_log(
     needs_hole_card: bool = False,
     stacked: bool = False,
 ) -> Iterator[Rounds]:
-    """The rounds of a log. `columns` gives the log's own names, as in `{"net": "profit"}`."""
+    """Yield a log's rounds. `columns` gives the log's own names, as in `{"net": "profit"}`."""
     of_kind("columns", columns, Mapping | None, "a dict such as {'net': 'profit'}")
     header = Header(columns or {}, stacked=stacked)
     batch = None
-    with _opener(log)(log, header) as records:
-        parsers = parsers_for(records.delimiter, needs_hole_card=needs_hole_card)
+    with open_log(log, header) as records:
+        parsers = _parsers_for(records.delimiter, needs_hole_card=needs_hole_card)
         for batch in records.batches:
-            yield _rounds(batch.lines, *_columns(batch, records, header), parsers)
+            yield _parse_rounds(batch.lines, *_gather_columns(batch, records, header), parsers)
             if progress:
                 progress(records.share_read(batch))
         if batch is None:
             raise InputError("the log is empty: no line with a round follows its header")
 
 
-def _is_path(log: Log) -> TypeGuard[PathLike]:
-    return isinstance(log, str | os.PathLike)
-
-
 def is_file_of(log: Log, path: PathLike) -> bool:
-    return _is_path(log) and is_same_file("/dev/stdin" if is_standard_input(log) else log, path)
+    """Whether the log is read from this file, by name or as the standard input."""
+    if not isinstance(log, str | os.PathLike):
+        return False
+    return is_same_file("/dev/stdin" if is_standard_input(log) else log, path)
 
 
 def can_be_read_again(log: Log) -> bool:
-    """A pipe cannot."""
-    if _is_path(log):
+    if isinstance(log, str | os.PathLike):
         return not is_standard_input(log) and checked_path(log).is_file()
     return not isinstance(log, Iterator)
 
 
-def _opener(log: Log) -> Any:
-    if _is_path(log):
-        return open_records
-    if isinstance(log, list | tuple | Iterator):
-        return open_dicts
-    of_kind("a log", log, pd.DataFrame, "a path, a DataFrame or a list of dicts")
-    return open_frame
-
-
-def _columns(batch: Batch, records: Records, header: Header) -> tuple[_Texts, dict[str, str]]:
-    """The texts of each column that the batch has, and what the log calls each."""
+def _gather_columns(
+    batch: Batch, records: Records, header: Header
+) -> tuple[_Texts, dict[str, str]]:
+    """Return the texts of each column that the batch has, and what the log calls each."""
     texts = dict(zip(records.titles, batch.texts, strict=True))
     texts = {column: cells for column, cells in texts.items() if cells.values != [None]}
     titles = dict(records.titles)
     for column, parts in header.parts.items():
         if present := [texts.pop(part) for part in parts if part in texts]:
-            texts.setdefault(column, join_cards(present))
+            texts.setdefault(column, _join_cards(present))
             titles[column] = header.names[column]
     if "total_bet" in texts and "bet" not in texts:
         warn_of([not_read(titles["total_bet"], "bet")])
@@ -112,7 +119,7 @@ def _columns(batch: Batch, records: Records, header: Header) -> tuple[_Texts, di
     return texts, titles
 
 
-def _rounds(
+def _parse_rounds(
     lines: Sequence[int], texts: _Texts, titles: dict[str, str], parsers: _Parsers
 ) -> Rounds:
     absent = Coded([None], np.zeros(len(lines), int))
@@ -128,8 +135,8 @@ def _rounds(
     shoe = _shoes(parsed.pop("shoe"), lines)
     dealer = parsed.pop("dealer")
     hands = parsed.pop("hands")
-    cards = {"dealer": dealer.map(ranks_of), "hands": hands.map(ranks_by_hand)}
-    return Rounds(lines, shoe=shoe, named_dealer=dealer, named_hands=hands, **cards, **parsed)
+    ranks = dealer.map(lambda named: tuple(named.translate(_RANK_OF))), hands.map(_ranks_by_hand)
+    return Rounds(lines, *ranks, shoe=shoe, named_dealer=dealer, named_hands=hands, **parsed)
 
 
 def _check_row(line: int, row: dict[str, Any], titles: dict[str, str], parsers: _Parsers) -> None:
@@ -138,7 +145,7 @@ def _check_row(line: int, row: dict[str, Any], titles: dict[str, str], parsers: 
             _refuse_long(text or "")
             parsers[column](text)
         except InputError as error:
-            is_totals = _TOTALS.match(text) if text else [*row.values()].count("") > 1
+            is_totals = _ROW_OF_TOTALS.match(text) if text else [*row.values()].count("") > 1
             hint = ". If this is a row of totals or units, delete it" if is_totals else ""
             raise InputError(f"line {line}, column {titles[column]!r}: {error}{hint}") from error
 
@@ -149,9 +156,131 @@ def _refuse_long(text: str) -> None:
 
 
 def _shoes(named: Coded[Any], lines: Sequence[int]) -> Coded[Any]:
-    """A round that names no shoe has one of its own, which its line names."""
+    """Give each round that names no shoe one of its own, which its line names."""
     if named.values == [None]:
         return Coded(list(lines), np.arange(len(lines)))
     if None in named.values:
         return coded(shoe or line for shoe, line in zip(named, lines, strict=True))
     return named
+
+
+def _parsers_for(delimiter: str, *, needs_hole_card: bool) -> dict[str, Callable[[Any], Any]]:
+    """Return each column's parser. Between semicolons, a point too may separate thousands."""
+    thousands = ",." if delimiter == ";" else ","
+    return {
+        "dealer": _parse_dealer_with_hole_card if needs_hole_card else _parse_dealer,
+        "hands": _parse_hands,
+        "actions": _parse_actions,
+        "net": lambda text: parse_number(text or "", thousands),
+        "bet": partial(_parse_bet, ambiguous=thousands),
+        "shoe": _parse_shoe,
+        "total_bet": lambda text: None if text is None else _parse_bet(text, thousands),
+    }
+
+
+def _join_cards(parts: Iterable[Coded[Any]]) -> Coded[str]:
+    """Join columns of one card each into a column of hands. A 0 or an empty cell is no card."""
+
+    def card(text: str | None) -> str:
+        text = (text or "").strip().removesuffix(".0")  # pandas writes 10.0 in a column with gaps.
+        return "" if text.lower() in _NO_CARD else f"{text} "
+
+    hands, *others = (part.map(card) for part in parts)
+    for cards in others:
+        hands = zipped(hands, cards).map("".join)
+    return hands.map(str.strip)
+
+
+@_remembered
+def _parse_dealer(text: str | None) -> bytes:
+    """Parse `K 6 A`, or `[10, 6, 11]`."""
+    cards, *more = map(_parse_hand, _BETWEEN_HANDS.split(text := text or ""))
+    if more or not cards:
+        raise InputError(f"the dealer has one hand, such as K 6 A, not {quoted(text)}")
+    return cards
+
+
+def _parse_dealer_with_hole_card(text: str | None) -> bytes:
+    if len(cards := _parse_dealer(text)) < 2:
+        raise InputError(
+            f"{quoted(text or '')} lacks the hole card. "
+            "The player sees something of it in this game, so every round must give it"
+        )
+    return cards
+
+
+@_remembered
+def _parse_hands(text: str | None) -> bytes:
+    """Parse `8 3 10|8 K`, or `[[8, 3, 10], [8, 10]]`."""
+    if _QUOTED_HANDS.match(text := text or ""):
+        raise InputError(f"write several hands as 8 3|8 K or [[8, 3], [8, 10]], not {quoted(text)}")
+    hands = list(map(_parse_hand, _BETWEEN_HANDS.split(text)))
+    if not all(hands) or len(cards := NEXT_HAND.join(hands)) < 2:
+        raise InputError(f"the player has two cards or more, such as 10 6, not {quoted(text)}")
+    return cards
+
+
+@_remembered
+def _parse_actions(text: str | None) -> tuple[str, ...] | None:
+    """Parse `PD|S`, or `[['P', 'D'], ['S']]`, into each hand's letters."""
+    return None if text is None else tuple(map(_parse_letters, _BETWEEN_HANDS.split(text)))
+
+
+def _parse_bet(text: str | None, ambiguous: str) -> float:
+    if (bet := 1.0 if text is None else parse_number(text, ambiguous)) < 0:
+        raise InputError(f"a bet cannot be {bet:g}")
+    return bet
+
+
+def _parse_shoe(text: str | None) -> str | None:
+    if (name := text and text.strip()) == "":
+        raise InputError("an empty cell names no shoe")
+    return name
+
+
+@_remembered
+def _parse_letters(text: str) -> str:
+    words: list[str] = re.findall(r"[^\s,;-]+", text.translate(_NO_BRACKETS).upper())
+    for word in words:
+        if word not in _WORDS and not _ACTIONS.fullmatch(word):
+            raise InputError(
+                f"{quoted(word)} is not an action: write S, H, D, P (split), R (surrender), "
+                "I (insure) or N (decline)"
+            )
+    return "".join(_WORDS.get(word, word) for word in words)
+
+
+def _parse_hand(text: str) -> bytes:
+    if "{" in text:
+        raise InputError(
+            f"{quoted(text)} holds an object: give the path to its cards, "
+            "as in --column dealer=dealer.cards"
+        )
+    return b"".join(map(_parse_word, text.translate(_NO_BRACKETS).split()))
+
+
+@_remembered
+def _ranks_by_hand(named: bytes) -> tuple[Cards, ...]:
+    return tuple(map(tuple, named.translate(_RANK_OF).split(NEXT_HAND)))
+
+
+@_remembered
+def _parse_word(word: str) -> bytes:
+    if _HAND_TOTAL.fullmatch(word):
+        raise InputError(
+            f"{quoted(word)} is not a card. A total, even with the upcard, is not enough: "
+            "give every card of the hand"
+        )
+    try:
+        parse_cards(word)
+    except InputError:
+        raise InputError(
+            f"{quoted(word)} is not a card: write 2 to 10, T, J, Q, K or A, as in K 6 or Kh 6s"
+        ) from None
+    return bytes(_place(*card) for card in _FACE_AND_SUIT.findall(word.upper()))
+
+
+@lru_cache(maxsize=256)
+def _place(face: str, suit: str) -> int:
+    face = _FACES_TYPED.get(face, face)
+    return NAMED.index(parse_real_cards(face + suit)[0] if suit else Card(face, ""))

@@ -18,15 +18,24 @@ from ..errors import InputError, a_kind_of
 from ..lazy import pd
 from ..read.text import csv_rows
 
-# A column that says the same few things again and again, so that each is worked on only once.
-
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
+Row = tuple[int, Sequence[str | None]]  # Its line, and the text of each column that is read
+Keys = Callable[[tuple[str, ...]], list[str | None]]  # From a line's keys, that of each column
+
+BATCH = 2**16  # Rows
+_MOST_TEXT = 2**23  # Characters in a batch, however wide its rows
+_PIECE = 128  # So few rows stay in the processor's cache, and never wake the garbage collector.
+_DECODER = json.JSONDecoder()
+_AMOUNTS = ("net", "bet", "total_bet")
+_HEAD = re.compile(r"[^\w.]*([1-9]\d{0,2})")
+_TAIL = re.compile(r"(\d{3})(\.\d*)?\W*")
+_NUMBER = re.compile(r"\W*?(?P<padding>0(?=\d))?\d+(?P<point>\.\d*)?\W*")
 
 
 @dataclass(frozen=True)
 class Coded(Generic[T]):
-    """The items `values[code] for code in codes`."""
+    """A column of the items `values[code] for code in codes`, so each value is worked on once."""
 
     values: list[T]  # No two are equal.
     codes: np.ndarray
@@ -52,23 +61,12 @@ def coded(items: Iterable[T]) -> Coded[T]:
 
 
 def zipped(*columns: Coded[Any]) -> Coded[tuple[Any, ...]]:
-    """The rows of the columns."""
+    """Zip columns into one of tuples."""
     shape = [len(column.values) for column in columns]
     keys = np.ravel_multi_index([column.codes for column in columns], shape)
     distinct, codes = np.unique(keys, return_inverse=True)
     parts = map(Coded, [column.values for column in columns], np.unravel_index(distinct, shape))
     return Coded(list(zip(*parts, strict=True)), codes)
-
-
-# Rows of text gathered into batches, in which each column holds each of its texts once.
-
-BATCH = 2**16  # Rows
-_MOST_TEXT = 2**23  # Characters in a batch, however wide its rows
-_PIECE = 128  # So few rows stay in the processor's cache, and never wake the garbage collector.
-_DECODER = json.JSONDecoder()
-
-Row = tuple[int, Sequence[str | None]]  # Its line, and the text of each column that is read
-Keys = Callable[[tuple[str, ...]], list[str | None]]  # From a line's keys, that of each column
 
 
 class Batch(NamedTuple):
@@ -79,15 +77,19 @@ class Batch(NamedTuple):
 def csv_batches(
     lines: Iterator[str], above: int, delimiter: str, header: list[str], places: list[int]
 ) -> Iterator[Batch]:
-    """The columns at `places` of the rows below a header that ends at line `above`."""
+    """Read the columns at `places` of the rows below a header that ends at line `above`."""
+    pick = itemgetter(*places)
 
     def untidy_rows(block: list[str]) -> Iterator[Row]:
-        """The rows that start in the block. The last may run on past it."""
+        """Yield the rows that start in the block. The last may run on past it."""
         nonlocal above
-        last, width, pick = above + len(block), len(header), itemgetter(*places)
+        last = above + len(block)
         for line, row in csv_rows(chain(block, lines), delimiter, above):
             if any(row) and row != header:  # Files that were joined repeat their header.
-                yield line, pick(row if len(row) == width else _fitted(line, row, width))
+                yield (
+                    line,
+                    pick(row if len(row) == len(header) else _fitted(line, row, len(header))),
+                )
             if line >= last:
                 above = line
                 return
@@ -110,22 +112,23 @@ def json_batches(lines: Iterator[str], keys: Keys, paths: Sequence[str]) -> Iter
 
 
 def dict_batches(dicts: Iterator[Any], keys: Keys, paths: Sequence[str]) -> Iterator[Batch]:
-    """They are numbered as the lines of their JSON would be, from 1."""
-    rows = (_dict_row(line, found, keys, paths) for line, found in enumerate(dicts, 1))
+    """Read dicts, numbered as the lines of their JSON would be, from 1."""
+    rows = (_dict_row(line, fields, keys, paths) for line, fields in enumerate(dicts, 1))
     while batch := _batch_of(islice(rows, BATCH)):
         yield batch
 
 
 def frame_batches(frame: pd.DataFrame, places: list[int]) -> Iterator[Batch]:
-    """Rows are numbered as the lines of its CSV would be, from 2."""
+    """Read a DataFrame, with its rows numbered as the lines of its CSV would be, from 2."""
     for start in range(0, len(frame), BATCH):
         part = frame.iloc[start : start + BATCH, places].astype(object)
-        texts = [coded(map(_as_text, own)) for own in part.where(part.notna(), "").to_numpy().T]
+        texts = [coded(map(_as_text, cells)) for cells in part.where(part.notna(), "").to_numpy().T]
         yield Batch(range(start + 2, start + 2 + len(part)), texts)
 
 
 def _next_block(lines: Iterator[str]) -> list[str]:
-    block, size = [], 0
+    block = []
+    size = 0
     while len(block) < BATCH and size < _MOST_TEXT and (piece := list(islice(lines, _PIECE))):
         block += piece
         size += sum(map(len, piece))
@@ -133,22 +136,23 @@ def _next_block(lines: Iterator[str]) -> list[str]:
 
 
 def _batch_of(rows: Iterator[Row]) -> Batch | None:
-    """Texts are coded a piece at a time, while they are still in the cache."""
-    lines, codes = [], defaultdict(list)
+    """Gather rows, and code their texts a piece at a time, while they are still in the cache."""
+    lines = []
+    codes = defaultdict(list)
     code_of = defaultdict(lambda: defaultdict(count().__next__))
     while piece := list(islice(rows, _PIECE)):
-        own_lines, fields = zip(*piece, strict=True)
-        lines += own_lines
+        piece_lines, fields = zip(*piece, strict=True)
+        lines += piece_lines
         for column, texts in enumerate(zip(*fields, strict=True)):
             codes[column] += map(code_of[column].__getitem__, texts)
-    texts = [Coded(list(code_of[at]), np.fromiter(own, int)) for at, own in codes.items()]
+    texts = [Coded(list(code_of[at]), np.array(items)) for at, items in codes.items()]
     return Batch(lines, texts) if lines else None
 
 
 def _tidy_columns(
     block: list[str], delimiter: str, header: list[str], places: list[int]
 ) -> list[Coded[str]] | None:
-    """None unless each line is one whole row. NumPy reads those twice as fast as `csv` does."""
+    """Read a block by NumPy, twice as fast as `csv`, or return None unless each line is a row."""
     if block[0].isspace() or block[-1].count('"') % 2 or f'{delimiter} "' in "".join(block):
         return None
     codes = {place: defaultdict(count().__next__) for place in places}
@@ -174,7 +178,7 @@ def _tidy_columns(
 
 
 def _fitted(line: int, row: list[str], width: int) -> list[str]:
-    """A row with as many fields as the header. Only empty ones may be missing or left over."""
+    """Fit a row to the header's width. Only empty fields may be missing or left over."""
     if any(row[width:]):
         remedy = "quote any field that holds a separator"
         raise InputError(f"line {line}: column {width + 1} is past the header's last: {remedy}")
@@ -183,9 +187,9 @@ def _fitted(line: int, row: list[str], width: int) -> list[str]:
 
 def _json_row(line: int, text: str, keys: Keys, paths: Sequence[str]) -> Row:
     try:
-        found = _DECODER.decode(text)
-        if isinstance(found, dict):
-            return line, _texts(found, keys, paths)
+        fields = _DECODER.decode(text)
+        if isinstance(fields, dict):
+            return line, _texts(fields, keys, paths)
     except json.JSONDecodeError as error:
         place = f"line {line}, column {error.pos + 1}"
         raise InputError(f"{place}: this is not one whole JSON object") from error
@@ -196,24 +200,24 @@ def _json_row(line: int, text: str, keys: Keys, paths: Sequence[str]) -> Row:
     raise InputError(f"line {line}, column 1: this is not a JSON object")
 
 
-def _dict_row(line: int, found: object, keys: Keys, paths: Sequence[str]) -> Row:
-    if not isinstance(found, Mapping):
-        raise InputError(f"line {line}: a round is a dict, not {a_kind_of(found)}")
+def _dict_row(line: int, fields: object, keys: Keys, paths: Sequence[str]) -> Row:
+    if not isinstance(fields, Mapping):
+        raise InputError(f"line {line}: a round is a dict, not {a_kind_of(fields)}")
     try:
-        return line, _texts(found, keys, paths)
+        return line, _texts(fields, keys, paths)
     except InputError as error:
         raise InputError(f"line {line}: {error}") from error
 
 
-def _texts(found: Mapping[str, Any], keys: Keys, paths: Sequence[str]) -> list[str | None]:
+def _texts(fields: Mapping[str, Any], keys: Keys, paths: Sequence[str]) -> list[str | None]:
     for path in paths:
         with suppress(LookupError):
-            found = {path: _nested(found, path.split(".")), **found}
-    return [key and _as_text(found[key]) for key in keys(tuple(found))]
+            fields = {path: _nested(fields, path.split(".")), **fields}
+    return [key and _as_text(fields[key]) for key in keys(tuple(fields))]
 
 
 def _nested(value: Any, path: list[str]) -> Any:
-    """In a list, a number picks one item, and a key is looked up in every item."""
+    """Follow a path. In a list, a number picks one item, and a key is looked up in every item."""
     if not path:
         return value
     if isinstance(value, Mapping):
@@ -233,39 +237,29 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-# Amounts that an unquoted comma has parted, as `-1,500.0` is parted into `-1` and `500.0`.
-#
-# A row that also omits its last field has as many fields as the header, so counting them is not
-# enough. But it has a kind of number where the other rows have none: in one of the two fields, or
-# in the last column, into which the rest was pushed.
-
-_AMOUNTS = ("net", "bet", "total_bet")
-_HEAD = re.compile(r"[^\w.]*([1-9]\d{0,2})")
-_TAIL = re.compile(r"(\d{3})(\.\d*)?\W*")
-_NUMBER = re.compile(r"\W*?(?P<padding>0(?=\d))?\d+(?P<point>\.\d*)?\W*")
-
-
 def refuse_parted_amounts(
     read: Callable[[list[int]], Iterator[Batch]], places: Mapping[str, int], width: int
 ) -> Iterator[Batch]:
-    """`read` the columns at `places`, and raise an error at a row that may hold a parted amount."""
+    """`read` the columns at `places`, and refuse a row in which `-1,500.0` became two fields.
+
+    If the row omits its last field too, counting fields is not enough. But it has a kind of number
+    where other rows have none: in one of the two fields, or in the last, where the rest was pushed.
+    """
     amounts = [places[column] for column in _AMOUNTS if column in places]
     heads = [place for place in amounts if place < width - 1]
     watched = {other for place in heads for other in (place, place + 1, width - 1)}
     wanted = list(dict.fromkeys([*places.values(), *watched]))
-    usual = defaultdict(lambda: {""})  # [place]: the kinds of number in rows that are beyond doubt
+    usual = defaultdict(lambda: {""})  # [place]: the kinds of number in rows that are not suspect
     for batch in read(wanted):
         columns = dict(zip(wanted, batch.texts, strict=True))
         parted_at = np.full(len(batch.lines), -1)  # [row]: the place of an amount that may be
         for place in sorted(heads, reverse=True):
             pair = columns[place], columns[place + 1]
             parted_at[_may_be_one_number(*pair, both_amounts=place + 1 in amounts)] = place
-        in_doubt = parted_at >= 0
-        if in_doubt.any() or not usual:
-            unusual = [_unusual_rows(columns[at], in_doubt, usual[at]) for at in watched]
-            if (
-                row := min((int(row) for rows in unusual for row in rows), default=None)
-            ) is not None:
+        is_suspect = parted_at >= 0
+        if is_suspect.any() or not usual:
+            unusual = [_unusual_rows(columns[at], is_suspect, usual[at]) for at in watched]
+            if (row := min(chain(*unusual), default=None)) is not None:
                 place = int(parted_at[row])
                 head, tail = columns[place][row], columns[place + 1][row]
                 raise InputError(
@@ -276,7 +270,7 @@ def refuse_parted_amounts(
 
 
 def _may_be_one_number(heads: Coded[str], tails: Coded[str], *, both_amounts: bool) -> np.ndarray:
-    """[row]: whether two fields could be the thousands and the rest of one number."""
+    """Mark each row whose two fields could be the thousands and the rest of one number."""
 
     def digits(column: Coded[str], pattern: re.Pattern[str]) -> np.ndarray:
         matches = map(pattern.fullmatch, column.values)
@@ -288,10 +282,10 @@ def _may_be_one_number(heads: Coded[str], tails: Coded[str], *, both_amounts: bo
     return (thousands > 0) & (rest >= 0) & ~(both_amounts & alike_in_size)
 
 
-def _unusual_rows(column: Coded[str], in_doubt: np.ndarray, usual: set[str]) -> np.ndarray:
-    """The rows in doubt with a kind of number that no other has. Adds to the `usual` kinds."""
+def _unusual_rows(column: Coded[str], is_suspect: np.ndarray, usual: set[str]) -> np.ndarray:
+    """Find suspect rows with a kind of number that no other has, and add to the `usual` kinds."""
     kinds = column.map(_kind_of_number)
-    usual.update(Coded(kinds.values, np.unique(kinds.codes[~in_doubt])))
+    usual.update(Coded(kinds.values, np.unique(kinds.codes[~is_suspect])))
     return np.flatnonzero(~kinds.map(usual.__contains__).array())
 
 

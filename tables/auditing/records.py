@@ -12,13 +12,13 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sized
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
-from ..errors import InputError, one_of
+from ..errors import InputError, of_kind, one_of
 from ..files import PathLike, blaming, checked_path
 from ..lazy import pd
 from ..read.assumptions import warn_of
@@ -32,8 +32,6 @@ from .record_batches import (
     json_batches,
     refuse_parted_amounts,
 )
-
-# Which of a log's columns is which, by its title.
 
 _SPELLINGS = {  # Patterns for a `plain_title`, with spaces between them and the most apt first
     "dealer": "dealer dealerfinal",
@@ -56,6 +54,16 @@ _REQUIRED = {  # Each with what to say if it is missing
     "net": "The net is what a round won or lost, below 0 for a loss: an amount paid out is no net",
 }
 _STACKED = "This log has the column 'covers', as deal --cover writes: give --stacked for its cards."
+
+_GZIP = b"\x1f\x8b"
+_LINES_TO_HEADER = 20
+_LONGEST_LINE = 10**5
+_LONGEST_PATH = 4096
+_CHUNK = 2**14  # Characters, so few that only a chunk's last line can be too long
+_LARGEST_NUMBER = 1e15
+_THOUSANDS = re.compile(
+    r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '])\d{3}(?P<rest>(\1\d{3})*((?!\1)[.,]\d*)?)"
+)
 
 
 class Header:
@@ -82,29 +90,28 @@ class Header:
         self.paths = [name for name in self.names.values() if "." in name]  # Into nested JSON
         self.columns = named | _SPELLINGS | named  # The user's names are tried first.
         self._patterns = [
-            (c, one) for c, several in self.columns.items() for one in several.split()
+            (column, one) for column, several in self.columns.items() for one in several.split()
         ]
         self._match = lru_cache(maxsize=4096)(self._first_match)
 
     def find(self, titles: Iterable[str]) -> dict[str, list[int]]:
-        """For each column that is there, the places of the titles that spell it most aptly."""
+        """For each column that is there, find the titles that spell it most aptly."""
         matches = [(*match, at) for at, match in enumerate(map(self._match, titles)) if match]
         best = {name: rank for rank, name, _ in sorted(matches, reverse=True)}
         return {name: [at for rank, _, at in matches if rank == best[name]] for name in best}
 
     def missing(self, present: Collection[str]) -> list[str]:
-        """The columns, or parts of them, that are required or renamed but not `present`."""
+        """List the columns, or parts of them, that are required or renamed but not `present`."""
         absent = [column for column in self._required if column not in present]
         return [part for c in absent for part in self.parts.get(c, [c]) if part not in present]
 
     def places(self, titles: list[str], seen: Collection[str] = ()) -> dict[str, int]:
-        """The place of each column, from left to right. Those `seen` before may be missing."""
+        """Place each column, from left to right. Any that was `seen` before may be missing."""
         places = self.find(titles)
         for name, (_, *others) in places.items():
             if others:
-                raise InputError(
-                    f"column {others[0] + 1}: this is a second {name} column; keep one"
-                )
+                second = others[0] + 1
+                raise InputError(f"column {second}: this is a second {name} column; keep one")
         for part in self.missing({*places, *seen}):
             column = part.split()[0]
             hint = "" if column in self.names else f". {_REQUIRED[column]}"
@@ -119,7 +126,7 @@ class Header:
         return {name: places[name][0] for name in sorted(places, key=places.__getitem__)}
 
     def _near_misses(self, titles: list[str], absent: list[str]) -> list[str]:
-        """A note for each title that is not read, but may be meant for an `absent` column."""
+        """Make a note for each title that is not read, but may be meant for an `absent` column."""
         return [
             not_read(title, name)
             for title in titles
@@ -140,19 +147,6 @@ def not_read(title: str, name: str) -> str:
     return f"The column {quoted(title.strip())} is not read. If it is meant as {name!r}, rename it."
 
 
-# A log's columns of text, streamed in batches from CSV, JSON Lines, a DataFrame or dicts.
-
-_GZIP = b"\x1f\x8b"
-_LINES_TO_HEADER = 20
-_LONGEST_LINE = 10**5
-_LONGEST_PATH = 4096
-_CHUNK = 2**14  # Characters, so few that only a chunk's last line can be too long
-_LARGEST_NUMBER = 1e15
-_THOUSANDS = re.compile(
-    r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '])\d{3}(?P<rest>(\1\d{3})*((?!\1)[.,]\d*)?)"
-)
-
-
 class Records(NamedTuple):
     titles: dict[str, str]  # What the file calls each column that is read, in the order of a row's
     batches: Iterator[Batch]
@@ -160,9 +154,25 @@ class Records(NamedTuple):
     share_read: Callable[[Batch], float] = lambda _: 0.0  # Of the whole, once it has given a batch
 
 
+def open_log(log: Any, header: Header) -> AbstractContextManager[Records]:
+    """Open a path, a DataFrame, or a list or an iterator of dicts."""
+    if isinstance(log, str | os.PathLike):
+        return _open_file(log, header)
+    if isinstance(log, list | tuple | Iterator):
+        titles, keys = _keys_by_line(header)
+        size = len(log) if isinstance(log, Sized) else math.inf
+        batches = dict_batches(iter(log), keys, header.paths)
+        return nullcontext(Records(titles, batches, "", lambda batch: batch.lines[-1] / size))
+    of_kind("a log", log, pd.DataFrame, "a path, a DataFrame or a list of dicts")
+    places = header.places(list(map(str, log.columns)))
+    titles = {column: str(log.columns[place]) for column, place in places.items()}
+    batches = frame_batches(log, list(places.values()))
+    return nullcontext(Records(titles, batches, "", lambda batch: (batch.lines[-1] - 1) / len(log)))
+
+
 @contextmanager
-def open_records(path: PathLike, header: Header) -> Iterator[Records]:
-    """Within this, the message of an `InputError` starts with the name of the file."""
+def _open_file(path: PathLike, header: Header) -> Iterator[Records]:
+    """Open a file. Within this, the message of an `InputError` starts with its name."""
     is_piped = is_standard_input(path)
     name = "standard input" if is_piped else str(path)
     if ("\n" in name or len(name) > _LONGEST_PATH) and not os.path.lexists(path):
@@ -182,34 +192,17 @@ def is_standard_input(path: PathLike) -> bool:
     return str(checked_path(path)) == "-"
 
 
-@contextmanager
-def open_dicts(dicts: Iterable[Any], header: Header) -> Iterator[Records]:
-    titles, keys = _by_own_keys(header)
-    size = len(dicts) if isinstance(dicts, Sized) else math.inf
-    batches = dict_batches(iter(dicts), keys, header.paths)
-    yield Records(titles, batches, share_read=lambda batch: batch.lines[-1] / size)
+def parse_number(text: str, ambiguous: str = "") -> float:
+    """Parse `-1.5`, `-1,5`, `-1,500.0`, `-1.500,0`, `15-` or `($15.00)`.
 
-
-@contextmanager
-def open_frame(frame: pd.DataFrame, header: Header) -> Iterator[Records]:
-    titles = list(map(str, frame.columns))
-    places = header.places(titles)
-    named = {column: titles[place] for column, place in places.items()}
-    batches = frame_batches(frame, list(places.values()))
-    yield Records(named, batches, share_read=lambda batch: (batch.lines[-1] - 1) / len(frame))
-
-
-def parse_number(text: str, doubtful: str = "") -> float:
-    """`-1.5`, `-1,5`, `-1,500.0`, `-1.500,0`, `15-` or `($15.00)`.
-
-    In `1,500` the mark is a decimal point, unless it is among the `doubtful`, which are refused.
+    In `1,500` the mark is a decimal point, unless it is among the `ambiguous`, which are refused.
     """
     digits = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", re.sub(" ?[$€£] ?", "", plain_text(text)))
-    if found := _THOUSANDS.fullmatch(digits):
-        if found["rest"] or found["mark"] not in ",.":
-            digits = digits.replace(found["mark"], "")
-        elif found["mark"] in doubtful:
-            whole = int(digits.replace(found["mark"], ""))
+    if grouped := _THOUSANDS.fullmatch(digits):
+        if grouped["rest"] or grouped["mark"] not in ",.":
+            digits = digits.replace(grouped["mark"], "")
+        elif grouped["mark"] in ambiguous:
+            whole = int(digits.replace(grouped["mark"], ""))
             raise InputError(
                 f"{quoted(text)} could be either of two numbers: write {whole} or {whole / 1000:g}"
             )
@@ -222,20 +215,20 @@ def parse_number(text: str, doubtful: str = "") -> float:
 
 
 def _whole_lines(start: bytes) -> bytes:
-    """The bytes as far as their last line break, so that no character is cut in two."""
+    """Cut bytes at their last line break, so that no character is cut in two."""
     end = start.rfind(b"\n") + 1
     return start[: end - end % 2] or start
 
 
 def _chunks(text: io.TextIOWrapper) -> Iterator[str]:
-    """Whole lines, without code fences, or the byte-order marks of files that were joined."""
+    """Yield whole lines, without code fences, or the byte-order marks of files that were joined."""
     while chunk := text.read(_CHUNK) + text.readline(2 * _LONGEST_LINE):
         chunk = chunk.replace("\ufeff", "")
         yield re.sub(r"(?m)^ *`{3,}\w* *$", "", chunk) if "`" in chunk else chunk
 
 
 def _lines(chunks: Iterable[str]) -> Iterator[list[str]]:
-    """Those of each chunk."""
+    """Yield the lines of each chunk, and refuse one that is too long."""
     last = 0
     for lines in (io.StringIO(chunk).readlines() for chunk in chunks if chunk):
         last += len(lines)
@@ -253,12 +246,14 @@ def _text_records(chunks: Iterator[str], header: Header) -> Records:
     if re.match(r"\s*\[\s*\{", start):
         raise InputError("line 1, column 1: this is a JSON array; write one object on each line")
     lines = chain.from_iterable(_lines(chain([start], chunks)))
-    is_json = re.match(r"(\s*(//|#).*\n)*\s*\{", start)  # Even below comments, which it refuses
-    return (_json_records if is_json else _csv_records)(lines, header)
+    if re.match(r"(\s*(//|#).*\n)*\s*\{", start):  # JSON, even below comments, which it refuses
+        titles, keys = _keys_by_line(header)
+        return Records(titles, json_batches(lines, keys, header.paths))
+    return _csv_records(lines, header)
 
 
 def _csv_records(lines: Iterator[str], header: Header) -> Records:
-    """The header is the first line with the columns that are required, or else with the most."""
+    """Read CSV. Its header is the first line with the required columns, or else with the most."""
     top = list(islice(lines, _LINES_TO_HEADER))
 
     def aptness(choice: tuple[int, str]) -> float:
@@ -284,13 +279,8 @@ def _csv_records(lines: Iterator[str], header: Header) -> Records:
     return Records(named, read([*places.values()]), delimiter)
 
 
-def _json_records(lines: Iterator[str], header: Header) -> Records:
-    titles, keys = _by_own_keys(header)
-    return Records(titles, json_batches(lines, keys, header.paths))
-
-
-def _by_own_keys(header: Header) -> tuple[dict[str, str], Keys]:
-    """Each object is read by its own keys. Only the first must have those that are required."""
+def _keys_by_line(header: Header) -> tuple[dict[str, str], Keys]:
+    """Match each object's own keys to the columns. Only the first must have the required ones."""
     titles = {column: column for column in header.columns}
     seen: set[str] = set()
 

@@ -11,7 +11,7 @@ from scipy import stats
 
 from bjlab.solver import audit
 from bjlab.solver.auditing.fairness import TESTS
-from bjlab.solver.auditing.player import _guessed_resplits
+from bjlab.solver.auditing.player import _guess_resplits
 from bjlab.solver.auditing.replay import Referee
 from bjlab.tables import Rules
 from bjlab.tables.game.cards import parse_cards
@@ -84,7 +84,7 @@ def test_a_longer_log_could_hide_less():
 
 def test_an_unmarked_resplit_is_given_as_often_to_either_hand_that_could_have_made_it():
     def makers(*seconds):
-        return tuple(_guessed_resplits(tuple(parse_cards(f"T {card}") for card in seconds)))
+        return tuple(_guess_resplits(tuple(parse_cards(f"T {card}") for card in seconds)))
 
     found = Counter(makers(*seconds) for seconds in itertools.product("23456789A", repeat=3))
     assert set(found) == {(1, 0, 0), (0, 1, 0)}

@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 
 from bjlab.tables import AssumptionWarning, InputError
-from bjlab.tables.auditing.log import read_log
-from bjlab.tables.auditing.log_fields import NAMED, NEXT_HAND
+from bjlab.tables.auditing.log import NAMED, NEXT_HAND, read_log
 from bjlab.tables.game.cards import parse_cards
 
 BATCH = 4096
