@@ -23,12 +23,11 @@ REPORT_FORMATS = (".md", ".pdf", ".xlsx")
 NETCDF = ".nc"
 
 
-def csv_bytes(rows: pd.DataFrame, *, header: bool = True, is_trusted: bool = False) -> bytes:
-    """NaN becomes an empty field. Text is made safe, unless `is_trusted` says that all is ours."""
-    if not is_trusted:
-        fields = [list(map(_csv_field, row)) for row in rows.itertuples(index=False)]
-        rows = pd.DataFrame(fields, columns=list(map(_csv_field, rows.columns)), dtype=object)
-    return rows.to_csv(index=False, header=header, lineterminator="\r\n").encode()
+def csv_bytes(rows: pd.DataFrame) -> bytes:
+    """Write rows as CSV. NaN becomes an empty field, and no text can be taken for a formula."""
+    fields = [list(map(_csv_field, row)) for row in rows.itertuples(index=False)]
+    safe_rows = pd.DataFrame(fields, columns=list(map(_csv_field, rows.columns)), dtype=object)
+    return safe_rows.to_csv(index=False, lineterminator="\r\n").encode()
 
 
 def _csv_field(value: object) -> object:

@@ -113,7 +113,6 @@ def test_a_log_is_written_as_it_is_dealt_and_its_parts_leave_no_seam(bjlab, monk
         yield from deal_rounds(*arguments, **options)
         sizes.extend(path.stat().st_size for path in Path().iterdir())
 
-    monkeypatch.setattr(dealing, "_PART", 4000)
     monkeypatch.setattr(dealing, "deal_rounds", watched)
     dealt = bjlab(f"deal --rounds {rounds} --seed 1 --json -o a.csv -o b.jsonl.gz").json
     assert len(sizes) == 2 and min(sizes) > 20_000

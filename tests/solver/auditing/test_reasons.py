@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from bjlab.solver import audit
-from bjlab.tables import load
+from bjlab.tables import load, report
+from bjlab.tables.reporting import json_fields
 from support.engine import log_of, rules_of_engine
 from support.reference import DATA
 
@@ -22,15 +23,18 @@ def test_what_the_faults_share_is_said(failed):
 
 @pytest.mark.parametrize("shown", [repr, str, lambda result: result._repr_html_()])
 def test_a_failed_audit_starts_with_its_reasons(failed, shown):
-    start = " ".join(shown(failed)[:500].split())
+    start = " ".join(shown(failed).partition("xarray")[0].split())
     assert f"first at line {failed.fault_line.item()}" in start and "Too few rounds" in start
 
 
 def test_a_failed_check_starts_with_its_reasons():
     passed = load(DATA / "format-2" / "check.nc")
-    found = {"failed_cell": ("failure", ["hard 16 v 10"]), "reason": ("failure", ["<far> out"])}
-    failed = passed.drop_dims("failure").assign(found | {"passed": False})
-    assert repr(failed).startswith("Check failed.\n  hard 16 v 10: <far> out.")
+    failure = {"failed_test": "value", "failed_cell": "hard 16 v 10", "reason": "<far> out"}
+    variables = {name: ("failure", [text]) for name, text in failure.items()}
+    failed = passed.drop_dims("failure").assign(variables | {"passed": False})
+    start, _, _ = repr(failed).partition("<xarray")
+    assert start.strip() == str(report(failed)).strip()
+    assert "Check failed." in start and "hard 16 v 10" in start and "<far> out" in start
     assert "&lt;far&gt; out" in failed._repr_html_()
     assert repr(passed).startswith("<xarray")
 
@@ -39,6 +43,14 @@ def test_any_part_of_a_failed_audit_and_an_old_one_can_be_printed(failed):
     old = load(DATA / "format-2" / "audit.nc")
     for part in (failed.sel(role="upcard"), failed.isel(fault=0), failed[["passed"]], old):
         assert repr(part).startswith("<xarray" if part else "Audit failed.")
+
+
+@pytest.mark.parametrize("stored", ["format-2", "format-3"])
+def test_a_stored_audit_has_a_report_and_json(stored):
+    result = load(DATA / stored / "audit.nc")
+    assert str(report(result)).startswith("Audit passed." if result else "Audit failed.")
+    assert f"{result.net.item():+,.2f}" in str(report(result))
+    assert json_fields(result)["tests"][-1]["observed"] == result.observed[-1, -1]
 
 
 @pytest.mark.parametrize("name", ["faults.csv", "faults.jsonl"])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from bjlab.solver import advise
+from bjlab.solver import advise, solve
 from bjlab.tables import Rules, export, load
 from support.engine import log_of
 from support.reference import DATA
@@ -61,6 +61,14 @@ class TestAudit:
         assert "every natural was paid 6:5" in outcome.out
         assert len(outcome.out.splitlines()) <= 24
         assert "Were the cards fair? No." in outcome.out and "rank 10" in outcome.out
+
+    def test_a_failure_is_written_as_markdown_for_a_jobs_summary(self, bjlab):
+        log_of(200, "pays 6:5").to_csv("log.csv")
+        outcome = bjlab("audit log.csv --decks 6 --surrender late --json -o report.md")
+        summary = Path("report.md").read_text("utf-8")
+        fault = outcome.json["faults"][0]
+        assert outcome.code == 1 and "**Audit failed.** The rules were broken." in summary
+        assert f"{fault['count']} rounds, first at line {fault['line']}" in summary
 
     def test_mistakes_fail_only_a_limit(self, bjlab):
         bjlab("deal --strategy stand-at-17 --rounds 500 --seed 1")
@@ -124,6 +132,18 @@ class TestCheckValues:
         values.to_csv("values.csv")
         outcome = bjlab("check values.csv --json")
         assert (outcome.code, [each["line"] for each in outcome.json["failures"]]) == (1, [9])
+
+    def test_the_play_after_else_is_named_where_it_matters(self, bjlab):
+        export(solve("LS", method="exact"), "values.csv", values=True)
+        values = pd.read_csv("values.csv").drop(columns="play")
+        values.to_csv("values.csv")
+        outcome = bjlab("check values.csv --json --surrender late --within 1e-7 -o report.md")
+        assert (outcome.code, outcome.json["else_plays"]) == (0, {"hard 16 v 10": "Rs"})
+        summary = Path("report.md").read_text("utf-8")
+        assert "**Check passed.**" in summary and "plays hard 16 v 10 as Rs" in summary
+        assert (
+            bjlab("check values.csv --json --surrender late --within 1%").json["else_plays"] == {}
+        )
 
     def test_the_rows_that_a_casino_game_adds_are_compared(self, bjlab):
         export(load(DATA / "format-2" / "table.nc"), "values.csv", values=True)
