@@ -17,6 +17,7 @@ One cell can be tried on its own:
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -31,11 +32,12 @@ from ..tables.game.states import states_of
 from ..tables.strategy.cell_hands import cell_hands, choice_chances, natural_pairs
 from ..tables.strategy.cells import Row
 from ..tables.strategy.policy import Policy
-from .engine.guesses import guesses_for
+from .engine.guesses import Guesses, guesses_for
 from .engine.luck import NEW_SHOE, ROUNDING, Luck, draws_luck, new_luck
 from .engine.machine import STRIDE, Machine, build_machine
 from .engine.round import play_on
 from .engine.shuffling import Pack, pack_of, shuffle, shuffle_more, unshuffled
+from .runtime.arguments import zeros_apart
 from .runtime.jit import inline, kernel, outline
 from .runtime.parts import Vector, load, minus, total
 from .runtime.streams import Key, generator, stream_of
@@ -54,7 +56,8 @@ class Deals(NamedTuple):
     chances: np.ndarray  # [deal]
     sights: np.ndarray  # [deal]
     states: np.ndarray  # [deal]: of the player's hand
-    stopped: np.ndarray  # [deal]: whether a peek then finds a natural
+    is_stopped: np.ndarray  # [deal]: whether a peek then finds a natural
+    endings: np.ndarray  # [deal, action]: the node in which the hand ends if it does
     first: np.ndarray  # [deal]: a card of the player's, which is the one to split
     upcard: np.ndarray  # [deal]
     hole: np.ndarray  # [deal]
@@ -75,13 +78,15 @@ def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dic
     sights = np.array(column_sights)[places]
     upcards = listed.sights.upcards[sights]
     is_peeked = np.array([[peeks(rules, upcard)] for upcard in RANKS])
-    stopped = (natural_pairs(rules) & is_peeked)[upcards, holes]
+    is_stopped = (natural_pairs(rules) & is_peeked)[upcards, holes]
     out = by_composition().counts[listed.sets[hands]].astype(np.int64)
     first = out.argmax(axis=1)
     out[np.arange(len(out)), upcards] += 1
     if has_hole_card(rules):
         out[np.arange(len(out)), holes] += 1
     rows = listed.rows[hands]
+    states = listed.states[hands]
+    endings = STRIDE * states_of(rules).stopped[states]
     is_legal = listed.legal[sights, hands]
 
     def select(in_row: np.ndarray) -> Deals:
@@ -90,8 +95,9 @@ def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dic
             legal=tuple(compress(Action, is_legal[in_row].all(axis=0))),
             chances=chances[in_row] / chances[in_row].sum(),
             sights=sights[in_row],
-            states=listed.states[hands[in_row]],
-            stopped=stopped[in_row],
+            states=states[in_row],
+            is_stopped=is_stopped[in_row],
+            endings=endings[in_row],
             first=first[in_row],
             upcard=upcards[in_row],
             hole=holes[in_row],
@@ -136,13 +142,12 @@ class TrialBatch:
     key: Key
 
     def __call__(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        pack = pack_of(self.rules)
-        machine = build_machine(self.rules, self.policy, self.deals.column_sights)
-        luck = new_luck(guesses_for(self.rules, self.policy, self.deals.column_sights), pack)
+        pack, machine, guesses = _prepare_column(self.rules, self.policy, self.deals.column_sights)
+        luck = new_luck(guesses, pack)
         starts = self._starts(machine)
         deal_count, action_count = starts.openings.shape
         sums = _Sums(
-            latest=np.zeros(action_count),
+            latest=zeros_apart(action_count, float),
             results=np.zeros((deal_count, action_count)),
             products=np.zeros((deal_count, action_count, action_count)),
         )
@@ -153,9 +158,8 @@ class TrialBatch:
 
     def _starts(self, machine: Machine) -> _Starts:
         deals = self.deals
-        endings = STRIDE * states_of(self.rules).stopped[deals.states]
         nodes = machine.starts[deals.sights, deals.states]
-        openings = np.where(deals.stopped[:, None], endings, nodes).take(self.actions, axis=1)
+        openings = np.where(deals.is_stopped[:, None], deals.endings, nodes)
         trials = np.maximum(np.ceil(self.trials * deals.chances), _FEWEST_OF_A_DEAL)
         return _Starts(
             upcard=deals.upcard,
@@ -163,9 +167,17 @@ class TrialBatch:
             hole=deals.hole,
             out=deals.out,
             trials=trials.astype(np.int64),
-            openings=openings.astype(np.int64),
+            openings=openings.take(self.actions, axis=1).astype(np.int64),
             depth=DEPTH_FOR_SPLITS if Action.SPLIT in self.actions else _DEPTH,
         )
+
+
+@lru_cache(maxsize=16)
+def _prepare_column(
+    rules: Rules, policy: Policy, sights: tuple[int, ...]
+) -> tuple[Pack, Machine, Guesses]:
+    """Build what all the batches of one column share, under one policy."""
+    return pack_of(rules), build_machine(rules, policy, sights), guesses_for(rules, policy, sights)
 
 
 def _combine_strata(

@@ -6,6 +6,7 @@ come back in the order of the batches, so nothing depends on who ran them or whe
 
 import copy
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
@@ -31,6 +32,8 @@ from .workers import Workers
 Plan = Generator[Sequence[Batch], list[Arrays], None]
 
 _FEWEST_OPEN = 12  # Plans under way at once. Many more would push each other out of the caches.
+# joblib hands each call through three threads, which costs as much as a small batch's own Python.
+_TURN_SECONDS = 0.05
 
 
 class _Step:
@@ -54,19 +57,21 @@ class Board:
             self._open_next()
 
     def turns(self, run: Callable[[Batch], Arrays]) -> Iterator[Callable[[], None]]:
-        """Calls, until the plans are finished, each of which waits for a batch and runs it."""
+        """Yield calls for the workers, until the plans are finished. Each runs some batches."""
 
         def turn() -> None:
-            with self._changed:
-                self._changed.wait_for(lambda: self._steps or not self._unfinished)
-                if not self._unfinished:
-                    return
-                step, place, batch = self._claim()
-            try:
-                self._enter(step, place, run(batch))
-            except BaseException:
-                self.abandon()  # Or the other turns would wait for this plan for ever.
-                raise
+            end = time.monotonic() + _TURN_SECONDS
+            while time.monotonic() < end:
+                with self._changed:
+                    self._changed.wait_for(lambda: self._steps or not self._unfinished)
+                    if not self._unfinished:
+                        return
+                    step, place, batch = self._claim()
+                try:
+                    self._enter(step, place, run(batch))
+                except BaseException:
+                    self.abandon()  # Or the other turns would wait for this plan for ever.
+                    raise
 
         while self._unfinished:
             yield turn

@@ -1,7 +1,9 @@
 """Solving by trials, against exact figures."""
 
+import itertools
 import math
 from functools import cache
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -157,9 +159,11 @@ def test_a_cell_that_cannot_be_dealt_has_no_values():
     ]
 
 
-def test_progress_rises_to_one():
+def test_progress_rises_to_one(monkeypatch):
+    clock = itertools.count(step=0.03)  # So that each turn of a worker is one batch
+    monkeypatch.setattr("bjlab.sim.runtime.batches.time", mock.Mock(monotonic=clock.__next__))
     shares = []
-    solve(precision=0.1, tolerance=0.1, seed=1, progress=shares.append)
+    solve(precision=0.1, tolerance=0.1, seed=1, jobs=1, progress=shares.append)
     assert shares == sorted(shares) and shares[0] <= 1 / 36 and shares[-1] == 1
 
 
