@@ -19,8 +19,8 @@ def command(
     Args:
         file: A table that `bjlab solve` stored, or the .nc file of any other command.
         values: Also print each action's EV and interval, and put them in a CSV output.
-        output: For a table, .csv, .md, .xlsx, .html, .png, .svg, .pdf or .nc. For another result,
-            what its own command writes. May be repeated.
+        output: .csv, .md, .xlsx, .html, .png, .svg, .pdf or .nc. May be repeated.
+            A result that is no table has the formats of its own command.
     """
     stored = load(file)
     kind = kind_of(stored)

@@ -146,12 +146,11 @@ def check_command(
     A stored table is checked against whole shoes too. An honest one fails less than once in 1,000.
 
     Args:
-        file: A table that `bjlab solve` stored, or EVs for the game that --rules gives,
-            as CSV, text, Markdown or xlsx.
+        file: A stored table; or EVs for the game of --rules, as CSV, text, Markdown or xlsx.
         rounds: How many rounds to compare a stored table with.
         within: How far out one of those EVs may be, if it has no stderr. [default: 0.0001]
-        output: .md .xlsx for the report. For a stored table, also .png .svg .pdf for a picture
-            of its cells, and .csv .nc for their figures. May be repeated.
+        output: .md .xlsx for the report. May be repeated.
+            For a stored table's cells, .png .svg .pdf for a picture; .csv .nc for the figures.
     """
     if not _is_stored_table(file):
         from ...solver.auditing.ev_tables import check_values  # The subject takes over.

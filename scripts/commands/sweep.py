@@ -54,8 +54,8 @@ def command(
         precision: With trials, the largest half-width of any action's interval.
         tolerance: With trials, the most by which any play may be worse than its cell's best.
         confidence: Of each interval, and of the tolerance for each whole table.
-        output: .nc for every table; .csv for the edges; .html for the charts; .md .pdf .xlsx for
-            the report. May be repeated.
+        output: .nc for every table, .csv for the edges, .html for the charts.
+            .md, .pdf or .xlsx for the report. May be repeated.
     """
     words = _split_by_rule(vary)
     varied = {name: list(_parse_values(name, words[name])) for name in words}

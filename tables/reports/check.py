@@ -119,15 +119,14 @@ def _compare_values(check: xr.Dataset) -> xr.Dataset:
     )
     against_exact = values.table_stderr.clip(min=_ROUNDING)
     against_shoes = np.hypot(values.table_stderr, values.shoes_stderr)
-    return values.reset_coords(drop=True).assign(
-        z_exact=(values.table_ev - values.exact_ev).variable / against_exact.variable,
-        z_shoes=(values.table_ev - values.shoes_ev).variable / against_shoes.variable,
-        failed=(("hand", "upcard"), _failed_cells(check)),
-    )
+    values["z_exact"] = (values.table_ev - values.exact_ev) / against_exact
+    values["z_shoes"] = (values.table_ev - values.shoes_ev) / against_shoes
+    values["failed"] = ("hand", "upcard"), _failed_cells(check)
+    return values.reset_coords(drop=True)
 
 
 def _failed_cells(check: xr.Dataset) -> np.ndarray:
-    """[row, column]: whether any test failed in the cell, or in its three-card hands."""
+    """Mark each cell in which a test failed, on its two-card or its three-card hands."""
     hands = check.hand.values.tolist()
     cells = np.array([[f"{hand} v {upcard}" for upcard in check.upcard.values] for hand in hands])
     failed = [
@@ -147,25 +146,21 @@ def _draw(figure: Figure, check: xr.Dataset) -> None:
     chart_width = _INCHES_PER_COLUMN * values.sizes["upcard"]
     widths = [chart_width, chart_width, 3.6]
     figure.set_size_inches(2.5 + sum(widths), 1.9 + _INCHES_PER_ROW * values.sizes["hand"])
-    verdict = "Check passed" if check.passed else "Check failed, in any cell with a black border"
+    verdict = "Check passed" if check.passed else "Check failed. Any cell at fault has a border."
     figure.suptitle(f"{verdict}\n{rules_in_brief(rules_of(check))}", size=11, wrap=True)
     layout = [["exact", "shoes", "exact spread"], ["exact", "shoes", "shoes spread"]]
     axes = figure.subplot_mosaic(layout, width_ratios=widths)
+    for name, panel in axes.items():
+        panel.set_title("Table less exact" if "exact" in name else "Table less whole shoes")
 
-    for rival, title in {"exact": "Table less exact", "shoes": "Table less whole shoes"}.items():
-        z_scores = values[f"z_{rival}"]
-        image = _draw_chart(axes[rival], z_scores, values.failed.values)
-        stderr = values.table_stderr if rival == "exact" else values.shoes_stderr
-        _draw_histogram(axes[f"{rival} spread"], z_scores.values[stderr > _LEAST_SAMPLING_ERROR])
-        axes[rival].set_title(title)
-        axes[f"{rival} spread"].set_title(title)
-        if rival == "shoes":
-            axes[rival].tick_params(labelleft=False)
-            label = "Standard errors, for the action that is furthest out (grey: not compared)"
-            charts = [axes["exact"], axes["shoes"]]
-            figure.colorbar(
-                image, ax=charts, location="bottom", extend="both", aspect=40, pad=0.02, label=label
-            )
+    _draw_chart(axes["exact"], values.z_exact, values.failed.values)
+    image = _draw_chart(axes["shoes"], values.z_shoes, values.failed.values)
+    axes["shoes"].tick_params(labelleft=False)
+    charts = [axes["exact"], axes["shoes"]]
+    key = figure.colorbar(image, ax=charts, location="bottom", extend="both", aspect=40, pad=0.02)
+    key.set_label("Standard errors, for the action that is furthest out (grey: not compared)")
+    _draw_histogram(axes["exact spread"], values.z_exact, values.table_stderr)
+    _draw_histogram(axes["shoes spread"], values.z_shoes, values.shoes_stderr)
 
 
 def _draw_chart(axes: Axes, z_scores: xr.DataArray, is_failed: np.ndarray) -> AxesImage:
@@ -193,9 +188,9 @@ def _draw_chart(axes: Axes, z_scores: xr.DataArray, is_failed: np.ndarray) -> Ax
     return image
 
 
-def _draw_histogram(axes: Axes, z_scores: np.ndarray) -> None:
+def _draw_histogram(axes: Axes, differences: xr.DataArray, stderr: xr.DataArray) -> None:
     """Set the differences against the normal curve. Any that are off the scale go at its ends."""
-    z_scores = z_scores[np.isfinite(z_scores)]
+    z_scores = differences.values[differences.notnull() & (stderr > _LEAST_SAMPLING_ERROR)]
     if not z_scores.size:
         axes.text(0.5, 0.5, "These values have no sampling error.", ha="center")
         axes.set_axis_off()

@@ -38,7 +38,7 @@ _EXACT_DECIMALS = 12
 
 def edge_in_words(ev: float) -> str:
     """Say what an EV means to a player, in a clause such as `the house edge is 0.19%: ...`."""
-    amount = f"about {dollars(100 * abs(ev), cents=True)} for every $100 that you bet"
+    amount = f"{dollars(100 * abs(ev), cents=True)} per $100 bet"
     if ev > 0:
         return f"your edge is {ev:.2%}: you win {amount}"
     return f"the house edge is {-ev:z.2%}: you lose {amount}"

@@ -26,7 +26,7 @@ def test_solve_prints_the_chart_stores_it_and_checks_it(bjlab, rough_table):
     code, out, _ = bjlab(f"solve {ROUGH}")
     assert code == 0
     assert load("strategy.nc").identical(rough_table)
-    assert out.startswith("Play by this chart, and the house edge is 0.19%: you lose about $0.19")
+    assert out.startswith("Play by this chart, and the house edge is 0.19%: you lose $0.19")
     assert re.search(r"^11 +(Dh\*? +){9}", out, re.MULTILINE)
     assert re.search(r"^A,7 .*\*$", out, re.MULTILINE)
     for text in (
