@@ -74,7 +74,7 @@ _COMMANDS = {
             "show", "show:command", "Print a stored result, or write it as a card, page or sheet."
         ),
         _Listed("hand", "hand:command", "Give the exact value of each action for one hand."),
-        _Listed("grade", "valuing:grade_command", "Price the mistakes in a chart of your own."),
+        _Listed("grade", "grade:command", "Price the mistakes in a chart of your own."),
         _Listed("play", "play:command", "Play at the terminal, with a coach."),
     ],
     "Know a game's odds": [

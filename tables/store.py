@@ -23,7 +23,6 @@ import numpy as np
 from .errors import InputError
 from .files import PathLike, blaming, checked_path, read_bytes, write_bytes, writing_to
 from .lazy import xr
-from .migration import migrate
 from .registry import views_of
 from .results.schema import FORMAT_VERSION, Kind, kind_of
 
@@ -173,4 +172,6 @@ def checked(dataset: xr.Dataset) -> xr.Dataset:
         raise InputError(
             f"its format {version} is newer than this bjlab's, {FORMAT_VERSION}; upgrade bjlab"
         )
+    from .migration import migrate  # It imports counting, which quick commands need not wait for.
+
     return views_of(kind).kind.checked(migrate(dataset))

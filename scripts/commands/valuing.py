@@ -1,25 +1,35 @@
-"""`bjlab edge`, `bjlab grade` and `bjlab bust`: exact figures for a game or a strategy."""
+"""`bjlab edge` and `bjlab bust`. They are not derived, which would slow so quick a command."""
 
-from typing import Annotated
-
-from cyclopts import Parameter
-
-from ...solver import bust_odds, edge, grade
+from ...solver import bust_odds, edge
+from ...solver.strategy import BASIC
 from ...solver.valuing.bust import bust_figures
 from ...tables.reports.bust import report_of_figures
 from .. import outputs
-from ..deriving import Command
-from ..options import NO_RULES, Json, Outputs, RuleOptions
+from ..options import NO_RULES, Count, Json, Outputs, RuleOptions, StrategyName
 from ..presenting import present
+from ..sheet_options import AS_FOUND, SheetOptions
 
-edge_command = Command(edge, ranks="exceptions")
 
-grade_command = Command(
-    grade,
-    positional=["strategy"],
-    types={"strategy": Annotated[str, Parameter(name="FILE")]},
-    ranks="mistakes",
-)
+def edge_command(
+    *,
+    strategy: StrategyName = BASIC,
+    exceptions: bool = False,
+    top: Count | None = None,
+    output: Outputs = (),
+    json: Json = False,
+    reading: SheetOptions = AS_FOUND,
+    game: RuleOptions = NO_RULES,
+) -> int:
+    """Give the exact house edge, EV and return to player of a strategy, off the top of the shoe.
+
+    Args:
+        exceptions: List the hands where composition play beats the strategy, by what each is worth.
+        top: How many exceptions to list. JSON has them all. [default: 20]
+        output: .md .pdf .xlsx for the report. May be repeated.
+    """
+    outputs.prepare(None, output, inputs=[strategy])
+    result = edge(game.resolve(strategy), reading.apply(strategy), exceptions=exceptions)
+    return present(result, output, as_json=json, top=top)
 
 
 def bust_command(

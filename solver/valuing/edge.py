@@ -13,7 +13,7 @@ from ...tables.game.actions import ACTION_NAMES, EQUAL
 from ...tables.game.cards import RANK_NAMES, show_cards
 from ...tables.game.dealer import DEALER_ENDINGS
 from ...tables.strategy.insurance import insurance_of, when_to_insure
-from ...tables.write.labels import dollars, percent, rules_in_brief
+from ...tables.write.labels import edge_in_words, percent, rules_in_brief
 from ...tables.write.report.document import Record, Report
 from ...tables.write.report.parts import Block, Entry, Facts, Grid, number
 from ..exact.odds import Odds
@@ -110,11 +110,8 @@ class Edge(Record):
         return fields
 
     def _answer(self) -> str:
-        ev = self.returns.with_insurance.ev
-        amount = f"{dollars(100 * abs(ev), cents=True)} per $100 bet"
-        if ev > 0:
-            return f"You have an edge of {ev:.3%} over the house: on average you win {amount}."
-        return f"The house edge is {-ev:z.3%}: on average you lose {amount}."
+        clause = edge_in_words(self.returns.with_insurance.ev)
+        return f"{clause[0].upper()}{clause[1:]}."
 
     def _facts(self) -> Facts:
         insured = self.returns.with_insurance

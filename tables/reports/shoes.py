@@ -16,6 +16,7 @@ from ..write.formats import csv_along, pictures
 from ..write.labels import (
     covariance_fact,
     dealing,
+    edge_in_words,
     rules_in_brief,
     seats,
     simulated_ev,
@@ -24,7 +25,6 @@ from ..write.labels import (
 from ..write.palette import GOLD, NAVY, RUST
 from ..write.report.document import Report
 from ..write.report.parts import Block, Facts, Grid, number
-from .table import edge_in_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -23,7 +23,7 @@ from ..write.charts.sheets import chart_csv, markdown, value_rows, values_csv
 from ..write.formats import Formats, pictures
 from ..write.labels import (
     digits_for,
-    dollars,
+    edge_in_words,
     half_width_of,
     percent,
     rules_in_brief,
@@ -34,14 +34,6 @@ from ..write.report.document import Report
 from ..write.report.parts import Block, Facts, Grid, Heading, number
 
 _EXACT_DECIMALS = 12
-
-
-def edge_in_words(ev: float) -> str:
-    """Say what an EV means to a player, in a clause such as `the house edge is 0.19%: ...`."""
-    amount = f"{dollars(100 * abs(ev), cents=True)} per $100 bet"
-    if ev > 0:
-        return f"your edge is {ev:.2%}: you win {amount}"
-    return f"the house edge is {-ev:z.2%}: you lose {amount}"
 
 
 def _report(table: xr.Dataset) -> Report:

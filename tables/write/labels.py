@@ -49,6 +49,14 @@ def seats(result: Dataset) -> str:
     return player + (behind if others else ", heads up")
 
 
+def edge_in_words(ev: float) -> str:
+    """Say what an EV means to a player, in a clause such as `the house edge is 0.19%: ...`."""
+    amount = f"{dollars(100 * abs(ev), cents=True)} per $100 bet"
+    if ev > 0:
+        return f"your edge is {ev:.2%}: you win {amount}"
+    return f"the house edge is {-ev:z.2%}: you lose {amount}"
+
+
 def digits_for(reach: float) -> int:
     """The decimals of a percentage that show two figures of its interval, and at least three."""
     return max(3, 1 - math.floor(math.log10(100 * reach))) if 0 < reach < math.inf else 3
