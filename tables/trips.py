@@ -75,14 +75,14 @@ def _report(trips: xr.Dataset) -> Report:
 
 def _answer(trips: xr.Dataset) -> str:
     mean = trips["mean"].item()
-    outcome = f"{'win' if mean > 0 else 'lose'} {dollars(abs(mean), cents=True)}"
-    if trips["mean_low"] < 0 < trips["mean_high"]:
-        low, high = (_signed_dollars(trips[end].item()) for end in ("mean_low", "mean_high"))
-        outcome = f"roughly break even ({low} to {high})"
-    answer = (
-        f"On average you can expect to {outcome} on this trip. "
-        f"You end behind on {_share_of_trips(trips['behind'].item())}"
-    )
+    verb = "win" if mean > 0 else "lose"
+    answer = f"On average you can expect to {verb} {dollars(abs(mean), cents=True)} on this trip"
+    low, high = trips["mean_low"].item(), trips["mean_high"].item()
+    if low < 0 < high:
+        answer += (
+            f", though that average may be from {_signed_dollars(low)} to {_signed_dollars(high)}"
+        )
+    answer += f". You end behind on {_share_of_trips(trips['behind'].item())}"
     if "bankroll" not in trips.attrs:
         return f"{answer}. Give a bankroll to see how often it all goes."
     bankroll = dollars(trips.attrs["bankroll"])

@@ -103,10 +103,9 @@ def _indices_answer(indices: xr.Dataset) -> str:
     if not (entries := records(indices, "entry")):
         return f"{insurance} No index to list: try more --rounds, or a larger --top."
     best = max(entries, key=lambda entry: entry["gain"])
-    changes = "1 play changes" if len(entries) == 1 else f"{len(entries)} plays change"
     return (
-        f"{insurance} {changes} with the count, and the one most worth learning is "
-        f"{best['hand']} against {best['upcard']}, at {signed(best['index'])}."
+        f"{insurance} The change of play most worth learning is {best['hand']} against "
+        f"{best['upcard']}, at {signed(best['index'])}."
     )
 
 

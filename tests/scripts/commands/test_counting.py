@@ -68,7 +68,6 @@ def test_top_keeps_the_best_indices_and_insurance(count, bjlab):
     assert [row["hand"] for row in sheet("top.csv")] == hands
 
 
-@pytest.mark.slow
 def test_indices_are_printed_with_how_they_were_made(count):
     out = count("indices --rounds 3e5 --seed 7 --rounding round --deck-estimate half").out
     assert "Hi-Lo, true count rounded, decks to the nearest half" in out
@@ -77,7 +76,6 @@ def test_indices_are_printed_with_how_they_were_made(count):
     assert max(map(len, out.splitlines())) <= 80
 
 
-@pytest.mark.slow
 def test_a_game_without_naturals_has_no_insurance(count):
     assert count("indices --rules classroom --rounds 1e4 --json").json["insurance"] is None
     assert "no insurance" in count("simulate --indices indices.nc --no-naturals --rounds 10").out
@@ -93,11 +91,17 @@ def test_simulate_follows_the_file_unless_overridden(count):
     assert settings("--decks 2 --rounding floor --penetration 0.5") == (2, "Zen", "floor", 0.5)
 
 
-@pytest.mark.slow
 def test_simulate_says_where_a_running_count_starts(count):
     outcome = count("simulate --system KO --decks 6 --rounds 1e5 -o ko.svg")
     assert "KO, running count from -20" in outcome.out
     assert Path("ko.svg").read_text("utf-8").startswith("<?xml")
+
+
+def test_a_stored_run_is_shown_with_its_strategy_and_the_rounds_watched(count, bjlab):
+    dealt = count("simulate --strategy stand-at-17 --enter 1 --rounds 1e4 --seed 1 --json").json
+    assert bjlab("show counts.nc --json").json == dealt | {"seconds": None}
+    assert dealt["rounds"] == 10_000 > sum(row["rounds"] for row in dealt["counts"])
+    assert "stand-at-17, no indices, no insurance" in bjlab("show counts.nc").out
 
 
 def test_rare_counts_between_common_ones_are_left_off_the_screen(count):
@@ -107,7 +111,6 @@ def test_rare_counts_between_common_ones_are_left_off_the_screen(count):
     assert sum(shares) > 95
 
 
-@pytest.mark.slow
 def test_a_short_run_claims_no_more_than_it_knows(count):
     assert count("simulate --rounds 1").out.count("unknown") == 1
     for rounds in (3, 1000):
@@ -205,7 +208,6 @@ def test_bad_input_is_refused(count, line, cause):
     assert count(line).refused(cause)
 
 
-@pytest.mark.slow
 def test_a_sheet_of_indices_plays_as_its_stored_result_does(count):
     export(load("indices.nc"), "indices.csv")
     line = "simulate --rounds 1e5 --seed 1 --json --indices"

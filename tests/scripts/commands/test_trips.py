@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from bjlab.solver import price_ramp, simulate_counting, trip
-from bjlab.tables import InputError, export, load, save
+from bjlab.tables import InputError, export, load, report, save
 from support import reference
 
 TRIP = "trip --hours 2 --rounds-per-hour 60 --unit 25 --bankroll 250 --trips 2000 --seed 1"
@@ -14,15 +14,33 @@ TRIP = "trip --hours 2 --rounds-per-hour 60 --unit 25 --bankroll 250 --trips 200
 
 def test_the_screen_the_json_and_the_files_agree_with_the_library(bjlab):
     result = trip(rounds=120, unit=25, bankroll=250, trips=2000, seed=1)
-    report, screen = bjlab(f"{TRIP} --json").json, bjlab(f"{TRIP} -o t.nc -o t.csv -o t.svg").out
+    fields = bjlab(f"{TRIP} --json").json
+    screen = bjlab(f"{TRIP} -o t.nc -o t.csv -o t.svg").out
     for key in ("mean", "sd", "behind", "behind_stderr", "ruin", "ruin_stderr"):
-        assert report[key] == result[key] == load("t.nc")[key]
-    assert report["quantiles"]["0.95"] == result.quantiles.sel(share=0.95)
-    assert pd.read_csv("t.csv").quantiles.tolist() == list(report["quantiles"].values())
-    for figure in (f"{report['ruin']:.2%}", f"{report['ruin_high']:.2%}", f"${report['sd']:.2f}"):
+        assert fields[key] == result[key] == load("t.nc")[key]
+    assert fields["quantiles"]["0.95"] == result.quantiles.sel(share=0.95)
+    assert pd.read_csv("t.csv").quantiles.tolist() == list(fields["quantiles"].values())
+    for figure in (f"{fields['ruin']:.2%}", f"{fields['ruin_high']:.2%}", f"${fields['sd']:.2f}"):
         assert figure in screen
-    assert f"${abs(report['mean']) / 2:.2f}" in screen
+    assert f"${abs(fields['mean']) / 2:.2f}" in screen
     assert "Ruined by then" in Path("t.svg").read_text("utf-8")
+
+
+def test_the_answer_comes_first_and_a_flat_bet_may_be_typed_as_one(bjlab):
+    line = "trip --blackjack-pays 1:1 --bankroll 250 --trips 2000 --seed 1"
+    figures = bjlab(f"{line} --unit 25 --json").json
+    answer = " ".join(bjlab(f"{line} --bet 25").out.split("\n\n")[0].split())
+    assert answer.startswith(
+        f"On average you can expect to lose ${-figures['mean']:.2f} on this trip."
+    )
+    assert f"lose the whole $250 on {figures['ruin']:.0%} of trips" in answer
+    assert figures["quantiles"]["0.01"] < -250
+    assert "A loss can pass the bankroll, because" in answer
+
+
+def test_a_mean_of_unknown_sign_is_given_with_its_interval():
+    result = load(reference.DATA / "format-2" / "trip.nc")
+    assert "may be from -$1.98 to +$2.66" in report(result).blocks[0]
 
 
 def test_a_counters_trip_needs_no_file(bjlab):
@@ -54,9 +72,9 @@ def test_simulate_gives_net_results_and_the_covariance(bjlab):
 
 
 def test_count_simulate_seats_a_table(bjlab):
-    report = bjlab("count simulate --spots 2 --others 1 --rounds 1e5 --json").json
-    assert (report["spots"], report["others"]) == (2, 1)
-    assert report["spot_covariance"] == pytest.approx(0.48, abs=0.05)
+    fields = bjlab("count simulate --spots 2 --others 1 --rounds 1e5 --json").json
+    assert (fields["spots"], fields["others"]) == (2, 1)
+    assert fields["spot_covariance"] == pytest.approx(0.48, abs=0.05)
 
 
 def test_a_run_stored_without_net_results_cannot_draw_them(tmp_path):
