@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...tables.side_bets.deals import Deals
-from ...tables.side_bets.parts import (
+from ...tables.side_bets.deals import (
     CARD_PILES,
     INSIDE,
     MOST_CARDS,
     NO_PILE,
     RANK_OF,
     RANK_PILES,
+    Deals,
     Growth,
 )
 from ..engine.shuffling import ENDLESS, Pack, card_at, shuffle, unshuffled

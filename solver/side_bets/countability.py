@@ -21,8 +21,8 @@ from ...tables import InputError
 from ...tables.counting.systems import MAX_TAG, refuse_infinite, usual_count
 from ...tables.game.real_cards import PACK
 from ...tables.lazy import xr
+from ...tables.side_bets.deals import FIRST_OF_RANK, RANK_OF, card_names, shoe_without
 from ...tables.side_bets.kinds import SIDE_COUNT
-from ...tables.side_bets.parts import FIRST_OF_RANK, RANK_OF, card_names, shoe_without
 from .exact import Wager
 
 PRECISION = 0.025  # Of the perfect counter's win, as a share of it, that a default run aims for

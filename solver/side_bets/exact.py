@@ -12,10 +12,16 @@ from ...tables.game.rules import is_infinite
 from ...tables.lazy import xr
 from ...tables.results.schema import Kind
 from ...tables.side_bets.bet import LOSES, Pays, SideBet, terms_in_words, with_pays
-from ...tables.side_bets.deals import Deals, deals_of
+from ...tables.side_bets.deals import (
+    Deals,
+    Without,
+    card_names,
+    cards_taken_out,
+    deals_of,
+    shoe_without,
+)
 from ...tables.side_bets.kinds import SIDE
 from ...tables.side_bets.named import checked_bet
-from ...tables.side_bets.parts import Without, card_names, cards_taken_out, shoe_without
 from ...tables.side_bets.reports import ParTable
 
 

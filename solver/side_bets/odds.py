@@ -17,7 +17,7 @@ from ...tables.errors import note_unused, number, switch
 from ...tables.game.rules import checked_rules, is_infinite
 from ...tables.lazy import xr
 from ...tables.side_bets.bet import Pays, SideBet
-from ...tables.side_bets.parts import Without
+from ...tables.side_bets.deals import Without
 from ...tables.side_bets.tags import Tags, checked_tags
 from .countability import count_side_bet
 from .exact import Wager, wager_of

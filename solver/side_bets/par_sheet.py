@@ -70,8 +70,8 @@ def par_sheet(
         rules: The game, or its shorthand. Default: a table's own, or else two decks.
         strategy: `"basic"`, `"composition"`, `"stand-at-N"`, a stored table or a chart of your own.
             In Python it may be a `Chart`, a dataset or a function `f(cards, upcard, legal)`.
-        side_bets: A side bet, with any other pays as in `"perfect-pairs=30,10,5"`. There may be
-            several. In Python they are a list, in which any may be a `SideBet`.
+        side_bets: A side bet, with any other pays as in `"perfect-pairs=30,10,5"`. May be repeated.
+            In Python several are a list, in which any may be a `SideBet`.
         rounds: How many to check with, and how many trials to give the rounds that split.
         seed: A seed gives identical results for any `jobs`. None draws a new one.
         jobs: Workers. None takes the caller's `joblib.parallel_config`, or else every core.
@@ -105,6 +105,7 @@ def par_sheet(
         results = [*distribution.payoffs, *split_extremes(odds, analysis)]
         returns = _return_figures(odds, strategy, analysis)
         effects = _rule_effects(rules)
+        xr.DataArray(0)  # The first array of a process imports xarray, which is slow.
         verdict = _verdict(analysis.ev, distribution, np.abs(results).max(), deal)
     data = {
         "ev": analysis.ev,

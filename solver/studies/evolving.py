@@ -80,7 +80,7 @@ class GenePool:
         first_rows, next_rows = rows_of_states(states_of(self._rules))
         total_rows = np.where(np.isin(first_rows, PAIR_ROWS), next_rows, first_rows)
         by_sight = population.swapaxes(1, 2)[:, sights_of(self._rules).upcards]
-        sights, states = np.indices(self._actions.shape[2:], sparse=True)
+        sights, states = np.ogrid[: by_sight.shape[1], : len(first_rows)]
         return self._actions[by_sight[..., first_rows], by_sight[..., total_rows], sights, states]
 
     def _uniform_policy(self, pair_gene: int, total_gene: int) -> Policy:
@@ -99,7 +99,8 @@ def _is_usable(rules: Rules, row: int, play: str) -> np.ndarray:
     if row in PAIR_ROWS and play in ("Ds", "Rs"):  # On two cards alone, these repeat Dh and Rh.
         return np.full(len(UPCARDS), False)
     game = states_of(rules)
-    return game.legal[:, game.two_cards[row == DEALT_ROWS], actions_of(play)[0]].any(axis=1)
+    legal = game.legal[:, game.two_cards[row == DEALT_ROWS], actions_of(play)[0]]
+    return np.logical_or.reduce(legal, axis=1)
 
 
 @dataclass

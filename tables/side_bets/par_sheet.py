@@ -347,7 +347,7 @@ def _maker(par: xr.Dataset) -> str:
 
 def _strategy(par: xr.Dataset) -> str:
     """Name the strategy that the sheet is for."""
-    name = par.play_name[0].item()
+    name = str(par.play_name[0].item())
     return _STRATEGIES.get(name, name)
 
 

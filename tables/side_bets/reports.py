@@ -19,9 +19,9 @@ from ..write.palette import NAVY, RUST, SKY
 from ..write.report.document import Record, Report
 from ..write.report.parts import Block, Entry, Facts, Grid, Number, Outcome, number
 from .bet import LOSES
+from .deals import card_names
 from .kinds import COUNTERS, FIGURES, SIDE, SIDE_COUNT
 from .named import NAMED_BETS
-from .parts import card_names
 from .tags import group_alike
 
 if TYPE_CHECKING:
@@ -262,7 +262,7 @@ def _count_answer(result: xr.Dataset) -> str:
         )
     answer = (
         f"A perfect counter of {result.bet} wins about {result.perfect_win_per_100.item():,.3g} "
-        "bets in 100 rounds."
+        "units in 100 rounds, betting 1."
     )
     if result.tagged_frequency and result["tag"].any():
         return f"{answer} The tags below win about {result.tagged_win_per_100.item():,.3g}."

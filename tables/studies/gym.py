@@ -129,7 +129,8 @@ def _draw_surface(axes: Any, sums: np.ndarray, values: np.ndarray) -> None:
 
 def _draw_policy(axes: Axes, sums: np.ndarray, hits: np.ndarray) -> None:
     stick_to_hit = _colour_map([COLOURS[Action.STAND].fill, COLOURS[Action.HIT].fill])
-    axes.pcolormesh(_SHOWING, sums, hits, cmap=stick_to_hit, vmin=0, vmax=1, ec="#cccccc", lw=0.4)
+    lines: dict[str, Any] = {"edgecolors": "#cccccc", "linewidth": 0.4}
+    axes.pcolormesh(_SHOWING, sums, hits, cmap=stick_to_hit, vmin=0, vmax=1, **lines)
     for (row, column), chance in np.ndenumerate(hits):
         x, y = _SHOWING.item(column), sums.item(row)
         axes.text(x, y, _action_label(chance), ha="center", va="center_baseline", size=8)

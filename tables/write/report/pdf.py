@@ -10,6 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from reportlab.lib.colors import HexColor
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import inch
 from reportlab.pdfbase.pdfmetrics import registerFont, registerFontFamily, stringWidth
@@ -39,9 +40,16 @@ _BOLD = "DejaVuSans-Bold"
 _MONO = "DejaVuSansMono"
 
 _PROSE = ParagraphStyle(
-    "prose", fontName=_REGULAR, fontSize=_SIZE, leading=_LEADING, textColor=INK, spaceBefore=_GAP
+    "prose",
+    fontName=_REGULAR,
+    fontSize=_SIZE,
+    leading=_LEADING,
+    textColor=HexColor(INK),
+    spaceBefore=_GAP,
 )
-_TITLE = ParagraphStyle("title", _PROSE, fontName=_BOLD, fontSize=20, leading=26, textColor=NAVY)
+_TITLE = ParagraphStyle(
+    "title", _PROSE, fontName=_BOLD, fontSize=20, leading=26, textColor=HexColor(NAVY)
+)
 _HEADING = ParagraphStyle("heading", _TITLE, fontSize=11.5, leading=15, spaceBefore=2.5 * _GAP)
 _COMMAND = ParagraphStyle("command", _PROSE, fontName=_MONO, fontSize=8)
 

@@ -56,7 +56,7 @@ def test_a_count_is_printed_drawn_and_given_as_json(bjlab):
     out, fields = bjlab(f"{COUNT} -o a.nc").out, json.loads(bjlab(f"{COUNT} --json").out)
     trigger = f"+{fields['tagged']['trigger']}"
     assert f"bet at {trigger} or more" in out
-    assert f"wins about {fields['perfect']['win_per_100']:.3g} bets" in out.splitlines()[0]
+    assert f"wins about {fields['perfect']['win_per_100']:.3g} units" in out.splitlines()[0]
     assert (
         f"Betting from {trigger} wins"
         in plot(load("a.nc")).axes[0].get_legend().texts[0].get_text()
