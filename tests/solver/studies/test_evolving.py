@@ -1,3 +1,5 @@
+from itertools import count
+
 import numpy as np
 import pytest
 
@@ -109,16 +111,23 @@ def test_it_stops_when_time_is_up():
     assert evolve(seconds=0.001, generations=1000, **SMALL).stopped_by == "time"
 
 
-def test_ctrl_c_keeps_the_last_whole_generation():
-    def interrupt(share):
-        if share >= 0.03:
+def test_ctrl_c_keeps_the_last_whole_generation(monkeypatch):
+    expected = evolve(generations=3, **SMALL)
+    breed = Breeding.next_generation
+    calls = count(1)
+
+    def interrupt_the_third(*arguments):
+        if next(calls) == 3:
             raise KeyboardInterrupt
+        return breed(*arguments)
 
-    result = evolve(generations=100, progress=interrupt, jobs=1, **SMALL)
+    monkeypatch.setattr(Breeding, "next_generation", interrupt_the_third)
+    result = evolve(generations=100, **SMALL)
     assert result.stopped_by == "interrupt"
-    assert result.play.equals(evolve(generations=3, **SMALL).play)
+    assert result.play.equals(expected.play)
 
 
+@pytest.mark.filterwarnings("ignore:.*have been cancelled")
 def test_ctrl_c_stops_the_workers_too():
     def interrupt(share):
         if share:

@@ -3,9 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
-from rich.console import Console
 
-from bjlab.scripts.terminal.grid import chart_view
 from bjlab.tables import Chart, Rules, read_chart
 from bjlab.tables.game.rules import rules_to_json
 from bjlab.tables.game.states import states_of
@@ -15,6 +13,7 @@ from bjlab.tables.strategy.chart import chart_with_rows
 from bjlab.tables.strategy.policy import chart_policy
 from bjlab.tables.write.charts.compact import blocks_of
 from bjlab.tables.write.charts.layout import chart_layout
+from bjlab.tables.write.report.document import Report
 from support.slow import slow, slow_but
 
 pytestmark = pytest.mark.filterwarnings("error::bjlab.tables.AssumptionWarning")
@@ -87,8 +86,6 @@ def test_so_does_the_screen(game, width, tmp_path, monkeypatch):
     rules, path = Rules.parse(game), tmp_path / "screen.txt"
     chart = drawn_chart(rules, seed=width)
     ties = np.random.default_rng(1).random((len(chart.hands), len(UPCARDS))) < 0.1
-    with path.open("w", encoding="utf-8") as file:
-        screen = Console(file=file, width=width)
-        monkeypatch.setattr("bjlab.scripts.terminal.grid.console", lambda: screen)
-        screen.print(chart_view(chart_layout(chart, rules, ties, "a tie")))
+    monkeypatch.setenv("COLUMNS", str(width))
+    path.write_text(str(Report("", [chart_layout(chart, rules, ties, "a tie")])), "utf-8")
     assert_reads_back(path, chart, rules)
