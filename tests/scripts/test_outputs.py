@@ -9,12 +9,13 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
 
 from bjlab.scripts import outputs
-from bjlab.scripts.terminal.screen import warn_if_long
+from bjlab.scripts.terminal import screen
 from bjlab.solver import deal
 from bjlab.solver.auditing import dealing
 from bjlab.tables import load, save
@@ -174,10 +175,12 @@ def test_numba_without_its_compiler_is_named_as_the_cause():
     assert process.returncode == 2 and "unset NUMBA_DISABLE_JIT" in err
 
 
-def test_an_estimate_counts_only_the_cores_that_may_be_used(monkeypatch, capsys):
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    warn_if_long(600, jobs=None)
-    assert "10 minutes on 1 of" in capsys.readouterr().err
+def test_a_long_run_is_forecast_once_from_its_pace(monkeypatch, capsys):
+    monkeypatch.setattr(screen, "time", mock.Mock(monotonic=iter([0, 10, 20]).__next__))
+    with screen.progress_bar("Solving") as progress:
+        for share in (0.001, 0.002, 0.003):
+            progress(share)
+    assert capsys.readouterr().err == "Estimate: this will take about 3 hours. Ctrl-C stops it.\n"
 
 
 def contents():

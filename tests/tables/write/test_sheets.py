@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from bjlab.tables import Chart, InputError, read_chart, rules_of
-from bjlab.tables.reports.table import CHART_FORMATS, FORMATS
+from bjlab.tables.registry import views_of
+from bjlab.tables.reports.table import CHART_FORMATS
 from bjlab.tables.strategy.cells import UPCARDS
 from bjlab.tables.write.palette import UNDEALT_COLOURS, colours_of
 from support.slow import slow_but
@@ -88,7 +89,7 @@ def test_a_chart_needs_only_plays_and_rules(exact_table, suffix, written):
     assert bare == whole
 
 
-@pytest.mark.parametrize("suffix", FORMATS["table"])
+@pytest.mark.parametrize("suffix", views_of("table").files)
 @pytest.mark.parametrize("values", [False, True])
 def test_text_in_place_of_a_play_is_refused(exact_table, suffix, values, written, tmp_path):
     plays = np.array(Chart(exact_table.play).plays, object)
@@ -98,7 +99,7 @@ def test_text_in_place_of_a_play_is_refused(exact_table, suffix, values, written
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("suffix", FORMATS["table"])
+@pytest.mark.parametrize("suffix", views_of("table").files)
 def test_text_in_place_of_a_rule_is_refused(exact_table, suffix, written):
     rules = exact_table.rules.item().replace("3:2", "<b>3:2</b>")
     with pytest.raises(InputError, match="stored rules cannot be read"):
