@@ -18,7 +18,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -92,7 +91,7 @@ def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dic
     def select(in_row: np.ndarray) -> Deals:
         return Deals(
             column_sights=column_sights,
-            legal=tuple(compress(Action, is_legal[in_row].all(axis=0))),
+            legal=tuple(map(Action, np.flatnonzero(is_legal[in_row].all(axis=0)).tolist())),
             chances=chances[in_row] / chances[in_row].sum(),
             sights=sights[in_row],
             states=states[in_row],

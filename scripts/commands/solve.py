@@ -156,8 +156,9 @@ def check_command(
         from ...solver.auditing.ev_tables import check_values  # The subject takes over.
 
         is_given = {name: value is not None for name, value in vars(run).items()}
-        is_given["rounds"] = rounds != CHECK_ROUNDS
-        note_unused("no cards are dealt for a table of EVs", **is_given)
+        note_unused(
+            "no cards are dealt for a table of EVs", rounds=rounds != CHECK_ROUNDS, **is_given
+        )
         outputs.prepare(None, output, inputs=[file])
         comparison = check_values(reading.apply(file), game.resolve(), within)
         return present(comparison, output, as_json=json)

@@ -256,7 +256,7 @@ def _test_exact_values(table: xr.Dataset, exact_values: np.ndarray) -> Iterator[
     stored_values = _stored_values(table)
     for row, column, action in np.argwhere(stored_values.differs_from(_Figure(exact_values), z)):
         place = row, column, action
-        stored, exact = _format_values(stored_values.mean[place], exact_values[place])
+        stored, exact = _format_values(stored_values.mean.item(place), exact_values.item(place))
         reason = f"{ACTION_NAMES[action]} is stored as {stored}, but is exactly {exact}"
         yield Failure("exact", cell_name(table, row, column), reason)
     yield from _test_scatter(table, exact_values)
@@ -329,7 +329,9 @@ def _test_dealt_values(table: xr.Dataset, dealt: _Figure, shoes: Tally) -> Itera
     differs = stored.differs_from(dealt, t_score(_false_alarm_rate(table), shoes.groups))
     for row, column, action in np.argwhere(differs & np.isfinite(dealt.stderr)):
         place = row, column, action
-        reason = _describe_gap(stored.mean[place], dealt.mean[place], dealt.stderr[place])
+        reason = _describe_gap(
+            stored.mean.item(place), dealt.mean.item(place), dealt.stderr.item(place)
+        )
         yield Failure("shoes", cell_name(table, row, column), f"{ACTION_NAMES[action]} {reason}")
 
 

@@ -148,7 +148,7 @@ def _draw(figure: Figure, check: xr.Dataset) -> None:
     figure.set_size_inches(2.5 + sum(widths), 1.9 + _INCHES_PER_ROW * values.sizes["hand"])
     verdict = "Check passed" if check.passed else "Check failed. Any cell at fault has a border."
     figure.suptitle(f"{verdict}\n{rules_in_brief(rules_of(check))}", size=11, wrap=True)
-    layout = [["exact", "shoes", "exact spread"], ["exact", "shoes", "shoes spread"]]
+    layout: Any = [["exact", "shoes", "exact spread"], ["exact", "shoes", "shoes spread"]]
     axes = figure.subplot_mosaic(layout, width_ratios=widths)
     for name, panel in axes.items():
         panel.set_title("Table less exact" if "exact" in name else "Table less whole shoes")
