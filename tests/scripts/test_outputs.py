@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 
 from bjlab.scripts import outputs
+from bjlab.scripts.deriving import Command
 from bjlab.scripts.terminal import screen
 from bjlab.solver import deal
 from bjlab.solver.auditing import dealing
@@ -210,9 +211,10 @@ def test_every_command_marks_its_default_output():
     commands = import_module("bjlab.scripts.commands")
     defaults = []
     for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
-        if command := getattr(import_module(module.name), "command", None):
-            output = inspect.signature(command).parameters.get("output")
-            defaults += output.default if output else ()
+        for value in vars(import_module(module.name)).values():
+            if inspect.isfunction(value) or isinstance(value, Command):
+                output = inspect.signature(value).parameters.get("output")
+                defaults += output.default if output and output.default is not output.empty else ()
     assert defaults and all(isinstance(path, DefaultPath) for path in defaults)
 
 
