@@ -33,8 +33,8 @@ def test_edge_lists_exceptions(bjlab):
 @pytest.mark.parametrize(
     ("rules", "answer"),
     [
-        ("6D", "The house edge is 0.41%: you lose about $0.41 for every $100 that you bet."),
-        ("1D", "Your edge is 0.14%: you win about $0.14 for every $100 that you bet."),
+        ("6D", "The house edge is 0.41%: you lose $0.41 per $100 bet."),
+        ("1D", "Your edge is 0.14%: you win $0.14 per $100 bet."),
     ],
 )
 def test_edge_starts_with_what_a_hundred_dollars_cost(bjlab, rules, answer):
