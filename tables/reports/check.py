@@ -32,6 +32,7 @@ _FAILURE_KEYS = {"test": "failed_test", "cell": "failed_cell", "reason": "reason
 _ROUNDING = 1e-9  # What two exact figures may differ by
 _LEAST_SAMPLING_ERROR = 1e-6  # A smaller error is mostly rounding, which is not normal.
 _FULL_COLOUR = 6  # Standard errors: about where a cell fails
+_INVISIBLE = 0.01  # Standard errors: an exact table stays under this, and would be a blank.
 _INCHES_PER_ROW = 0.16
 _INCHES_PER_COLUMN = 0.25
 
@@ -175,6 +176,8 @@ def _draw_chart(axes: Axes, z_scores: xr.DataArray, is_failed: np.ndarray) -> Ax
     stops = [(0, RUST), (0.25, "#f6dcc8"), (0.5, "white"), (0.75, "#d3e3f3"), (1, NAVY)]
     colours = LinearSegmentedColormap.from_list("", stops).with_extremes(bad=UNDEALT_COLOURS.fill)
     image = axes.imshow(furthest, colours, vmin=-_FULL_COLOUR, vmax=_FULL_COLOUR, aspect="auto")
+    if np.nan_to_num(abs(furthest)).max() < _INVISIBLE:
+        axes.text(0.5, 0.5, "No differences", ha="center", transform=axes.transAxes)
     for row, column in np.argwhere(is_failed):
         corner = (column - 0.5, row - 0.5)
         axes.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=INK, lw=1.5, clip_on=False))
