@@ -1,6 +1,7 @@
 """The options that commands share. They are only parsed here: the library judges their values."""
 
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, make_dataclass
@@ -13,9 +14,11 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from ..tables import InputError, Rules
+from ..tables import AssumptionWarning, InputError, Rules
 from ..tables.game.dealer import always_peeks
-from ..tables.game.fields import DECLARED, Declaration
+from ..tables.game.declaration import Declaration, Fields
+from ..tables.game.fields import DECLARED
+from ..tables.game.rules import DEFAULT_RULES
 from ..tables.game.shorthand import overriding, parse_shorthand
 from .terminal.screen import note, progress_bar
 
@@ -29,9 +32,10 @@ def _list_rules(console: Console, options: object, panel: object) -> None:
 
 
 _ABOUT_RULES = (
-    '--rules TEXT takes shorthand such as "6D H17 DAS LS 6:5", or a name such as spanish-21. '
-    "These options override it, and `bjlab rules` explains both:"
+    '--rules TEXT takes words, shorthand or a name: "six decks, H17" or spanish-21. '
+    "These options override it, and `bjlab rules` explains all:"
 )
+DECKS_ASSUMED = 'Two decks were assumed. For another number, add it to the rules, as in "6 decks".'
 _RULES = Group("Rules", sort_key=1, help_formatter=_list_rules)
 _RUNNING = Group("Running", sort_key=2)
 
@@ -113,7 +117,7 @@ def _option_for(name: str, rule: Declaration) -> Any:
 
 def _stored_with(strategy: str | Path | None) -> Rules:
     if strategy is None:
-        return Rules()
+        return DEFAULT_RULES
     from ..solver.strategy import rules_for  # It brings the exact engine.
 
     return rules_for(strategy)
@@ -134,20 +138,31 @@ class RuleOptions(_EachRule):
     """The rules of the game: `--rules`, and an option for each rule that is declared."""
 
     def resolve(self, strategy: str | Path | None = None) -> Rules:
-        """The defaults, then a stored table's own rules, then the shorthand, then the rest."""
+        """Return the game: the strategy's stored rules or the defaults, changed by the options."""
         return self.applied_to(_stored_with(strategy))
 
     def applied_to(self, rules: Rules, /) -> Rules:
-        """The rules, as the shorthand and then the other options change them."""
-        changes = {
+        """Change the rules by the text of `--rules`, and then by the single options.
+
+        The user is told if that describes a game and leaves its decks to `DEFAULT_RULES`.
+        """
+        options = {
             name: parse_rule(name, typed) if isinstance(typed, str) else typed
             for name in DECLARED
             if (typed := getattr(self, name)) is not None
         }
-        rules = rules.replace(**parse_shorthand(self.rules or "") | overriding(changes))
-        if "natural_takes" in changes and always_peeks(rules):
+        changes = parse_shorthand(self.rules or "") | overriding(options)
+        changed = rules.replace(**changes)
+        if rules is DEFAULT_RULES and assumes_decks(changes):
+            warnings.warn(DECKS_ASSUMED, AssumptionWarning, stacklevel=1)
+        if "natural_takes" in options and always_peeks(changed):
             note("The dealer peeks, so --natural-takes changes nothing: add --no-peek.")
-        return rules
+        return changed
+
+
+def assumes_decks(changes: Fields) -> bool:
+    """Whether the user gave some rules, but neither decks nor a shoe. A game's name gives decks."""
+    return bool(changes) and not changes.keys() & {"decks", "shoe"}
 
 
 @Parameter(name="*", group=_RUNNING)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from ..tables import AssumptionWarning, InputError, Rules
 from ..tables.files import PathLike, checked_path
 from ..tables.game.cards import is_labelled
-from ..tables.game.rules import checked_rules
+from ..tables.game.rules import DEFAULT_RULES, checked_rules
 from ..tables.lazy import DataArray, DataFrame, Dataset
 from ..tables.results.schema import rules_of
 from ..tables.strategy.cells import hands_of
@@ -46,16 +46,16 @@ def rules_for(strategy: Strategy, rules: Rules | str | None = None) -> Rules:
         return checked_rules(rules)
     if isinstance(strategy, Chart):
         _warn_of_other_game(strategy)
-        return Rules()
+        return DEFAULT_RULES
     if name_of(strategy) or callable(strategy):
-        return Rules()
+        return DEFAULT_RULES
     if isinstance(strategy, str | os.PathLike):
         from ..tables.read.chart import stored_rules  # Only a file needs the readers.
 
-        return stored_rules(_checked_file(strategy)) or Rules()
+        return stored_rules(_checked_file(strategy)) or DEFAULT_RULES
     plays = _checked_plays(strategy)
     if is_labelled(plays) and "rules" not in getattr(plays, "coords", ()):
-        return Rules()
+        return DEFAULT_RULES
     return rules_of(plays)
 
 

@@ -15,7 +15,7 @@ from bjlab.tables.game.actions import DRAWS, LETTERS, Action
 from bjlab.tables.game.cards import ACE, TEN, parse_cards, show_cards
 from bjlab.tables.game.definition import Hand, actions, step
 from bjlab.tables.game.fields import DECLARED
-from bjlab.tables.write.charts.captions import rules_in_words
+from bjlab.tables.game.rules import rules_in_words
 
 RULES_PAGE = (Path(__file__).parents[1] / "docs/rules.md").read_text("utf-8")
 # For the fields whose values are too many to declare
@@ -54,9 +54,9 @@ def each_value(*, slow_but_one=False):
 
 
 @each_value()
-def test_its_shorthand_reads_back_and_its_caption_differs(name, value):
+def test_its_shorthand_and_words_read_back_and_its_caption_differs(name, value):
     rules = game(name, value)
-    assert Rules.parse(str(rules)) == rules
+    assert Rules(str(rules)) == Rules(", ".join(rules_in_words(rules))) == rules
     assert rules_in_words(rules) != rules_in_words(game(name, DECLARED[name].default))
 
 
@@ -134,5 +134,5 @@ def test_the_docs_give_its_option_and_its_words(name):
 def test_a_fields_type_lists_the_values_that_it_declares():
     hints = get_type_hints(Rules)
     choices = {name: rule for name, rule in DECLARED.items() if isinstance(rule.default, str)}
-    listed = {name: get_args(hints[name]) for name in choices if not choices[name].beyond}
+    listed = {name: get_args(hints[name]) for name in choices if not choices[name].open_ended}
     assert listed == {name: tuple(choices[name].values) for name in listed}

@@ -30,7 +30,7 @@ from ...tables.counting.kinds import BETS, COMPARISON, COUNTS, INDICES, REMOVAL,
 from ...tables.counting.systems import CountingSystem, DeckEstimate, Rounding
 from ...tables.errors import note_unused
 from ...tables.files import DefaultPath, blaming, writing_to
-from ...tables.game.shorthand import NAMED_GAMES
+from ...tables.game.shorthand import NAMED_GAMES, parse_shorthand
 from ...tables.lazy import Dataset
 from ...tables.reporting import json_fields, report
 from ...tables.store import load_as
@@ -38,6 +38,7 @@ from ...tables.write.formats import NETCDF
 from .. import outputs
 from ..deriving import Command
 from ..options import (
+    DECKS_ASSUMED,
     LONG_RUN,
     NO_RULES,
     Count,
@@ -47,6 +48,7 @@ from ..options import (
     Others,
     Outputs,
     RuleOptions,
+    assumes_decks,
     parse_number,
     parse_numbers,
 )
@@ -316,6 +318,7 @@ def compare_command(
     paths = [path for typed in output for path in _files_for(typed)]
     outputs.prepare(COMPARISON.name, paths, inputs=[indices])
     _note_missing_quotes(games)
+    _note_assumed_decks(games)
     by_number: dict[int, dict[str, Dataset]] = defaultdict(dict)
 
     def keep(number: int, result: Dataset) -> None:
@@ -373,6 +376,12 @@ def _note_missing_quotes(games: list[str]) -> None:
         with suppress(InputError):
             Rules.parse(joined)
             note(f'Note: these are {len(games)} games. One game goes in quotes: "{joined}".')
+
+
+def _note_assumed_decks(games: list[str]) -> None:
+    for game in games:
+        if assumes_decks(parse_shorthand(game)):
+            note(f"Note: {game!r}: {DECKS_ASSUMED}")
 
 
 def _files_for(output: Path) -> list[Path]:

@@ -59,7 +59,9 @@ def command(
     """
     words = _split_by_rule(vary)
     varied = {name: list(_parse_values(name, words[name])) for name in words}
-    rules = game.resolve().replace(**_implied_rules(words))
+    varies_cards = "decks" in varied or "shoe" in varied  # Then no decks are assumed.
+    rules = game.applied_to(Rules()) if varies_cards else game.resolve()
+    rules = rules.replace(**_implied_rules(words))
     is_given = {name: getattr(game, name, None) is not None for name in varied}
     note_unused("--vary sets it", **is_given)
     game_count = math.prod(checked_shape(varied))

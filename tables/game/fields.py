@@ -1,111 +1,57 @@
 """Every rule, declared once: its default, its values and its words.
 
-`definition` and `dealer` give the rules their meaning.
+`declaration` says what the parts of a declaration are for. `definition` and `dealer` give the rules
+their meaning.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+import re
+from dataclasses import dataclass, fields
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
-from ..errors import one_of, whole_number
-from .hole_groups import HIDDEN, SHOWN, checked_hole_card
-
-# What a rule says of itself.
-#
-# Each field of `RuleFields` carries a `Declaration`. The command's options, the shorthand and its
-# glossary, the captions of charts, the pages' labels and the audit's candidates are made from
-# those.
-
-
-class Said(NamedTuple):
-    """The words for one value of a rule. Where a part is empty, the value goes unmentioned."""
-
-    words: str = ""  # Its shorthand. If there are several, the first is the one that is written.
-    caption: str | Callable[[Any], str] = ""  # On a printed chart, with a line for each phrase
-    logged: str = ""  # What a log shows if this value explains its faults
-    means: str = ""  # In the glossary, if the caption does not say enough
-
-
-class Beyond(NamedTuple):
-    """For a rule that takes further values, too many to list."""
-
-    checked: Callable[[Any], Any]  # From any value of the rule, to the one spelling that is kept
-    word: str  # The shorthand for a further value, and its caption, each with {} for that value
-    caption: str
-
-
-@dataclass(frozen=True)
-class Declaration:
-    default: Any
-    label: str  # Over a control that picks among its values
-    help: str
-    values: Mapping[Any, Said]  # All that it can take, the mildest first. Empty if they are many.
-    beyond: Beyond | None
-    example: Any  # For a rule that counts something: the number that the glossary explains
-    matters: Callable[[Any], bool]  # Whether it bears on a game with these rules
-
-    @property
-    def is_switch(self) -> bool:
-        return isinstance(self.default, bool)
-
-    @property
-    def numbers(self) -> list[int]:
-        """Its values, if it counts something. It may also take None."""
-        return [value for value in self.values if type(value) is int]
-
-    @property
-    def choices(self) -> list[str]:
-        """Its values, if they are a few words."""
-        return [] if self.beyond else [value for value in self.values if isinstance(value, str)]
-
-    def said_of(self, value: Any) -> Said:
-        if self.beyond and value not in self.values:
-            return Said(self.beyond.word.format(value), self.beyond.caption.format(value))
-        return self.values[value]
-
-    def checked(self, name: str, value: Any) -> Any:
-        """The value as it is kept, if the rule takes it."""
-        if self.beyond:
-            return self.beyond.checked(value)
-        if self.numbers and not (value is None and None in self.values):
-            return whole_number(name.replace("_", " "), value, self.numbers[0], self.numbers[-1])
-        one_of(name, value, self.values)
-        return bool(value) if self.is_switch else value
-
-
-def rule(
-    default: Any,
-    label: str,
-    help: str,
-    values: Mapping[Any, Said] | None = None,
-    *,
-    beyond: Beyond | None = None,
-    example: int | None = None,
-    matters: Callable[[Any], bool] = lambda rules: True,
-) -> Any:
-    """A dataclass field that carries its declaration."""
-    declaration = Declaration(default, label, help, values or {}, beyond, example, matters)
-    return field(default=default, metadata={"declaration": declaration})
-
-
-def extra(word: str, label: str, help: str, *, on: str = "", off: str = "", **more: Any) -> Any:
-    """A switch that is off in the usual game, and that `NO-` before its word turns off again.
-
-    `on` and `off` are what a log shows. The caption is the label, unless one is given.
-    """
-    values = {
-        True: Said(word, more.pop("caption", label), on, means=help.removesuffix(".")),
-        False: Said(f"NO-{word}", logged=off),
-    }
-    return rule(False, label, help, values, **more)
-
-
-# Every rule, declared once: its default, its values and its words.
+from ..errors import InputError
+from .declaration import (
+    NUMBER,
+    ODDS,
+    Declaration,
+    Fields,
+    OpenEnded,
+    Wording,
+    allowed,
+    casino_rule,
+    forbidden,
+    read_number,
+    read_odds,
+    rule,
+    spelled,
+)
+from .hole_groups import GROUPS, HIDDEN, SHOWN, checked_hole_card
 
 MAX_DECKS = 100
 MAX_SPLIT_HANDS = 8
 CHARLIES = range(4, 11)
+
+# Pieces that several phrases share
+_DEALER = "((the )?dealer )?(must |will )?"
+_DEALER_DOES_NOT = "(the )?dealer (does not|doesn't|never|must not)"
+_DEALERS = "((the |a )?dealer('s)? )?"
+_PLAYERS = "(a )?player('s)?"
+_BLACKJACK = "(blackjacks?|bj|naturals?)"
+_SOFT_17 = "( on)?( a| all)? soft (17|seventeen)('?s)?"
+_PEEKS = f"((the )?dealer )?(peeks?|checks?(?= for))( for {_BLACKJACK})?"
+_AGAINST = r"(against|vs?\.?)"
+_ACE = "(an )?aces?"
+_TEN = "(a )?(10|ten)s?"
+_DOUBLE = "doubl(e|es|ing)( down)?"
+_DOUBLE_ON = f"{_DOUBLE}( only| allowed)?( on)?( hard| totals of)?"
+_NINE_TO_11 = "9(( to | through |-)11|(, ?|/| )10(,? or |,? and | & |, ?|/| )11)"
+_AFTER_SPLIT = f"{_DOUBLE}( allowed)? after( a)? split(s|ting)?( pairs)?|das"
+_SPLIT = "(pairs (may|can) be )?split(s|ting)?( any pairs?| pairs)?"
+_RESPLIT = "re ?split(s|ting)?"
+_RESPLIT_ACES = f"{_RESPLIT}( of| on)? aces|rsa"
+_HIT_SPLIT_ACES = "(hit(ting)?|draw(ing)?)( on| to| of)? split aces|hsa"
+_ONE_CARD = "(only )?(1|one) card( only| each)?"
+_DECKS = "(?P<spanish>spanish (48 card )?)?decks?( shoe| game)?( blackjack(?! pays))?"
 
 
 def _doubles(rules: "RuleFields") -> bool:
@@ -127,36 +73,134 @@ def _free_bets_caption(rules: "RuleFields") -> str:
     return f"{doubles}\n{splits}".strip()
 
 
+def _read_decks(match: re.Match[str], decks: float | str | None = None) -> Fields:
+    """Read a phrase that ends in `_DECKS`. Unless `decks` is given, it starts with their number."""
+    cards = {"decks": decks or read_number(match["number"])}
+    return cards | {"spanish_deck": True} if match["spanish"] else cards
+
+
+def _read_shoe(match: re.Match[str]) -> Fields:
+    counts = tuple(map(int, match["counts"].split(",")))
+    if sum(counts) != int(match["cards"].replace(",", "")):
+        raise InputError(f"the counts in {match[0]!r} add up to {sum(counts):,}")
+    return {"shoe": counts}
+
+
+def _read_payout(match: re.Match[str]) -> Fields:
+    return {"blackjack_pays": read_odds(match)}
+
+
+def _read_insurance(match: re.Match[str]) -> Fields:
+    if read_odds(match) != 2:
+        raise InputError(f"{match[0]!r} is not a game that bjlab has: insurance pays 2 to 1")
+    return {"insurance": True}
+
+
+def _split_wording(hands: int) -> Wording:
+    times = {2: "once|(1|one) time", 3: "twice|(2|two) times"}.get(
+        hands, f"{spelled(hands - 1)} times"
+    )
+    phrases = allowed(
+        f"(re ?)?{_SPLIT}( up)?( to| to make)?( a maximum of)? {spelled(hands)} hands"
+    )
+    phrases += allowed(f"{_SPLIT}( up to| only)? ({times})( only)?")
+    if hands == 2:
+        phrases += forbidden(_RESPLIT)
+    words = f"SP{hands} SPL{hands - 1}"
+    logged = f"pairs were split to {hands} hands"
+    return Wording(words, f"Split to {hands} hands", logged, phrases=phrases)
+
+
+def _charlie_wording(cards: int) -> Wording:
+    caption = f"{cards} cards without busting win (Charlie)"
+    phrases = [f"{spelled(cards)} card charlie( rule| wins)?"]
+    return Wording(f"CH{cards}", caption, f"every hand of {cards} cards won", phrases=phrases)
+
+
 @dataclass(frozen=True, kw_only=True)
 class RuleFields:
     """The fields of `Rules`, in the order in which charts list them and audits try them."""
 
     decks: float | None = rule(
-        None, "Decks", f"1 to {MAX_DECKS}, or inf for cards drawn with replacement."
+        None,
+        "Decks",
+        f"1 to {MAX_DECKS}, or inf for cards drawn with replacement.",
+        phrases={
+            f"{NUMBER} {_DECKS}": _read_decks,
+            f"single {_DECKS}": lambda match: _read_decks(match, 1),
+            f"double {_DECKS}": lambda match: _read_decks(match, 2),
+            f"infinite {_DECKS}": lambda match: _read_decks(match, "inf"),
+        },
     )
     shoe: tuple[int, ...] | None = rule(
-        None, "Shoe", "Ten counts, for A,2,...,9,T, in place of the decks."
+        None,
+        "Shoe",
+        "Ten counts, for A,2,...,9,T, in place of the decks.",
+        phrases={
+            r"a shoe of (?P<cards>\d[\d,]{0,8}) cards: (?P<counts>(\d{1,9},){9}\d{1,9})": _read_shoe
+        },
     )
     soft17: Literal["stand", "hit"] = rule(
         "stand",
         "Dealer on soft 17",
         "What the dealer does on soft 17.",
         {
-            "stand": Said("S17", "Dealer stands on soft 17", "the dealer stood on every soft 17"),
-            "hit": Said("H17", "Dealer hits soft 17", "the dealer hit every soft 17"),
+            "stand": Wording(
+                "S17",
+                "Dealer stands on soft 17",
+                "the dealer stood on every soft 17",
+                phrases=[
+                    f"{_DEALER}(stand|stay)s?{_SOFT_17}",
+                    f"{_DEALER}(stand|stay)s?( on)?( all| any)? (17|seventeen)('?s)?",
+                    f"{_DEALER_DOES_NOT} hits?{_SOFT_17}",
+                ],
+            ),
+            "hit": Wording(
+                "H17",
+                "Dealer hits soft 17",
+                "the dealer hit every soft 17",
+                phrases=[f"{_DEALER}(hits?|draws?( to)?){_SOFT_17}"],
+            ),
+        },
+        phrases={  # Felts say these too, and they hold in every game.
+            f"{_DEALER}(hit|draw)s?( on| to)? 16( or less)?": {},
+            f"{_DEALER}stands? on( all)? hard 17('?s)?": {},
         },
     )
     blackjack_pays: Fraction | float | str = rule(
-        Fraction(3, 2), "Blackjack pays", "What a natural wins: any ratio, as in 6:5, 6/5 or 1.2."
+        Fraction(3, 2),
+        "Blackjack pays",
+        "What a natural wins: any ratio, as in 6:5, 6/5 or 1.2.",
+        phrases={
+            f"{_BLACKJACK}( pays?| wins?|:)? {ODDS}": _read_payout,
+            f"{ODDS} {_BLACKJACK}(?! pay)": _read_payout,
+            rf"{_BLACKJACK} pays? (?P<win>\d{{1,9}}\.\d+)": _read_payout,
+            # Only the usual odds stand alone, since "9 to 11" would be no payout.
+            "(3|three)( to |-)(2|two)": {"blackjack_pays": 1.5},
+            "(6|six)( to |-)(5|five)": {"blackjack_pays": 1.2},
+            f"{_BLACKJACK} pays? even money": {"blackjack_pays": 1},
+        },
     )
     peek_on: Literal["both", "ace"] = rule(
         "both",
         "Peek under",
         "With ace, a natural under a ten shows only after the player has acted.",
         {
-            "both": Said("", "Dealer peeks for blackjack"),
-            "ace": Said(
-                "", "Dealer peeks under an ace only", "the dealer peeked only under an ace"
+            "both": Wording(
+                "",
+                "Dealer peeks for blackjack",
+                phrases=[f"{_PEEKS}( (on|under) ({_ACE} (or|and) {_TEN}|{_TEN} (or|and) {_ACE}))?"],
+                implies={"peek": True},
+            ),
+            "ace": Wording(
+                "",
+                "Dealer peeks under an ace only",
+                "the dealer peeked only under an ace",
+                phrases=[
+                    f"{_PEEKS} (on|under) {_ACE} only",
+                    f"{_PEEKS} only (on|under) {_ACE}",
+                ],
+                implies={"peek": True},
             ),
         },
         matters=lambda rules: rules.naturals and rules.peek and rules.hole_card != SHOWN,
@@ -166,8 +210,18 @@ class RuleFields:
         "Dealer peeks",
         "The dealer looks for a natural before the player acts.",
         {
-            True: Said(logged="the dealer peeked"),
-            False: Said("", "No peek for blackjack", "the dealer never peeked"),
+            True: Wording(logged="the dealer peeked"),
+            False: Wording(
+                "",
+                "No peek for blackjack",
+                "the dealer never peeked",
+                phrases=[
+                    f"no (hole card )?{_PEEKS}",
+                    f"{_DEALER_DOES_NOT} {_PEEKS}",
+                    "(european |(the )?dealer (takes|has) )?no hole card",
+                ],
+                implies={"peek_on": "both"},
+            ),
         },
         matters=_has_naturals,
     )
@@ -176,23 +230,25 @@ class RuleFields:
         "Dealer's blackjack takes",
         "Which stakes a natural takes, if no peek found it.",
         {
-            "all": Said(
+            "all": Wording(
                 "TAKES-ALL",
                 "Blackjack takes doubles and splits too",
                 "a dealer's natural took every stake",
                 "A natural that no peek found takes every stake",
             ),
-            "original": Said(
+            "original": Wording(
                 "TAKES-OB",
                 "Blackjack takes the original bet only",
                 "a dealer's natural took only the original bet",
                 "It takes the original bet only, as in PEEKA TAKES-OB",
+                phrases=["(lose )?original bets? only"],
             ),
-            "original-and-busted": Said(
+            "original-and-busted": Wording(
                 "TAKES-OBB",
                 "Blackjack takes original and busted bets",
                 "a dealer's natural took only original and busted bets",
                 "It takes busted stakes and one bet from each other hand",
+                phrases=["(lose )?original and busted bets only"],
             ),
         },
         matters=lambda rules: rules.naturals and not (rules.peek and rules.peek_on == "both"),
@@ -202,12 +258,13 @@ class RuleFields:
         "Two-card 21 is blackjack",
         "A two-card 21 is a natural. If not, nobody peeks.",
         {
-            True: Said("NATURALS", "", "naturals were paid", "A two-card 21 is a natural"),
-            False: Said(
+            True: Wording("NATURALS", "", "naturals were paid", "A two-card 21 is a natural"),
+            False: Wording(
                 "NO-NATURALS",
                 "A two-card 21 is an ordinary 21",
                 "a two-card 21 counted as any other 21",
                 "A two-card 21 is an ordinary 21, and nobody peeks",
+                phrases=["no naturals"],
             ),
         },
     )
@@ -216,16 +273,36 @@ class RuleFields:
         "Double on",
         "Which two-card hands may double. Only in 9-11-soft may A,8 and A,9.",
         {
-            "none": Said("ND", "No doubling"),
-            "10-11": Said("D10", "Double on 10 or 11 only", "10 and 11 were doubled"),
-            "9-11": Said("D9", "Double on 9 to 11 only", "9 to 11 were doubled"),
-            "9-11-soft": Said(
+            "none": Wording("ND", "No doubling", phrases=forbidden(_DOUBLE)),
+            "10-11": Wording(
+                "D10",
+                "Double on 10 or 11 only",
+                "10 and 11 were doubled",
+                phrases=allowed(
+                    f"{_DOUBLE_ON} (10|ten)( or | and | & | to |, ?|/|-)(11|eleven)( only)?"
+                ),
+            ),
+            "9-11": Wording(
+                "D9",
+                "Double on 9 to 11 only",
+                "9 to 11 were doubled",
+                phrases=allowed(f"{_DOUBLE_ON} {_NINE_TO_11}( only)?"),
+            ),
+            "9-11-soft": Wording(
                 "D9S",
                 "Double on 9 to 11 only, soft or hard",
                 "9 to 11 were doubled, with an ace as 1 too",
                 "Double on 9 to 11 only, where an ace may count as 1, so on A,8 and A,9 too",
+                phrases=allowed(
+                    f"{_DOUBLE_ON} {_NINE_TO_11}( only)?,? (soft or hard|hard or soft)"
+                ),
             ),
-            "any": Said("DOA DA2", "Double on any two cards", "any two cards were doubled"),
+            "any": Wording(
+                "DOA DA2",
+                "Double on any two cards",
+                "any two cards were doubled",
+                phrases=allowed(f"{_DOUBLE_ON} (any( first)?|(the )?first) (2|two)( cards)?"),
+            ),
         },
         matters=lambda rules: not (rules.double == "any" and rules.double_any_cards),
     )
@@ -234,8 +311,13 @@ class RuleFields:
         "Double after a split",
         "A hand may double after a split.",
         {
-            True: Said("DAS", "Double after a split", "hands were doubled after a split"),
-            False: Said("NDAS", "No double after a split"),
+            True: Wording(
+                "DAS",
+                "Double after a split",
+                "hands were doubled after a split",
+                phrases=allowed(_AFTER_SPLIT),
+            ),
+            False: Wording("NDAS", "No double after a split", phrases=forbidden(_AFTER_SPLIT)),
         },
         matters=lambda rules: _doubles(rules) and _splits(rules),
     )
@@ -243,11 +325,8 @@ class RuleFields:
         4,
         "Split to hands",
         f"The most hands that splitting may make, from 1 (no splitting) to {MAX_SPLIT_HANDS}.",
-        {1: Said("SP1 SPL0", "No splitting")}
-        | {
-            n: Said(f"SP{n} SPL{n - 1}", f"Split to {n} hands", f"pairs were split to {n} hands")
-            for n in range(2, MAX_SPLIT_HANDS + 1)
-        },
+        {1: Wording("SP1 SPL0", "No splitting", phrases=forbidden("split(s|ting)?"))}
+        | {hands: _split_wording(hands) for hands in range(2, MAX_SPLIT_HANDS + 1)},
         example=4,
     )
     resplit_aces: bool = rule(
@@ -255,8 +334,21 @@ class RuleFields:
         "Resplit aces",
         "Aces may be split more than once.",
         {
-            True: Said("RSA", "Resplit aces", "aces were split again"),
-            False: Said("NRSA", "Split aces once"),
+            True: Wording(
+                "RSA",
+                "Resplit aces",
+                "aces were split again",
+                phrases=[*allowed(_RESPLIT_ACES), "aces (may|can) be re ?split"],
+            ),
+            False: Wording(
+                "NRSA",
+                "Split aces once",
+                phrases=[
+                    *forbidden(_RESPLIT_ACES),
+                    "aces (may not|can ?not|can't) be re ?split",
+                    "(split aces|aces( may be| can be)? split)( only)? once( only)?",
+                ],
+            ),
         },
         matters=lambda rules: rules.split_hands > 2,
     )
@@ -265,8 +357,21 @@ class RuleFields:
         "Hit split aces",
         "Split aces play on, or else get one card each.",
         {
-            True: Said("HSA", "Split aces may draw", "split aces played on"),
-            False: Said("NHSA", "One card to split aces"),
+            True: Wording(
+                "HSA",
+                "Split aces may draw",
+                "split aces played on",
+                phrases=allowed(_HIT_SPLIT_ACES),
+            ),
+            False: Wording(
+                "NHSA",
+                "One card to split aces",
+                phrases=[
+                    *forbidden(_HIT_SPLIT_ACES),
+                    f"{_ONE_CARD} (on|to)( each)? split aces?",
+                    f"split aces (get|receive) {_ONE_CARD}",
+                ],
+            ),
         },
         matters=_splits,
     )
@@ -275,23 +380,31 @@ class RuleFields:
         "Surrender",
         "late is after the peek, and early before it. early-ten is early, but never on an ace.",
         {
-            "none": Said("NS NLS NSR", "No surrender"),
-            "late": Said(
+            "none": Wording(
+                "NS NLS NSR", "No surrender", phrases=forbidden("(late )?surrender|ls")
+            ),
+            "late": Wording(
                 "LS",
                 "Late surrender",
                 "hands were surrendered after the peek",
                 "Late surrender, after the peek",
+                phrases=[*allowed("(late )?surrender|ls"), "late surrender, after the peek"],
             ),
-            "early-ten": Said(
+            "early-ten": Wording(
                 "ES10",
                 "Early surrender, except against an ace",
                 "hands were surrendered before the peek under a ten",
+                phrases=[
+                    f"early surrender {_AGAINST} {_TEN}( only)?",
+                    f"early surrender,? except {_AGAINST} {_ACE}",
+                ],
             ),
-            "early": Said(
+            "early": Wording(
                 "ES",
                 "Early surrender",
                 "hands were surrendered before the peek",
                 "Early surrender, before the peek",
+                phrases=[*allowed("(full )?early surrender"), "early surrender, before the peek"],
             ),
         },
     )
@@ -299,86 +412,110 @@ class RuleFields:
         None,
         "Charlie, in cards",
         f"A hand of this many cards, {CHARLIES[0]} to {CHARLIES[-1]}, wins at once unless bust.",
-        {None: Said("NO-CH", logged="no hand won by its length")}
-        | {
-            n: Said(
-                f"CH{n}", f"{n} cards without busting win (Charlie)", f"every hand of {n} cards won"
-            )
-            for n in CHARLIES
-        },
+        {None: Wording("NO-CH", logged="no hand won by its length", phrases=forbidden("charlie"))}
+        | {cards: _charlie_wording(cards) for cards in CHARLIES},
         example=6,
     )
-    push_22: bool = extra(
+    push_22: bool = casino_rule(
         "P22",
         "Dealer's 22 pushes",
         "A dealer's 22 pushes every hand that is still waiting.",
-        on="a dealer's 22 pushed",
-        off="a dealer's 22 lost",
+        logged_on="a dealer's 22 pushed",
+        logged_off="a dealer's 22 lost",
+        phrase=f"{_DEALERS}(22 (pushes|is a push)|push(es)?( on)? 22)",
     )
-    free_bets: bool = extra(
+    free_bets: bool = casino_rule(
         "FREE",
         "Free bets",
         "The house stakes doubles of two-card hard 9 to 11, and splits of all but tens.",
-        on="the house staked doubles and splits",
-        off="no bet was free",
+        logged_on="the house staked doubles and splits",
+        logged_off="no bet was free",
         caption=_free_bets_caption,
+        phrase="free bets|free doubles and( free)? splits",
+        phrases={
+            "free double on two card hard 9 to 11": {"free_bets": True},
+            "free double on two card hard 10 to 11": {"free_bets": True, "double": "10-11"},
+            "free split of any pair but tens": {"free_bets": True},
+        },
     )
-    spanish_deck: bool = extra(
-        "SPAN", "Spanish deck", "Each deck lacks its four ten-spots.", caption=""
+    spanish_deck: bool = casino_rule(
+        "SPAN",
+        "Spanish deck",
+        "Each deck lacks its four ten-spots.",
+        caption="",
+        phrase="spanish decks?",
     )
-    double_any_cards: bool = extra(
+    double_any_cards: bool = casino_rule(
         "DAN",
         "Double on any number of cards",
         "A hand of any length may double.",
-        on="hands of three cards or more were doubled",
+        logged_on="hands of three cards or more were doubled",
+        phrase=f"{_DOUBLE_ON} any number of cards",
         matters=_doubles,
     )
-    rescue: bool = extra(
+    rescue: bool = casino_rule(
         "DDR",
         "Rescue",
         "A doubled hand may give up, and lose what it risked before doubling.",
-        on="doubled hands were rescued",
+        logged_on="doubled hands were rescued",
         caption="Surrender after doubling (rescue)",
+        phrase=f"({_DOUBLE} )?rescue|surrender after( a)? {_DOUBLE}",
         matters=_doubles,
     )
-    twenty_one_wins: bool = extra(
+    twenty_one_wins: bool = casino_rule(
         "W21",
         "Player's 21 always wins",
         "A player's 21 wins at once, and a natural beats a natural.",
-        on="a player's 21 always won",
-        off="a player's 21 could be tied",
+        logged_on="a player's 21 always won",
+        logged_off="a player's 21 could be tied",
+        phrase=f"({_PLAYERS} )?21 always wins",
     )
-    bonuses: bool = extra(
+    bonuses: bool = casino_rule(
         "BONUS",
         "Bonuses",
         "Undoubled 21s of five cards or more, 6,7,8 and 7,7,7 pay 3:2 to 3:1.",
-        on="21s were paid bonuses",
-        off="no 21 was paid a bonus",
+        logged_on="21s were paid bonuses",
+        logged_off="no 21 was paid a bonus",
         caption="21 of 5, 6, 7+ cards pays 3:2, 2:1, 3:1\n6,7,8 and 7,7,7 pay 3:2 to 3:1",
+        phrase="bonuses",
     )
     hole_card: str = rule(
         HIDDEN,
         "Hole card",
         "What the player sees of it: hidden, shown, or its group, as in A-3,4-9,T.",
         {
-            HIDDEN: Said("HIDDEN", means="The player sees only the dealer's upcard"),
-            SHOWN: Said("SHOWN", "Both of the dealer's cards are shown"),
+            HIDDEN: Wording("HIDDEN", means="The player sees only the dealer's upcard"),
+            SHOWN: Wording(
+                "SHOWN",
+                "Both of the dealer's cards are shown",
+                phrases=[
+                    "both( of the)? dealer('s)? cards( are)?( dealt)? (face up|exposed|shown)"
+                ],
+            ),
         },
-        beyond=Beyond(checked_hole_card, "HOLE {}", "Hole card known as one of {}"),
+        open_ended=OpenEnded(checked_hole_card, "HOLE {}", "Hole card known as one of {}"),
+        phrases={
+            f"hole card known as one of (?P<groups>{GROUPS})": lambda match: {
+                "hole_card": match["groups"].upper()
+            }
+        },
     )
-    ties_lose: bool = extra(
+    ties_lose: bool = casino_rule(
         "TL",
         "Dealer wins ties",
         "A waiting hand that ties the dealer loses. Two naturals still push.",
-        on="every tie lost",
-        off="ties pushed",
+        logged_on="every tie lost",
+        logged_off="ties pushed",
+        phrase="(the )?dealer wins( all)? ties|ties lose",
+        phrases={"ties push": {"ties_lose": False}},
     )
-    natural_wins: bool = extra(
+    natural_wins: bool = casino_rule(
         "NW",
         "Player's blackjack always wins",
         "A player's natural beats the dealer's.",
-        on="a player's natural beat the dealer's",
-        off="two naturals pushed",
+        logged_on="a player's natural beat the dealer's",
+        logged_off="two naturals pushed",
+        phrase=f"({_PLAYERS} )?{_BLACKJACK} always wins?",
         matters=_has_naturals,
     )
     insurance: bool = rule(
@@ -386,8 +523,17 @@ class RuleFields:
         "Insurance",
         "Insurance is offered under an ace.",
         {
-            True: Said("INS", logged="insurance was taken", means="Insurance is offered"),
-            False: Said("NO-INS", "No insurance"),
+            True: Wording(
+                "INS",
+                logged="insurance was taken",
+                means="Insurance is offered",
+                phrases=allowed("insurance"),
+            ),
+            False: Wording("NO-INS", "No insurance", phrases=forbidden("insurance")),
+        },
+        phrases={
+            f"insurance( pays|:)? {ODDS}": _read_insurance,
+            rf"insurance \((pays )?{ODDS}\)": _read_insurance,
         },
         matters=_has_naturals,
     )
@@ -396,9 +542,9 @@ class RuleFields:
         "Doubles on one hand",
         "A doubled hand under 21 may double again, on any total, until it has so often: 1 to 3.",
         {
-            1: Said("DBL1"),
-            2: Said("DBL2", "Double a hand up to twice", "hands were doubled twice"),
-            3: Said("DBL3", "Double a hand up to 3 times", "hands were doubled three times"),
+            1: Wording("DBL1", phrases=forbidden("re ?doubl(e|es|ing)")),
+            2: Wording("DBL2", "Double a hand up to twice", "hands were doubled twice"),
+            3: Wording("DBL3", "Double a hand up to 3 times", "hands were doubled three times"),
         },
         example=3,
         matters=_doubles,

@@ -2,10 +2,10 @@
 
 import dataclasses
 import json
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ..errors import InputError, of_kind
 from . import dealer
@@ -24,6 +24,8 @@ _ATTRIBUTES = "\n        ".join(f"{name}: {rule.help}" for name, rule in DECLARE
 class Rules(RuleFields):
     __doc__ = f"""A blackjack game. The defaults are the two-deck game `2D S17 DOA DAS SP4 NS 3:2`.
 
+    Its one positional argument is the game as text, which `parse` explains. Keywords override that.
+
     Attributes:
         {_ATTRIBUTES}
 
@@ -33,9 +35,21 @@ class Rules(RuleFields):
     Example:
         >>> str(Rules(decks=6, soft17="hit"))
         '6D H17 DOA DAS SP4 NRSA NHSA NS PEEK 3:2'
+        >>> Rules("six decks, H17") == Rules("8D H17", decks=6)
+        True
     """
 
-    def __post_init__(self) -> None:
+    if TYPE_CHECKING:  # So that editors and type checkers still see each field as a keyword
+        text: InitVar[str] = field(default="", kw_only=False)
+    else:
+
+        def __init__(self, text: str = "", /, **fields: Any) -> None:
+            of_kind("rules", text, str, "text such as '6D H17', or keywords such as decks=6")
+            super().__init__(**parse_shorthand(text) | overriding(fields) if text else fields)
+            self._check_fields()
+
+    def _check_fields(self) -> None:
+        """Refuse what is no game, and keep each value in its one spelling."""
         for name, rule in DECLARED.items():
             if rule.values:
                 vars(self)[name] = rule.checked(name, getattr(self, name))
@@ -55,8 +69,8 @@ class Rules(RuleFields):
                 "a shoe already counts its tens, so it cannot be of Spanish decks too: "
                 "give decks, or leave the ten-spots out of the shoe"
             )
-        looks_first = self.naturals and dealer.always_peeks(self) and "early" not in self.surrender
-        if self.hole_card == SHOWN and not looks_first:
+        peeks_first = self.naturals and dealer.always_peeks(self) and "early" not in self.surrender
+        if self.hole_card == SHOWN and not peeks_first:
             raise InputError(
                 "with both cards shown, a dealer's natural ends the round at once: "
                 "that needs naturals, a peek under aces and tens, and no early surrender"
@@ -71,7 +85,7 @@ class Rules(RuleFields):
     def _refuse_short_shoe(self) -> None:
         # A player's hand ends on at most 30 pips and the dealer's on at most 26.
         needed = 30 * self.split_hands + 26
-        pips = sum(count * pips for count, pips in zip(self.counts, PIPS, strict=True))
+        pips = sum(count * value for count, value in zip(self.counts, PIPS, strict=True))
         if pips < needed:
             remedy = "add cards or allow fewer split hands" if self.split_hands > 1 else "add cards"
             raise InputError(
@@ -81,26 +95,27 @@ class Rules(RuleFields):
 
     @classmethod
     def parse(cls, shorthand: str) -> Self:
-        """The rules that players' shorthand stands for.
+        """Read a game from players' shorthand, from plain words, or from both.
 
         Args:
-            shorthand: Words such as `"6D H17 DAS LS 6:5"`, in any order or case. The name of a
-                game may be among them, as in `"spanish-21 H17"`, and the others then override it.
+            shorthand: Such as `"6D H17 DAS LS 6:5"` or `"six decks, dealer hits soft 17"`, in any
+                order or case. A game's name may be in it, as in `"spanish-21 H17"`, and the rest
+                then overrides that game.
 
         Returns:
             The default rules, but for what the words say.
 
         Raises:
-            InputError: If a word is unknown, or two contradict each other.
+            InputError: If any part is not understood, or two contradict each other.
 
         Example:
             >>> Rules.parse("spanish-21 8D").decks
             8
         """
-        return cls(**parse_shorthand(shorthand))
+        return cls(shorthand)
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some fields changed.
+        """Return a copy with some fields changed.
 
         Args:
             **changes: New values by field. They displace what they contradict: `decks` a shoe, a
@@ -119,7 +134,7 @@ class Rules(RuleFields):
         return dataclasses.replace(self, **overriding(changes))
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields as strict JSON can hold them.
+        """Return the fields as strict JSON can hold them.
 
         Example:
             >>> Rules(**Rules(decks=6).to_dict()) == Rules(decks=6)
@@ -128,7 +143,7 @@ class Rules(RuleFields):
         pays = Fraction(self.blackjack_pays)
         return vars(self) | {
             "decks": "inf" if is_infinite(self) else self.decks,
-            "shoe": self.shoe and list(self.shoe),
+            "shoe": None if self.shoe is None else list(self.shoe),
             "blackjack_pays": f"{pays.numerator}:{pays.denominator}",
         }
 
@@ -149,14 +164,14 @@ class Rules(RuleFields):
 
 
 def checked_rules(rules: Rules | str | None) -> Rules:
-    """`rules`, those that shorthand stands for, or the defaults for None."""
+    """Turn a function's `rules` argument into `Rules`. None stands for the defaults."""
     of_kind("rules", rules, Rules | str | None, "Rules, or shorthand such as '6D H17'")
-    return Rules.parse(rules) if isinstance(rules, str) else rules or Rules()
+    return Rules(rules) if isinstance(rules, str) else rules or DEFAULT_RULES
 
 
 @lru_cache(maxsize=64)
 def in_any_shoe(rules: Rules) -> Rules:
-    """One stand-in for all the games that differ only in their shoes, and so play alike."""
+    """Return one stand-in for all the games that differ only in their shoes, and so play alike."""
     if not rules.bonuses:
         return rules.replace(decks=MAX_DECKS, spanish_deck=False)
     if is_infinite(rules):
@@ -164,6 +179,32 @@ def in_any_shoe(rules: Rules) -> Rules:
     counts = [MAX_DECKS] * len(DECK)
     counts[SEVEN] = min(rules.counts[SEVEN], MAX_CARDS - sum(counts))  # 7,7,7 is paid by these.
     return rules.replace(shoe=ace_first(counts))
+
+
+def rules_in_words(rules: Rules, *, brief: bool = False) -> list[str]:
+    """Put each rule that bears on the game in words, which can be typed back.
+
+    If `brief`, what is as in the default game is left out, but for the cards, soft 17 and 3:2.
+    """
+    lines = [_cards_in_words(rules)]
+    for name, rule in DECLARED.items():
+        value = getattr(rules, name)
+        is_left_out = brief and value == rule.default and name != "soft17"
+        if name == "blackjack_pays" and rules.naturals:
+            lines.append(f"Blackjack pays {rules.to_dict()[name]}")
+        elif rule.values and rule.matters(rules) and not is_left_out:
+            caption = rule.said_of(value).caption
+            lines += (caption(rules) if callable(caption) else caption).splitlines()
+    return lines
+
+
+def _cards_in_words(rules: Rules) -> str:
+    if rules.shoe is not None:
+        return f"A shoe of {sum(rules.shoe):,} cards: {','.join(map(str, rules.shoe))}"
+    deck = "Spanish 48-card deck" if rules.spanish_deck else "deck"
+    if is_infinite(rules):
+        return f"Infinite {deck}s"
+    return f"1 {deck}" if rules.decks == 1 else f"{rules.decks} {deck}s"
 
 
 def rules_to_json(rules: Rules) -> str:
@@ -188,3 +229,7 @@ def _checked_payout(payout: Fraction | float | str) -> Fraction:
             f"blackjack pays a ratio from 0 to {MAX_PAYOUT}, such as 3:2 or 1.2, not {payout!r}"
         )
     return ratio
+
+
+# What is played when nothing gives the rules. Rules that were stored are never this very object.
+DEFAULT_RULES = Rules()

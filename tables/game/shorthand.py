@@ -1,6 +1,7 @@
 """Players' shorthand for rules, such as `6D H17 DAS LS 6:5`, to and from fields of `Rules`.
 
 Most words are declared with their rules. Here are those that hold a number or set several rules.
+Text that is read may mix them with the plain words of `phrases`.
 """
 
 import difflib
@@ -10,10 +11,13 @@ from string import digits
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from .declaration import Fields
 from .fields import DECLARED
 from .hole_groups import GROUPS
+from .phrases import END, Term, captions, longest_phrase, refuse_ambiguity
 
-Fields = dict[str, Any]
+MAX_TEXT = 2_000  # Characters
+_LONGEST_QUOTE = 80
 
 
 class _Word(NamedTuple):
@@ -22,7 +26,7 @@ class _Word(NamedTuple):
 
 
 _NO_PEEK = {"peek": False, "peek_on": "both"}
-_OWN_WORDS = {
+_UNDECLARED_WORDS = {
     "6D": _Word("Six decks, or any number from 1 to 100", {"decks": 6}),
     "SD": _Word("One deck", {"decks": 1}),
     "DD": _Word("Two decks", {"decks": 2}),
@@ -54,9 +58,9 @@ _WORDS_WITH_LISTS = {
 WORDS: dict[str, Fields] = {
     word: {name: value}
     for name, rule in DECLARED.items()
-    for value, said in rule.values.items()
-    for word in said.words.split()
-} | {word: own.fields for word, own in _OWN_WORDS.items()}
+    for value, wording in rule.values.items()
+    for word in wording.words.split()
+} | {word: entry.fields for word, entry in _UNDECLARED_WORDS.items()}
 
 # Each is a whole game: the defaults, but for these words.
 NAMED_GAMES = {
@@ -75,28 +79,42 @@ _ON_NATURALS = ("peek", "peek_on", "natural_takes", "naturals", "blackjack_pays"
 _UNUSUAL = [name for name in DECLARED if name not in ("decks", "shoe", *_USUAL, *_ON_NATURALS)]
 
 # What players may type for a word, where the nearest spelling is another rule or none
-_MISTAKEN_FOR = {
-    "NO-DAS": "NDAS",
-    "NO-PEEK": "ENHC",
-    "CHARLIE": "CH6",
-    "6CC": "CH6",
-    "RESCUE": "DDR",
-    "HOLE": "HOLE A-3,4-9,T",
-}
+_MISTAKEN_FOR = {"NOPEEK": "ENHC", "CHARLIE": "CH6", "6CC": "CH6", "HOLE": "HOLE A-3,4-9,T"}
+
+_NAMES = "|".join(name.replace("-", "[ -]") for name in NAMED_GAMES)
+_WORD = re.compile(
+    rf"(?:(?P<name>{_NAMES})(?: blackjack(?! pay))?"
+    rf"|SHOE (?:\d{{1,9}},){{9}}\d{{1,9}}|HOLE {GROUPS}|[\w:/.-]+?){END}",
+    re.IGNORECASE | re.ASCII,
+)
+_BETWEEN_TERMS = re.compile(
+    r"(?:[ ,;()•·|*!]|\.(?!\d)|(?<![^ ])(?:and|with|[-—&/]) )*", re.IGNORECASE
+)
+# Up to the next punctuation, but for the commas in a list of numbers
+_CLAUSE = re.compile(r"(?:[^,;•·|.]|\.(?=\d)|,(?= ?\d+\b(?![:.]\d| deck)))*", re.IGNORECASE)
+
+
+# Reading
 
 
 def parse_shorthand(text: str) -> Fields:
-    """The fields that the text sets. Words come in any order, and override a game's name."""
-    words = _words_in(text)
-    names = sorted({word.lower() for word in words} & NAMED_GAMES.keys())
-    fields = _fields_of(word for word in words if word.lower() not in names)
+    """Return the fields that the text sets, in shorthand, in plain words or in both.
+
+    Its terms come in any order, and override a game's name. Every word must belong to a term.
+    """
+    terms = _split_into_terms(text)
+    names = sorted({term.game for term in terms if term.game})
     if len(names) > 1:
         raise InputError(f"{names[0]} and {names[1]} are two games: name one of them")
-    return _named_game(names[0], fields) if names else fields
+    fields = _merge(terms)
+    if not names:
+        return fields
+    defaults = {name: rule.default for name, rule in DECLARED.items()}
+    return defaults | parse_shorthand(NAMED_GAMES[names[0]]) | overriding(fields)
 
 
 def overriding(changes: Fields) -> Fields:
-    """The changes, and what must give way to them in the rules that they are made to."""
+    """Return the changes, with a reset of each other field that would contradict them."""
     displaced: Fields = {}
     if changes.keys() & {"decks", "shoe"}:
         displaced |= {"decks": None, "shoe": None}
@@ -109,83 +127,54 @@ def overriding(changes: Fields) -> Fields:
     return displaced | changes
 
 
-def show_shorthand(fields: Fields) -> str:
-    """Shorthand for the fields of `Rules.to_dict`."""
-    usual = ["shoe" if fields["shoe"] else "decks", *_USUAL]
-    in_force = [name for name in _UNUSUAL if fields[name] != DECLARED[name].default]
-    words = [word_for(name, fields[name]) for name in usual] + _words_on_naturals(fields)
-    return " ".join(words + [word_for(name, fields[name]) for name in in_force])
+def _split_into_terms(text: str) -> list[Term]:
+    if len(text) > MAX_TEXT:
+        raise InputError(f"rules take at most {MAX_TEXT:,} characters, not {len(text):,}")
+    text = " ".join(text.replace("’", "'").replace("\N{EN DASH}", "-").split())
+    # Shorthand alone is tried first, since the phrases are slow to compile.
+    terms, stopped_at = _scan(text, with_phrases=False)
+    if stopped_at < len(text):
+        terms, stopped_at = _scan(text, with_phrases=True)
+    if stopped_at < len(text):
+        raise _unknown(_clause_at(text, stopped_at, terms))
+    refuse_ambiguity(text, terms)
+    return terms
 
 
-def word_for(name: str, value: Any) -> str:
-    """The shorthand for one such field."""
-    if name == "shoe":
-        return "shoe " + ",".join(map(str, value))
-    if name == "decks" and value != "inf":
-        return f"{value}D"
-    if DECLARED[name].beyond:
-        return DECLARED[name].said_of(value).words
-    return next((word for word, means in WORDS.items() if (name, value) in means.items()), value)
+def _scan(text: str, *, with_phrases: bool) -> tuple[list[Term], int]:
+    """Read the longest term at each place in turn. Return them, and where no more can be read."""
+    terms = []
+    position = _end_of(_BETWEEN_TERMS, text, 0)
+    while position < len(text):
+        candidates = [_word_at(text, position)]
+        if with_phrases:
+            candidates.append(longest_phrase(text, position))
+        term = max(filter(None, candidates), key=lambda term: term.end, default=None)
+        if term is None:
+            break
+        terms.append(term)
+        position = _end_of(_BETWEEN_TERMS, text, term.end)
+    return terms, position
 
 
-def glossary() -> dict[str, str]:
-    """What each word means, for people. Words that mean the same share an entry."""
-    entries = {word: own.means for word, own in _OWN_WORDS.items()}
-    entries |= _WORDS_WITH_LISTS | dict(_declared_meanings())
-    turning_off = [word for word in WORDS if word.startswith("NO-") and word not in entries]
-    return entries | {" ".join(turning_off): "Turn off one rule of a named game or a stored table"}
+def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    match = pattern.match(text, start)
+    return match.end() if match else start
 
 
-def _declared_meanings() -> Iterator[tuple[str, str]]:
-    for rule in DECLARED.values():
-        if numbers := rule.numbers:
-            example = rule.values[rule.example]
-            first, last = (rule.values[numbers[end]].words.split()[0] for end in (0, -1))
-            yield example.words, f"{example.caption}, or any from {first} to {last}"
-            continue
-        for said in rule.values.values():
-            if said.words and (meaning := said.means or said.caption):
-                yield said.words, str(meaning)
+def _word_at(text: str, start: int) -> Term | None:
+    """Read a word of shorthand, or a game's name, if one starts here."""
+    match = _WORD.match(text, start)
+    if match is None:
+        return None
+    if match["name"]:
+        return Term(match[0], start, {}, game=match["name"].lower().replace(" ", "-"))
+    word = match[0].upper()
+    fields = _meaning(word)
+    return None if fields is None else Term(word, start, fields)
 
 
-def _words_in(text: str) -> list[str]:
-    """In upper case. A word with its list is one, and so is a name such as `Spanish 21`."""
-    text = " ".join(text.upper().split())
-    for name in map(str.upper, NAMED_GAMES):
-        text = text.replace(name.replace("-", " "), name)
-    return re.findall(rf"SHOE (?:\d{{1,9}},){{9}}\d{{1,9}}|HOLE {GROUPS}(?![^ ,;])|[^ ,;]+", text)
-
-
-def _words_on_naturals(fields: Fields) -> list[str]:
-    if not fields["naturals"]:
-        return ["NO-NATURALS"]
-    takes, pays = fields["natural_takes"], fields["blackjack_pays"]
-    if not fields["peek"]:
-        return [
-            next(w for w in ("ENHC", "OBO", "OBBO") if WORDS[w]["natural_takes"] == takes),
-            pays,
-        ]
-    peek = word_for("peek_on", fields["peek_on"])
-    return [peek, pays] if takes == "all" else [peek, word_for("natural_takes", takes), pays]
-
-
-def _named_game(name: str, overrides: Fields) -> Fields:
-    defaults = {field: rule.default for field, rule in DECLARED.items()}
-    return defaults | _fields_of(NAMED_GAMES[name].split()) | overriding(overrides)
-
-
-def _fields_of(words: Iterable[str]) -> Fields:
-    fields: Fields = {}
-    source: dict[str, str] = {}
-    for word in words:
-        for name, value in _meaning(word).items():
-            if fields.setdefault(name, value) != value:
-                raise InputError(f"the rules {source[name]} and {word} contradict each other")
-            source[name] = word
-    return fields
-
-
-def _meaning(word: str) -> Fields:
+def _meaning(word: str) -> Fields | None:
     if word in WORDS:
         return WORDS[word]
     if match := re.fullmatch(r"(\d{1,9})D", word):
@@ -196,14 +185,110 @@ def _meaning(word: str) -> Fields:
         return {"shoe": tuple(map(int, re.findall(r"\d+", word)))}
     if match := re.fullmatch(r"(\d+(?:\.\d+)?)[:/]([1-9]\d*)|\d+\.\d+", word):
         return {"blackjack_pays": float(match[1] or word) / float(match[2] or 1)}
-    raise _unknown(word)
+    return None
 
 
-def _unknown(word: str) -> InputError:
-    known = {each.upper(): each for each in (*WORDS, *NAMED_GAMES)} | _MISTAKEN_FOR
-    nearest = difflib.get_close_matches(word[:40], known, n=1, cutoff=0.5)
-    hint = f" Did you mean {known[nearest[0]]}?" if nearest else ""
-    renumbered = [each for each in WORDS if each.rstrip(digits) == word.rstrip(digits)]
+def _merge(terms: Iterable[Term]) -> Fields:
+    """Gather what the terms set, and refuse two that set one rule differently."""
+    fields: Fields = {}
+    set_by: dict[str, Term] = {}
+    for term in terms:
+        for name, value in term.fields.items():
+            if fields.setdefault(name, value) != value:
+                raise InputError(f"the rules {set_by[name]} and {term} contradict each other")
+            set_by[name] = term
+    return fields
+
+
+def _clause_at(text: str, position: int, terms_before: list[Term]) -> str:
+    """Cut out the words to quote, where the reading stopped.
+
+    They include a phrase that runs on into them, and none of the shorthand around them.
+    """
+    start = position
+    if terms_before and terms_before[-1].is_phrase and terms_before[-1].end + 1 == position:
+        start = terms_before[-1].start
+    words = text[start : _end_of(_CLAUSE, text, position)].split() or [text[start:]]
+    while len(words) > 1 and _is_letter_code(words[-1]):
+        words.pop()
+    return " ".join(words)
+
+
+def _is_letter_code(word: str) -> bool:
+    """Whether this is shorthand such as `6D` or `LS`, which no phrase would end in."""
+    return word.isupper() and _meaning(word) is not None
+
+
+def _unknown(clause: str) -> InputError:
+    quote = clause[:_LONGEST_QUOTE]
+    return InputError(f"unknown rule {quote!r}.{_hint(quote)} `bjlab rules` lists what is known.")
+
+
+def _hint(clause: str) -> str:
+    """Suggest what may have been meant, in a sentence that starts with a space."""
+    typed = clause.upper()
+    renumbered = [word for word in WORDS if word.rstrip(digits) == typed.rstrip(digits)]
     if len(renumbered) > 2:
-        hint = f" They go from {renumbered[0]} to {renumbered[-1]}."
-    return InputError(f"unknown rule {word[:40]!r}.{hint} `bjlab rules` lists the shorthand.")
+        return f" They go from {renumbered[0]} to {renumbered[-1]}."
+    if " " in clause:
+        known = {caption.upper(): f'"{caption}"' for caption in captions()}
+    else:
+        known = {word.upper(): word for word in (*WORDS, *NAMED_GAMES)} | _MISTAKEN_FOR
+    nearest = difflib.get_close_matches(typed, known, n=1, cutoff=0.7 if " " in clause else 0.5)
+    return f" Did you mean {known[nearest[0]]}?" if nearest else ""
+
+
+# Writing
+
+
+def show_shorthand(fields: Fields) -> str:
+    """Write the fields of `Rules.to_dict` as shorthand."""
+    usual = ["shoe" if fields["shoe"] else "decks", *_USUAL]
+    in_force = [name for name in _UNUSUAL if fields[name] != DECLARED[name].default]
+    words = [word_for(name, fields[name]) for name in usual] + _words_on_naturals(fields)
+    return " ".join(words + [word_for(name, fields[name]) for name in in_force])
+
+
+def word_for(name: str, value: Any) -> str:
+    """Write one field of `Rules.to_dict` as shorthand."""
+    if name == "shoe":
+        return "shoe " + ",".join(map(str, value))
+    if name == "decks" and value != "inf":
+        return f"{value}D"
+    if DECLARED[name].open_ended:
+        return DECLARED[name].said_of(value).words
+    return next((word for word, means in WORDS.items() if (name, value) in means.items()), value)
+
+
+def glossary() -> dict[str, str]:
+    """Explain each word of shorthand. Words that mean the same share an entry."""
+    entries = {word: entry.means for word, entry in _UNDECLARED_WORDS.items()}
+    entries |= _WORDS_WITH_LISTS | dict(_declared_meanings())
+    turning_off = [word for word in WORDS if word.startswith("NO-") and word not in entries]
+    return entries | {" ".join(turning_off): "Turn off one rule of a named game or a stored table"}
+
+
+def _declared_meanings() -> Iterator[tuple[str, str]]:
+    for rule in DECLARED.values():
+        if numbers := rule.numbers:
+            example = rule.values[rule.example]
+            first = rule.values[numbers[0]].words.split()[0]
+            last = rule.values[numbers[-1]].words.split()[0]
+            yield example.words, f"{example.caption}, or any from {first} to {last}"
+            continue
+        for wording in rule.values.values():
+            if wording.words and (meaning := wording.means or wording.caption):
+                yield wording.words, str(meaning)
+
+
+def _words_on_naturals(fields: Fields) -> list[str]:
+    if not fields["naturals"]:
+        return ["NO-NATURALS"]
+    takes = fields["natural_takes"]
+    if not fields["peek"]:
+        words = [word for word in ("ENHC", "OBO", "OBBO") if WORDS[word]["natural_takes"] == takes]
+    else:
+        words = [word_for("peek_on", fields["peek_on"])]
+        if takes != "all":
+            words.append(word_for("natural_takes", takes))
+    return [*words, fields["blackjack_pays"]]

@@ -10,7 +10,7 @@ from ..game.cards import parse_cards
 from ..game.definition import INSURANCE_ODDS, SUITED_BONUSES, chance_of_spades
 from ..game.fields import DECLARED
 from ..game.hole_groups import SHOWN
-from ..game.rules import Rules, is_infinite
+from ..game.rules import Rules, is_infinite, rules_in_words
 from ..lazy import xr
 from ..registry import Views
 from ..reports.bust import dealers_peek
@@ -18,7 +18,7 @@ from ..results.rows import fields_of, records, records_as, signed
 from ..results.schema import rules_of
 from ..strategy.cells import UPCARDS
 from ..strategy.insurance import when_to_insure
-from ..write.charts.captions import rules_in_words, title_of
+from ..write.charts.captions import title_of
 from ..write.labels import short_percent
 from ..write.report.document import Report
 from ..write.report.parts import (

@@ -4,7 +4,7 @@ import math
 from statistics import NormalDist
 
 from ..game.cards import RANK_NAMES
-from ..game.rules import Rules
+from ..game.rules import Rules, rules_in_words
 from ..lazy import Dataset
 from ..results.schema import rules_of
 from ..strategy.cells import PAIR_ROWS, TOTALS, Row
@@ -21,8 +21,11 @@ def row_label(row: Row) -> str:
 
 
 def rules_in_brief(rules: Rules) -> str:
-    """Describe a game on one line of a report."""
-    return str(rules)
+    """Describe a game in words for a report, leaving out what is ordinary. It can be typed back."""
+    first, *others = rules_in_words(rules, brief=True)
+    phrases = [first, *(phrase[0].lower() + phrase[1:] for phrase in others)]
+    separator = "; " if any("," in phrase for phrase in phrases) else ", "
+    return separator.join(phrases)
 
 
 def percent(share: float, digits: int = 3) -> str:

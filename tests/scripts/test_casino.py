@@ -1,7 +1,6 @@
 """The commands, in the games that casinos deal."""
 
 import re
-from string import digits
 
 import pytest
 
@@ -10,37 +9,15 @@ from bjlab.solver import solve
 from bjlab.tables import Rules, load, save
 from bjlab.tables.game.cards import RANK_NAMES, parse_cards
 from bjlab.tables.game.real_cards import Card, real_shoe
-from bjlab.tables.game.shorthand import NAMED_GAMES, WORDS
 from support.slow import slow
-
-
-def test_rules_lists_every_game_and_every_word(bjlab):
-    printed, listed = bjlab("rules").out.split(), bjlab("rules --json").json
-    assert listed["games"] == NAMED_GAMES
-    stems = {word.rstrip(digits) for word in listed["meanings"]}  # SP4 stands for SP1 to SP8.
-    assert {word.rstrip(digits) for word in WORDS} | {"SHOE", "HOLE"} == stems
-    assert {"6D", "3:2", "SP4", "SPL3", "CH6", "D9", "D10", "ES10"} <= listed["meanings"].keys()
-    assert {*NAMED_GAMES, *listed["meanings"]} <= set(printed)
-
-
-def test_rules_spells_out_one_game(bjlab):
-    game = bjlab("rules Spanish-21 h17 --json").json
-    assert Rules(**game["rules"]) == Rules.parse(game["shorthand"]) == Rules.parse("spanish-21 H17")
-    assert "Dealer hits soft 17" in game["words"]
-    assert bjlab("rules", "spanish-21 H17").out.splitlines()[2:] == game["words"]
-
-
-@pytest.mark.parametrize("text", ["Spanish 21 H17", "h17;spanish  21", "spanish-21,H17"])
-def test_a_game_is_named_as_people_write_it(bjlab, text):
-    assert bjlab("rules --json", text).json["shorthand"] == str(Rules.parse("spanish-21 H17"))
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("rules no-das", "Did you mean NDAS?"),
+        ("rules nodas", "Did you mean NDAS?"),
         ("rules nopeek", "Did you mean ENHC?"),
-        ("rules 6-card-charlie", "Did you mean CH6?"),
+        ("rules charlie", "Did you mean CH6?"),
         ("rules SP9", "from SP1 to SP8"),
         ("rules spanish21", "Did you mean spanish-21?"),
         ("rules OBO PEEKA", "OBO and PEEKA contradict"),

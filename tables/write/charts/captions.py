@@ -9,7 +9,6 @@ from ...errors import number
 from ...game.actions import Action, actions_of
 from ...game.cards import ACE, parse_cards
 from ...game.definition import Hand, actions, longest_told_apart
-from ...game.fields import DECLARED
 from ...game.rules import Rules, is_infinite
 from ...game.shorthand import NAMED_GAMES
 from ...lazy import xr
@@ -189,28 +188,5 @@ def choices_once_doubled(rules: Rules) -> list[Action]:
     return [action for action in actions(rules, _DOUBLED_SIX, ACE) if action != Action.STAND]
 
 
-def rules_in_words(rules: Rules) -> list[str]:
-    """A phrase for each rule that bears on the game."""
-    phrases = []
-    for name, rule in DECLARED.items():
-        if name == "decks":
-            phrases.append(_cards(rules))
-        elif name == "blackjack_pays" and rules.naturals:
-            phrases.append(f"Blackjack pays {rules.to_dict()[name]}")
-        elif rule.values and rule.matters(rules):
-            caption = rule.said_of(getattr(rules, name)).caption
-            phrases += (caption(rules) if callable(caption) else caption).splitlines()
-    return phrases
-
-
 def _confidence(table: xr.Dataset) -> float:
     return number("the table's confidence", table.attrs["confidence"], 0, 1 - 1e-15)
-
-
-def _cards(rules: Rules) -> str:
-    if rules.shoe is not None:
-        return f"A shoe of {sum(rules.shoe):,} cards"
-    deck = "Spanish 48-card deck" if rules.spanish_deck else "deck"
-    if is_infinite(rules):
-        return f"Infinite {deck}s"
-    return f"1 {deck}" if rules.decks == 1 else f"{rules.decks} {deck}s"

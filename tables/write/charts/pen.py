@@ -13,10 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...game.rules import Rules
+from ...game.rules import Rules, rules_in_words
 from ...strategy.cells import UPCARDS
 from ..palette import FAINT, INK, NAVY, PANEL, colours_of
-from .captions import rules_in_words
 from .compact import Code
 
 if TYPE_CHECKING:

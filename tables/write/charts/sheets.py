@@ -5,12 +5,13 @@ Rows are labelled `pair 8` and not `8,8` or `8-8`, which spreadsheets take for a
 
 from __future__ import annotations
 
+from ...game.rules import rules_in_words
 from ...lazy import pd, xr
 from ...results.schema import rules_of
 from ...strategy.cells import HANDS
 from ...strategy.chart import Chart, spelled_out
 from ..formats import csv_bytes
-from .captions import rules_in_words, title_of
+from .captions import title_of
 from .compact import NO_PLAY
 from .layout import Layout, dealt_layout
 from .panels import Panel

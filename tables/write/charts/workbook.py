@@ -10,12 +10,12 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from ...game.rules import Rules
+from ...game.rules import Rules, rules_in_words
 from ...lazy import xr
 from ...results.schema import rules_of
 from ..palette import UNDEALT_COLOURS, colours_of
 from ..text import set_cell_text
-from .captions import rules_in_words, title_of
+from .captions import title_of
 from .compact import Block, Code
 from .layout import Layout, dealt_layout
 from .panels import Panel

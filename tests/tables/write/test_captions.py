@@ -1,7 +1,8 @@
 import pytest
 
 from bjlab.tables import Rules
-from bjlab.tables.write.charts.captions import notes, rules_in_words, title_of
+from bjlab.tables.game.rules import rules_in_words
+from bjlab.tables.write.charts.captions import notes, title_of
 from bjlab.tables.write.charts.compact import Block
 
 

@@ -10,7 +10,8 @@ from matplotlib.patches import Rectangle
 
 from bjlab.solver import solve
 from bjlab.tables import InputError, Rules
-from bjlab.tables.write.charts.captions import edge_of, rules_in_words
+from bjlab.tables.game.rules import rules_in_words
+from bjlab.tables.write.charts.captions import edge_of
 from bjlab.tables.write.charts.card import draw_card
 from bjlab.tables.write.palette import colours_of
 

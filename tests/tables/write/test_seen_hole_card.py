@@ -8,9 +8,9 @@ import pytest
 
 from bjlab.solver import advise, bust_odds, grade, solve
 from bjlab.tables import AssumptionWarning, Chart, InputError, Rules, export, plot, read_chart, save
+from bjlab.tables.game.rules import rules_in_words
 from bjlab.tables.strategy.cells import HANDS, columns_of
 from bjlab.tables.strategy.chart import chart_with_rows
-from bjlab.tables.write.charts.captions import rules_in_words
 from bjlab.tables.write.charts.sheets import values_csv
 from support.slow import slow
 

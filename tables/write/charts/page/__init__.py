@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from ....errors import InputError
+from ....game.rules import rules_in_words
 from ....lazy import xr
 from ....results.hand_costs import read_hand_costs
 from ....results.kinds import TABLE
@@ -83,7 +84,7 @@ def _describe_game(table: xr.Dataset) -> Game:
     return {
         "title": captions.title_of(rules),
         "rules": rules,
-        "phrases": captions.rules_in_words(rules),
+        "phrases": rules_in_words(rules),
         "edge": f"{edge.whose} {edge.size}",
         "certainty": edge.certainty,
         "confidence": None if captions.is_exact(table) else captions.confidence_of(table),

@@ -1,0 +1,119 @@
+"""Finding rules in plain words, such as "dealer must hit soft 17", by the phrases they declare.
+
+A phrase is understood whole or not at all. Where several start at one place the longest is taken,
+so "no double after split" is never "no double". No word is skipped, so what would qualify or deny a
+rule, as in "double after split except aces", is left over, and the text is refused.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..errors import InputError
+from .declaration import ODDS, Fields, Meaning
+from .fields import DECLARED
+
+END = r"(?=$|[ ,;()•·|*!]|\.(?!\d))"  # What may follow a term
+
+_STARTS_WITH_DENIAL = re.compile(r"(?i)no |without |.*\b(may not|can ?not|can't) (?!be )")
+_ENDS_WITH_DENIAL = re.compile(r"(?i).* not \w+$")
+_BARE_ODDS = re.compile(rf"(?i){ODDS}|\d+\.\d+")
+_HAS_SUBJECT = re.compile(r"(?i)\d|(the|dealer|blackjack|you|players?|\w+ decks?)\b")
+
+
+class Term(NamedTuple):
+    """A piece of text that was understood: a phrase, a word of shorthand or a game's name."""
+
+    text: str
+    start: int
+    fields: Fields
+    is_phrase: bool = False
+    game: str | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    def __str__(self) -> str:
+        return repr(self.text) if self.is_phrase else self.text
+
+
+def longest_phrase(text: str, start: int) -> Term | None:
+    """Read the longest phrase that starts at this place, if any does."""
+    matches = [
+        (match, meaning)
+        for pattern, meaning in _patterns()
+        if (match := pattern.match(text, start))
+    ]
+    if not matches:
+        return None
+    match, meaning = max(matches, key=lambda pair: pair[0].end())
+    return Term(match[0], start, meaning(match) if callable(meaning) else meaning, is_phrase=True)
+
+
+def refuse_ambiguity(text: str, terms: Sequence[Term]) -> None:
+    """Refuse two terms that are each understood, but side by side may mean something else."""
+    for first, second in pairwise(terms):
+        both = text[first.start : second.end]
+        are_joined = text[first.end : second.start].lower() in (" and ", " & ", " / ", " with ")
+        if are_joined and _may_share_a_denial(first.text, second.text):
+            raise InputError(
+                f"{both!r} may forbid one rule or both: "
+                "say each by itself, with a comma between them"
+            )
+        if _may_own_the_odds(first, second):
+            raise InputError(
+                f"{both!r} does not say what pays {second.text}: "
+                f'if it is a blackjack, write "blackjack pays {second.text}"'
+            )
+
+
+def _may_share_a_denial(first: str, second: str) -> bool:
+    """Whether a denial in one of two joined terms may cover both, as in "no DAS and surrender"."""
+    if _STARTS_WITH_DENIAL.match(first):
+        return not (_STARTS_WITH_DENIAL.match(second) or _HAS_SUBJECT.match(second))
+    if _ENDS_WITH_DENIAL.match(second):
+        return not (_ENDS_WITH_DENIAL.match(first) or _HAS_SUBJECT.match(first))
+    return False
+
+
+def _may_own_the_odds(first: Term, second: Term) -> bool:
+    """Whether bare odds may belong to the phrase before them, and not be a blackjack's.
+
+    That is so in "five card Charlie 2:1", and in "no doubling 10/11".
+    """
+    if not first.is_phrase or not _BARE_ODDS.fullmatch(second.text):
+        return False
+    pays_too = any(first.fields.get(name) for name in ("insurance", "charlie", "bonuses"))
+    return (pays_too and not _BARE_ODDS.search(first.text)) or second.fields["blackjack_pays"] < 1
+
+
+def captions() -> dict[str, Fields]:
+    """Map each line that a declared value is printed as to what it sets."""
+    return {
+        line: {name: value, **wording.implies}
+        for name, rule in DECLARED.items()
+        for value, wording in rule.values.items()
+        if isinstance(wording.caption, str)
+        for line in wording.caption.splitlines()
+    }
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], Meaning]]:
+    return [
+        (re.compile(f"(?:{phrase.replace(' ', '[ -]')}){END}", re.IGNORECASE | re.ASCII), meaning)
+        for phrase, meaning in _declared_phrases()
+    ]
+
+
+def _declared_phrases() -> Iterator[tuple[str, Meaning]]:
+    for caption, fields in captions().items():
+        yield " ".join(map(re.escape, re.split("[ -]", caption))), fields
+    for name, rule in DECLARED.items():
+        yield from rule.phrases.items()
+        for value, wording in rule.values.items():
+            for phrase in wording.phrases:
+                yield phrase, {name: value, **wording.implies}
