@@ -89,8 +89,8 @@ class ComparedEvs(Record):
         if self.else_plays:
             plays = ", ".join(f"{cell} as {play}" for cell, play in self.else_plays.items())
             blocks.append(
-                f"The values fit a chart that plays {plays}. A play's last letter is what "
-                "a hand of three cards does: h is hit, and s is stand."
+                f"The values fit a chart that plays {plays}. The last letter is what a hand "
+                "does if it may not double or surrender: h is hit, and s is stand."
             )
         if self.unread:
             titles = ", ".join(map(repr, self.unread))

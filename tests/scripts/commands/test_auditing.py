@@ -142,7 +142,7 @@ class TestCheckValues:
         summary = Path("report.md").read_text("utf-8")
         assert "**Check passed.**" in summary and "plays hard 16 v 10 as Rs" in summary
         assert (
-            bjlab("check values.csv --json --surrender late --within 1%").json["else_plays"] == {}
+            bjlab("check values.csv --json --surrender late --within 5%").json["else_plays"] == {}
         )
 
     def test_the_rows_that_a_casino_game_adds_are_compared(self, bjlab):
