@@ -93,13 +93,3 @@ def checked_seats(spots: int, others: int) -> int:
     if seats > MAX_SEATS:
         raise InputError(f"the table has {MAX_SEATS} seats, but spots and others come to {seats}")
     return seats
-
-
-def usual_pace(spots: int, others: int) -> float:
-    """Estimate the rounds in an hour with these seats taken, for when no pace is given.
-
-    The first limit keeps the customary 100 for one spot. The second is the dealer's: it fits 209
-    for one player and 52 for seven, as quoted from Kilby's *Casino Operations Management*.
-    """
-    seats = checked_seats(spots, others)
-    return min(200 / (spots + 1), 420 / (seats + 1))

@@ -32,8 +32,7 @@ from ...tables.counting.kinds import (
 from ...tables.counting.labels import on_each
 from ...tables.errors import number
 from ...tables.lazy import xr
-from ..simulating import usual_pace
-from .sources import Stored, stored_as
+from .sources import Stored, stored_as, usual_pace
 
 _KEPT_FROM_RUN = ("seed", "penetration", "spots", "others", *OF_THE_PLAYER)
 _MAX_BANKROLL = 10**15

@@ -27,7 +27,7 @@ from ...tables.files import PathLike
 from ...tables.lazy import Dataset, xr
 from ...tables.results.schema import Kind
 from ...tables.store import load_as
-from ..simulating import usual_pace
+from ..simulating import checked_seats
 from ..strategy import BASIC, Strategy, rules_for
 
 Stored: TypeAlias = Dataset | PathLike  # An earlier result, given as itself or as its file
@@ -87,6 +87,16 @@ class _RecordedSystem:
 
 
 _DEFAULTS = Settings(penetration=PENETRATION, spots=1, others=0, unit=1)
+
+
+def usual_pace(spots: int, others: int) -> float:
+    """Estimate the rounds in an hour with these seats taken, for when no pace is given.
+
+    The first limit keeps the customary 100 for one spot. The second is the dealer's: it fits 209
+    for one player and 52 for seven, as quoted from Kilby's *Casino Operations Management*.
+    """
+    seats = checked_seats(spots, others)
+    return min(200 / (spots + 1), 420 / (seats + 1))
 
 
 def stored_as(kind: Kind, result: Stored) -> Dataset:

@@ -13,6 +13,7 @@ from bjlab.solver.strategy import chart_of, policy_of
 from bjlab.tables import InputError, Rules
 from bjlab.tables.counting.betting import Ramp
 from support.infinite import moments, round_law, trip_law
+from support.slow import slow
 
 ENDLESS = Rules(decks="inf", split_hands=1)
 CHART = chart_of("basic", ENDLESS)
@@ -53,9 +54,9 @@ def test_a_bet_is_cut_to_what_is_left():
     assert (abs(counts - trips * chances) < 4 * np.sqrt(trips * chances) + 1).all()
 
 
-@pytest.mark.slow
-def test_about_95_in_100_intervals_cover():
-    exact, runs = exact_figures(trip_law(round_law(CHART), 20, 4), 4, 1), 150
+@pytest.mark.parametrize("runs", [40, slow(150)])
+def test_about_95_in_100_intervals_cover(runs):
+    exact = exact_figures(trip_law(round_law(CHART), 20, 4), 4, 1)
     results = [trip(ENDLESS, CHART, rounds=20, bankroll=4, trips=400, seed=s) for s in range(runs)]
     for name, truth in exact.items():
         covered = sum(bool(r[f"{name}_low"] <= truth <= r[f"{name}_high"]) for r in results)
@@ -86,7 +87,6 @@ def test_a_stored_pace_follows_new_seats_unless_it_was_chosen():
     assert trip(ramp=price_ramp(run, rounds_per_hour=70), **full).rounds_per_hour == 70
 
 
-@pytest.mark.slow
 def test_a_counters_trips_earn_what_the_ramp_is_priced_at():
     game = {"rules": Rules(decks=2), "indices": "illustrious-18", "others": 1, "seed": 1}
     priced = price_ramp(simulate_counting(rounds=2e6, **game), "0:0,1:2,3:12")

@@ -151,8 +151,7 @@ def test_a_ramp_priced_from_the_table_equals_the_same_ramp_played_out(indices):
     assert {name: priced[name].item() for name in expected} == pytest.approx(expected, rel=1e-9)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("adjust", [True, False])
+@pytest.mark.parametrize("adjust", [True, slow(False)])
 def test_the_intervals_cover_the_truth(indices, run, adjust):
     stakes, runs = {"bankroll": 200, "ruin": 0.05}, 100
     truth, chart = price_ramp(run, RAMP, **stakes), chart_of("basic", ONE_DECK)
@@ -182,7 +181,6 @@ def test_money_scales_the_figures_and_no_risk(run):
     assert again.risk_of_ruin.item() == pytest.approx(0.02)
 
 
-@pytest.mark.slow
 def test_each_spot_has_the_bet():
     run = simulate_counting(ONE_DECK, spots=2, rounds=1e5, seed=1)
     priced = price_ramp(run, "0:3", bankroll=6)
@@ -213,8 +211,7 @@ def test_no_safe_ramp_wins_much_more_than_the_one_for_a_risk(run):
     assert best.win_per_100 >= 98 * win[safe].max()  # Whole bets leave a little risk unused.
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("players", [400, 1000])
+@pytest.mark.parametrize("players", [400, slow(1000)])
 def test_the_ruin_formula_agrees_with_simulated_bankrolls(indices, run, players):
     bankroll, ramp, strategy = 100, Ramp.of(RAMP), strategy_of(indices)
     priced = price_ramp(run, RAMP, bankroll=bankroll)

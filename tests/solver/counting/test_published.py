@@ -80,7 +80,6 @@ def test_a_counter_insures_only_where_it_is_offered(play, figure, tmp_path):
     assert refused[figure] == never and "insurance" not in refused.attrs
 
 
-@pytest.mark.slow
 def test_insurance_that_is_not_offered_has_no_index_and_no_effects():
     found = find_indices("1D NO-INS", rounds=1e5, seed=1)
     assert np.isnan(found.insurance) and found.insurance_gain == 0
