@@ -9,34 +9,14 @@ from ..tables.strategy.policy import Policy
 from .counting.counter import Counter, counters_guesses, insurance_luck, insurance_payoff_of
 from .counting.seated import Player, deal_table, refuse_small_shoe, seated
 from .counting.wonging import Visits, Wonger, new_wonger, sits_out, time_away
-from .engine.dealing import (
-    GROUPS,
-    Dealing,
-    Shoes,
-    advance,
-    new_shoes,
-    rounds_to_come,
-)
+from .engine.dealing import GROUPS, Dealing, Shoes, advance, new_shoes, rounds_to_come
 from .engine.guesses import Guesses, guesses_for
 from .engine.insuring import insuring_luck
 from .engine.luck import Luck, new_luck
 from .engine.outcomes import Outcomes, blank_outcomes, bonuses_of, record_outcome
-from .engine.table import (
-    Seating,
-    Table,
-    deal_to,
-    face_up,
-    table_luck,
-)
-from .engine.tally import (
-    across_keys,
-    blank_sums,
-    filled_tally,
-    pair_moments,
-    record,
-    record_luck,
-)
-from .runtime.arguments import apart
+from .engine.table import Seating, Table, deal_to, face_up, table_luck
+from .engine.tally import across_keys, blank_sums, filled_tally, pair_moments, record, record_luck
+from .runtime.arguments import zeros_apart
 from .runtime.batches import Arrays
 from .runtime.jit import inline, kernel
 from .runtime.parts import plus, total
@@ -80,9 +60,10 @@ def play(
     luck: Luck | None = None,
     wonger: Wonger | None = None,
 ) -> Arrays:
-    """The arrays of a `Tally` whose keys are levels, then its `across_keys` and `pair_moments`."""
+    """Deal rounds, and return a `Tally`'s arrays by level, `across_keys` and `pair_moments`."""
     sums = blank_sums(1 if counter is None else len(counter.scale.counts))
-    outcomes, squares = blank_outcomes(table.machine, rounds, table.spots), apart(np.zeros(GROUPS))
+    outcomes = blank_outcomes(table.machine, rounds, table.spots)
+    squares = zeros_apart(GROUPS, float)
     trail = None if luck is None else luck.trail
     _play_tables(
         table, counter, shoes, places, rounds, sums, outcomes, squares, luck, trail, wonger
@@ -108,12 +89,14 @@ def _play_tables(
     wonger: Wonger | None,
 ) -> None:
     """Deal `rounds` rounds, and add those played to `sums`, `outcomes` and `squares[group]`."""
-    for left in range(rounds, 0, -len(shoes.lanes)):
-        for turn in range(min(left, len(shoes.lanes))):
-            lane, cards, counted = shoes.lanes[turn], shoes.cards[turn], places[turn]
+    for rounds_left in range(rounds, 0, -len(shoes.lanes)):
+        for turn in range(min(rounds_left, len(shoes.lanes))):
+            lane = shoes.lanes[turn]
+            cards = shoes.cards[turn]
+            counted = places[turn]
             if wonger is not None and sits_out(wonger, counter, shoes, turn, counted, luck):  # type: ignore
                 continue
-            level, payoff, by_spot, events, played = deal_table(
+            level, payoff, spot_squares, events, played = deal_table(
                 table, counter, shoes, lane, cards, counted, trail
             )
             record(sums, level, lane.group, payoff)
@@ -121,15 +104,15 @@ def _play_tables(
             for hands in table.hands:
                 bonuses += bonuses_of(outcomes, hands, played.dealer)
             record_outcome(outcomes, events, payoff, bonuses)
-            squares[lane.group] += by_spot
+            squares[lane.group] += spot_squares
             if luck is not None:
-                own = _insurance_luck(
+                key_luck = _insurance_luck(
                     luck, table, counter, cards, counted, lane.dealt, turn, played.dealer
                 )
                 to_come = rounds_to_come(shoes, lane)
                 parts = table_luck(luck, table, played, cards, lane.dealt, turn, to_come)
-                own += total(plus(parts.deal, parts.draws))
-                record_luck(sums, level, lane.group, own, total(parts.later_rounds))
+                key_luck += total(plus(parts.deal, parts.draws))
+                record_luck(sums, level, lane.group, key_luck, total(parts.later_rounds))
             advance(lane, played.end)
 
 
@@ -144,12 +127,13 @@ def _insurance_luck(
     lane: int,
     dealer: int,
 ) -> float:
-    """Of all the spots."""
-    seats, of_all = table.others + table.spots, 0.0
+    """Return the luck of all the spots' insurance."""
+    count = table.others + table.spots
+    of_all = 0.0
     if counter is not None:
         for hands in table.hands:
-            payoff = insurance_payoff_of(counter, cards, places, start, seats, hands, dealer)
-            of_all += insurance_luck(luck, counter, cards, start, seats, lane, payoff)
+            payoff = insurance_payoff_of(counter, cards, places, start, count, hands, dealer)
+            of_all += insurance_luck(luck, counter, cards, start, count, lane, payoff)
     elif table.insuring.ever:
         dealt = deal_to(table, cards, start, 0)
         hole_at = start + face_up(table)

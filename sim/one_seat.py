@@ -1,10 +1,11 @@
-"""Whole shoes dealt to one seat. A full table has its own kernel, which is slower.
+"""Whole shoes dealt to one seat. Several seats have their own kernel, which is slower.
 
 Rounds are tallied by a key: a counter's is the count before the deal, and anyone else's is looked
-up from the cards dealt. numba compiles the loop apart for each, and keeps only its own branches.
+up from the cards dealt. The loop is compiled apart for each, with only the branches that it takes.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -37,19 +38,11 @@ from .engine.insuring import Insuring, insuring_luck, insuring_of, settle_insura
 from .engine.luck import Luck, new_luck, round_luck
 from .engine.machine import DEALT, PER_SIGHT, Machine, build_machine, strided
 from .engine.outcomes import Outcomes, blank_outcomes, bonuses_of, record_outcome, record_showdown
-from .engine.round import deal, first_node
+from .engine.round import Played, deal, first_node
 from .engine.shuffling import Pack, pack_of, shuffle, unshuffled
-from .engine.tally import (
-    Tally,
-    across_keys,
-    blank_sums,
-    filled_tally,
-    record,
-    record_luck,
-)
+from .engine.tally import Tally, across_keys, blank_sums, filled_tally, record, record_luck
 from .runtime.batches import Arrays
 from .runtime.jit import inline, kernel
-from .runtime.kernel_cache import is_kept
 from .runtime.parts import plus, total
 from .runtime.streams import Key, generator, stream_of
 
@@ -82,7 +75,7 @@ class ShoeBatch:
 
 @dataclass(frozen=True)
 class CountedBatch:
-    """The same for a counter. Calling it returns what `play_by_count` does."""
+    """A counter's rounds dealt from new shoes. Calling it returns what `play_by_count` does."""
 
     rules: Rules
     strategy: Counted
@@ -111,8 +104,11 @@ def play(
     luck: Luck | None = None,
     insuring: Insuring | None = None,
 ) -> Tally:
-    sums, outcomes = blank_sums(int(keys.max()) + 1), blank_outcomes(machine, rounds)
-    places, trail = new_places(None, shoes), None if luck is None else luck.trail
+    """Deal rounds to a player who keeps no count, and tally them by the keys of their deals."""
+    sums = blank_sums(int(keys.max()) + 1)
+    outcomes = blank_outcomes(machine, rounds)
+    places = new_places(None, shoes)
+    trail = None if luck is None else luck.trail
     keys = _laid_out(keys, machine)
     _play_shoes(
         machine, None, shoes, places, rounds, keys, sums, outcomes, luck, trail, None, insuring
@@ -127,10 +123,13 @@ def play_by_count(
     luck: Luck | None = None,
     wonger: Wonger | None = None,
 ) -> Arrays:
-    """The arrays of a `Tally` whose keys are levels, and then its `across_keys`."""
-    machine, keys = counter.machine, _laid_out(ONE_KEY, counter.machine)
-    sums, outcomes = blank_sums(len(counter.scale.counts)), blank_outcomes(machine, rounds)
-    places, trail = new_places(counter, shoes), None if luck is None else luck.trail
+    """Deal rounds to a counter, and return a `Tally`'s arrays by level, and its `across_keys`."""
+    machine = counter.machine
+    keys = _laid_out(ONE_KEY, machine)
+    sums = blank_sums(len(counter.scale.counts))
+    outcomes = blank_outcomes(machine, rounds)
+    places = new_places(counter, shoes)
+    trail = None if luck is None else luck.trail
     _play_shoes(
         machine, counter, shoes, places, rounds, keys, sums, outcomes, luck, trail, wonger, None
     )
@@ -140,12 +139,8 @@ def play_by_count(
 
 
 def _laid_out(keys: np.ndarray, machine: Machine) -> np.ndarray:
-    """As the machine's moves are, from DEALT on."""
+    """Lay the keys out as the machine's moves are, from DEALT on."""
     return strided(np.broadcast_to(keys, (2, machine.block // PER_SIGHT, len(RANKS), len(RANKS))))
-
-
-def is_compiled() -> bool:
-    return is_kept(_play_shoes)
 
 
 @kernel
@@ -164,38 +159,43 @@ def _play_shoes(
     insuring: Insuring | None,
 ) -> None:
     """Deal `rounds` rounds, and add those played to `sums` and `outcomes`. Overwrites `places`."""
-    for left in range(rounds, 0, -len(shoes.lanes)):
-        for turn in range(min(left, len(shoes.lanes))):
-            lane, cards, counted = shoes.lanes[turn], shoes.cards[turn], places[turn]
+    for rounds_left in range(rounds, 0, -len(shoes.lanes)):
+        for turn in range(min(rounds_left, len(shoes.lanes))):
+            lane = shoes.lanes[turn]
+            cards = shoes.cards[turn]
+            counted = places[turn]
             if wonger is not None and sits_out(wonger, counter, shoes, turn, counted, luck):  # type: ignore
                 continue
             played = deal_round(machine, counter, shoes, lane, cards, counted, trail)
-            start, payoff, side_luck = lane.dealt, played.payoff, 0.0
+            start = lane.dealt
+            payoff = played.payoff
+            side_luck = 0.0  # Insurance's
+
             if counter is None:
-                key = _key_of_deal(machine, keys, cards, start)
-                if insuring is None:
-                    record_showdown(outcomes, lane, played)
-                else:
+                key = _key_of_deal(machine, keys, cards, start) if sums.shape[1] > 1 else 0
+                payoff = _record_insured(outcomes, insuring, lane, cards, played)
+                if insuring is not None and luck is not None:
                     dealt = deal(cards, start)
-                    payoff += settle_insurance(insuring, dealt, played.hands, played.dealer)
-                    bonuses = bonuses_of(outcomes, played.hands, played.dealer)
-                    record_outcome(outcomes, played.events, payoff, bonuses)
-                    if luck is not None:
-                        side_luck = insuring_luck(luck, insuring, dealt, start, start + 3, turn)
+                    side_luck = insuring_luck(luck, insuring, dealt, start, start + 3, turn)
             else:
-                key, hands, dealer = level_of(counter, counted, start), played.hands, played.dealer
-                insurance = insurance_payoff_of(counter, cards, counted, start, 1, hands, dealer)
+                key = level_of(counter, counted, start)
+                insurance = insurance_payoff_of(
+                    counter, cards, counted, start, 1, played.hands, played.dealer
+                )
                 payoff += insurance
                 if luck is not None:
                     side_luck = insurance_luck(luck, counter, cards, start, 1, turn, insurance)
+
             if luck is not None:
                 to_come = rounds_to_come(shoes, lane)
                 parts = round_luck(luck, machine, played, cards, start, turn, to_come)
-                if counter is None:  # The deal sets the key, so its luck is not the key's own.
-                    own, shared = parts.draws, plus(parts.deal, parts.later_rounds)
+                if counter is None:  # The deal sets the key, so its luck has no mean of 0 by key.
+                    key_luck = parts.draws
+                    shared_luck = plus(parts.deal, parts.later_rounds)
                 else:
-                    own, shared = plus(parts.deal, parts.draws), parts.later_rounds
-                record_luck(sums, key, lane.group, side_luck + total(own), total(shared))
+                    key_luck = plus(parts.deal, parts.draws)
+                    shared_luck = parts.later_rounds
+                record_luck(sums, key, lane.group, side_luck + total(key_luck), total(shared_luck))
             advance(lane, played.end)
             record(sums, key, lane.group, payoff)
 
@@ -206,12 +206,28 @@ def _key_of_deal(machine: Machine, keys: np.ndarray, cards: np.ndarray, start: i
     return keys[np.uint64(first_node(machine, first, upcard, hole) + second - DEALT)]
 
 
-# The floor under every simulation: shuffling cards with the same generator, and nothing else.
+@inline
+def _record_insured(
+    outcomes: Outcomes, insuring: Insuring | None, lane: Any, cards: np.ndarray, played: Played
+) -> float:
+    """Count a round among the outcomes, and return its payoff with that of any insurance."""
+    if insuring is not None:
+        insurance = settle_insurance(insuring, deal(cards, lane.dealt), played.hands, played.dealer)
+        if insurance:
+            bonuses = bonuses_of(outcomes, played.hands, played.dealer)
+            record_outcome(outcomes, played.events, played.payoff + insurance, bonuses)
+            return played.payoff + insurance
+    record_showdown(outcomes, lane, played)
+    return played.payoff
 
 
 def draw_cards(rules: Rules, cards: int) -> int:
-    """Draw about this many cards, shoe by shoe as far as the cut card. Returns how many."""
-    pack, drawn = pack_of(rules), np.zeros(1, np.int64)
+    """Shuffle about this many cards, shoe by shoe as far as the cut card, and return how many.
+
+    It does nothing else, so its time is the floor under every simulation's.
+    """
+    pack = pack_of(rules)
+    drawn = np.zeros(1, np.int64)
     depth = to_cut_card(rules, PENETRATION).depth
     _draw(pack, unshuffled(pack), depth, cards, stream_of(generator((0,))), drawn)
     return drawn.item()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...tables.errors import InputError, note_unused, number, whole_number
 from ...tables.game.rules import Rules
-from ..runtime.arguments import apart
+from ..runtime.arguments import apart, zeros_apart
 from ..runtime.jit import inline
 from ..runtime.streams import Key, generator, stream_of
 from .round import NO_SHOWDOWN
@@ -25,8 +25,22 @@ _MOST_LANES = 8
 # A run ends in the middle of a shoe in every lane, so a short run gets fewer lanes.
 _ROUNDS_PER_LANE_AND_CARD = 16
 
-_LANE = np.dtype([(name, np.int64) for name in ("dealt", "ready", "rounds", "group", "showdown")])
-_TOTALS = np.dtype([(name, np.int64) for name in ("shoes", "ran_out", "too_small")])
+_LANE = np.dtype(
+    [
+        ("dealt", np.int64),  # Cards that are out of its shoe
+        ("ready", np.int64),  # Cards that are shuffled
+        ("rounds", np.int64),  # Rounds played from its shoe
+        ("group", np.int64),  # The group to which its shoe's rounds are added
+        ("showdown", np.int64),  # Its last round's, which is not yet counted
+    ]
+)
+_TOTALS = np.dtype(
+    [
+        ("shoes", np.int64),  # Shoes begun
+        ("ran_out", np.int64),  # Shoes whose cards ran out inside a round
+        ("too_small", np.int64),  # Not 0 if the discards ever ran out too
+    ]
+)
 
 
 class Dealing(NamedTuple):
@@ -40,19 +54,19 @@ class Dealing(NamedTuple):
 
 
 class Shoes(NamedTuple):
+    """The shoes that a batch deals from, one in each lane."""
+
     pack: Pack
     dealing: Dealing
     cards: np.ndarray  # [lane, position]
-    lanes: (
-        np.ndarray
-    )  # [lane]: cards dealt and shuffled, rounds played, its group, its last showdown
-    # One record: shoes begun, shoes that ran out inside a round, and whether the discards ever did
-    totals: np.ndarray
+    lanes: np.ndarray  # [lane]: a record of `_LANE`
+    totals: np.ndarray  # One record of `_TOTALS`
     in_a_row: int  # Shoes that go to one group before the next has its turn
     stream: np.ndarray
 
 
 def to_cut_card(rules: Rules, penetration: float, seats: int = 1) -> Dealing:
+    """Deal this share of each shoe, and finish the round."""
     penetration = number("penetration", penetration, 0.001, 1)
     pack = pack_of(rules)
     note_unused(_ENDLESS, penetration=pack.replaced and penetration != PENETRATION)
@@ -62,7 +76,9 @@ def to_cut_card(rules: Rules, penetration: float, seats: int = 1) -> Dealing:
 
 
 def for_rounds(rules: Rules, rounds: int, seats: int = 1) -> Dealing:
-    pack, (fewest, usual) = pack_of(rules), _cards_per_round(seats)
+    """Deal so many rounds from each shoe."""
+    pack = pack_of(rules)
+    fewest, usual = _cards_per_round(seats)
     most = 10**9 if pack.replaced else max(1, pack.size // fewest)
     rounds = whole_number("rounds per shoe, for this shoe,", rounds, 1, most)
     if pack.replaced:
@@ -74,6 +90,7 @@ def for_rounds(rules: Rules, rounds: int, seats: int = 1) -> Dealing:
 def dealing_of(
     rules: Rules, penetration: float | None, rounds_per_shoe: int | None, seats: int = 1
 ) -> Dealing:
+    """Deal by whichever option is set, or else to the usual cut card."""
     if rounds_per_shoe is None:
         return to_cut_card(rules, PENETRATION if penetration is None else penetration, seats)
     if penetration is not None:
@@ -83,18 +100,20 @@ def dealing_of(
 
 
 def _cards_per_round(seats: int) -> tuple[int, float]:
-    """The fewest and the usual. A seat takes about as many as the dealer."""
-    hands = seats + 1
+    """Return the fewest cards of a round, and the usual number."""
+    hands = seats + 1  # The dealer takes about as many as a seat.
     return FEWEST_CARDS_PER_ROUND * hands // 2, CARDS_PER_ROUND * hands / 2
 
 
 def new_shoes(rules: Rules, dealing: Dealing, rounds: int, key: Key) -> Shoes:
-    """Shoes for a run of `rounds` rounds, all due to be shuffled."""
+    """Return shoes for a run of `rounds` rounds, all due to be shuffled."""
     pack = pack_of(rules)
-    lanes = np.zeros(min(_MOST_LANES, 1 + rounds // (_ROUNDS_PER_LANE_AND_CARD * pack.size)), _LANE)
-    lanes["dealt"], lanes["showdown"] = dealing.cut, NO_SHOWDOWN
-    cards = np.tile(unshuffled(pack, dealing.seats), (len(lanes), 1))
-    cards, lanes, totals = map(apart, (cards, lanes, np.zeros(1, _TOTALS)))
+    lane_count = min(_MOST_LANES, 1 + rounds // (_ROUNDS_PER_LANE_AND_CARD * pack.size))
+    lanes = zeros_apart(lane_count, _LANE)
+    lanes["dealt"] = dealing.cut
+    lanes["showdown"] = NO_SHOWDOWN
+    cards = apart(np.tile(unshuffled(pack, dealing.seats), (lane_count, 1)))
+    totals = zeros_apart(1, _TOTALS)
     # A group's sums stay in the processor's cache during its turn. Each gets at least two turns.
     most_rounds = min(dealing.rounds, dealing.cut // FEWEST_CARDS_PER_ROUND + 1)
     in_a_row = max(1, rounds // (2 * GROUPS * most_rounds))
@@ -108,6 +127,7 @@ def is_spent(shoes: Shoes, lane: Any) -> bool:
 
 @inline
 def reshuffle(shoes: Shoes, lane: Any, cards: np.ndarray) -> None:
+    """Start a new shoe in a lane."""
     totals = shoes.totals[0]
     lane.ready = shuffle_anew(shoes.pack, cards, shoes.dealing.depth, shoes.stream)
     lane.group = totals.shoes // shoes.in_a_row % GROUPS
@@ -117,7 +137,7 @@ def reshuffle(shoes: Shoes, lane: Any, cards: np.ndarray) -> None:
 
 @inline
 def was_shuffled(shoes: Shoes, lane: Any, cards: np.ndarray, end: int) -> bool:
-    """Whether a round that ended at `end` stands. If not, shuffle more, to play it again."""
+    """Tell whether a round that ended at `end` stands. If not, shuffle more, to play it again."""
     if end <= lane.ready:
         return True
     shoes.totals[0].ran_out += lane.ready == shoes.pack.size
@@ -127,12 +147,13 @@ def was_shuffled(shoes: Shoes, lane: Any, cards: np.ndarray, end: int) -> bool:
 
 @inline
 def rounds_to_come(shoes: Shoes, lane: Any) -> float:
-    """About how many rounds of this shoe will follow the lane's next."""
+    """Estimate how many rounds of this shoe will follow the lane's next."""
     to_the_cut = (shoes.dealing.cut - lane.dealt) * shoes.dealing.rounds_per_card - 0.5
     return max(0.0, min(to_the_cut, shoes.dealing.rounds - lane.rounds - 1.0))
 
 
 @inline
 def advance(lane: Any, end: int) -> None:
+    """Move a lane past a round that ended at `end`."""
     lane.dealt = end
     lane.rounds += 1

@@ -38,10 +38,13 @@ from .machine import (
 )
 
 DEALER_PAGE = PEEKING - DEALER
+ZERO_ROW = 0  # Node 0 is an ending, whose worth no card changes.
 
 
 class Guesses(NamedTuple):
-    rows: np.ndarray  # All of them, end to end. The fields below say where each kind starts.
+    """The rows of a machine's positions."""
+
+    rows: np.ndarray  # All of them, end to end. The fields below say where each part starts.
     hole_page: int  # A player's row is at hole card × this + node. It is 0 with one page.
     dealers: int  # A dealer's row is at this + (ending / STRIDE) × DEALER_PAGE + node.
     upcard: int  # The row for the upcard, which is taken to be dealt first
@@ -52,48 +55,64 @@ class Guesses(NamedTuple):
 
 @lru_cache(maxsize=16)
 def guesses_for(rules: Rules, policy: Policy, tried: Sequence[int] | None = None) -> Guesses:
-    """For the machine that `build_machine` makes of the same arguments."""
+    """Return the guesses for the machine that `build_machine` makes of the same arguments."""
     shares = np.array(rules.counts) / sum(rules.counts)
     sights = range(len(sights_of(rules))) if tried is None else tried
     return guess(build_machine(rules, policy, tried), shares, sights)
 
 
 def guess(machine: Machine, shares: np.ndarray, sights: Sequence[int]) -> Guesses:
-    """With cards drawn in these shares, and for rounds against these sights."""
+    """Work out the guesses for rounds against these sights, with ranks drawn in these shares."""
     dealer, dealers_rows = _dealers_part(machine, shares)
-    pages, last_rows = _pages(machine), (1, len(RANKS), len(RANKS) ** 2, 1)
-    sizes = [pages * len(machine.moves), len(dealers_rows), *(STRIDE * n for n in last_rows)]
+    pages = _page_count(machine)
+    sizes = [
+        pages * len(machine.moves),  # The player's rows
+        len(dealers_rows),
+        STRIDE,  # The upcard's
+        STRIDE * len(RANKS),  # The hole card's
+        STRIDE * len(RANKS) ** 2,  # The first card's
+        STRIDE,  # The effects
+    ]
     dealers, upcard, holes, firsts, effects, end = accumulate(sizes)
     rows = zeros_apart(end, np.float32)
     by_deal = _fill_pages(machine, shares, dealer, sights, rows[:dealers].reshape(pages, -1))
     by_hole = (by_deal * shares).sum(axis=-1)
     by_upcard = (by_hole * shares).sum(axis=-1)
-    slopes = _effects(machine, shares) if len(sights) == len(machine.drawing) - 1 else 0 * shares
+    has_every_sight = len(sights) == _sight_count(machine)
+    slopes = _effects(machine, shares) if has_every_sight else np.zeros_like(shares)
     rows[dealers:upcard] = dealers_rows
     rows[upcard:] = _rows(np.vstack([by_upcard, by_hole, *by_deal, slopes]), shares)
     hole_page = len(machine.moves) if pages > 1 else 0
     return Guesses(rows, hole_page, dealers - DEALER, upcard, holes, firsts, effects)
 
 
-def _pages(machine: Machine) -> int:
-    """One for each hole card, unless there is none, or each has sights and so nodes of its own."""
-    is_known = machine.block == PER_SIGHT * len(RANKS) ** 2
+def _sight_count(machine: Machine) -> int:
+    return machine.block // PER_SIGHT
+
+
+def _page_count(machine: Machine) -> int:
+    """Count the pages of the player's rows: one for each hole card, if that is hidden.
+
+    A hole card that is seen has sights of its own, and so needs no page.
+    """
+    is_known = _sight_count(machine) == len(RANKS) ** 2
     return len(RANKS) if machine.hole_card and not is_known else 1
 
 
 def _rows(worth: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """From `worth[..., card]`."""
+    """Make rows from `worth[..., card]`, by taking away its mean."""
     return strided((worth - (worth * shares).sum(axis=-1, keepdims=True)).astype(np.float32))
 
 
 def _dealers_part(machine: Machine, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The worth of [the player's ending, the dealer's node, counted one by one], and its rows."""
-    return _of_dealer(*(a.tobytes() for a in (machine.moves[:PEEKING], machine.payoffs, shares)))
+    """Return the worth of [the player's ending, the dealer's node / STRIDE], and its rows."""
+    dealers_moves = machine.moves[:PEEKING]
+    return _solve_dealer(dealers_moves.tobytes(), machine.payoffs.tobytes(), shares.tobytes())
 
 
 @lru_cache(maxsize=16)  # It is the same for every policy. Arrays cannot be keys, but bytes can.
-def _of_dealer(*given: bytes) -> tuple[np.ndarray, np.ndarray]:
-    moves, payoffs, shares = map(np.frombuffer, given, (NODE, float, float))
+def _solve_dealer(*arrays: bytes) -> tuple[np.ndarray, np.ndarray]:
+    moves, payoffs, shares = map(np.frombuffer, arrays, (NODE, float, float))
     payoffs = payoffs.reshape(-1, STRIDE)[:, :FIRST_UPCARD]
     worth = np.zeros((len(payoffs), PEEKING // STRIDE))
     worth[:, :FIRST_UPCARD] = payoffs
@@ -110,25 +129,27 @@ def _fill_pages(
     pages: np.ndarray,
 ) -> np.ndarray:
     """Write the player's rows, and return the worth of [upcard, hole card, the first card]."""
-    by_deal, worth = np.zeros((len(RANKS),) * 3), np.zeros(len(machine.moves) // STRIDE)
-    wanted = np.zeros(len(machine.drawing) - 1, bool)
+    by_deal = np.zeros((len(RANKS),) * 3)
+    worth = np.zeros(len(machine.moves) // STRIDE)
+    wanted = np.zeros(_sight_count(machine), bool)
     wanted[list(sights)] = True
     _work_back(machine, shares, dealer, wanted, worth, pages, by_deal)
     return by_deal if machine.hole_card else by_deal[:, [0] * len(RANKS)]
 
 
 def _effects(machine: Machine, shares: np.ndarray) -> np.ndarray:
-    """[rank]: the slope of a round's worth as that rank's share grows, at the others' cost."""
-    scratch = np.zeros((_pages(machine), len(machine.moves)), np.float32)
-    sights = range(len(machine.drawing) - 1)
+    """Return the slope of a round's worth as each rank's share grows, at the others' cost."""
+    scratch = np.zeros((_page_count(machine), len(machine.moves)), np.float32)
+    sights = range(_sight_count(machine))
 
     def worth(shares: np.ndarray) -> float:
         by_deal = _fill_pages(machine, shares, _dealers_part(machine, shares)[0], sights, scratch)
         return float(np.einsum("uhf,u,h,f->", by_deal, shares, shares, shares))
 
-    step, level = 1e-3, worth(shares)
-    towards = (1 - step) * shares + step * np.identity(len(RANKS))
-    return np.array([worth(tilted) - level for tilted in towards]) / step
+    step = 1e-3
+    baseline = worth(shares)
+    tilted_shares = (1 - step) * shares + step * np.identity(len(RANKS))
+    return np.array([worth(tilted) - baseline for tilted in tilted_shares]) / step
 
 
 @kernel
@@ -191,13 +212,13 @@ def _work_back(
 def _split_worth(page: _Page, most_hands: int, block: int, pair: int) -> float:
     """Fill the rows of a pair's split cards. Each is worth its own hand and all those to come."""
     worth = page.worth
-    for made in range(most_hands, 1, -1):
+    for hands in range(most_hands, 1, -1):
         later_hands = 0.0
-        for finished in range(made - 1, -1, -1):
-            if made < most_hands:
-                resplit = worth[split_card(block, pair, made + 1, finished) >> STRIDE_BITS]
+        for finished in range(hands - 1, -1, -1):
+            if hands < most_hands:
+                resplit = worth[split_card(block, pair, hands + 1, finished) >> STRIDE_BITS]
                 worth[SPLIT >> STRIDE_BITS] = resplit - later_hands
-            node = split_card(block, pair, made, finished)
+            node = split_card(block, pair, hands, finished)
             later_hands += _fill_row(page, node)
             worth[node >> STRIDE_BITS] = later_hands
     return worth[split_card(block, pair, 2, 0) >> STRIDE_BITS]
@@ -214,6 +235,7 @@ def _fill_row(page: _Page, node: int) -> float:
 
 @inline
 def _mean_after(moves: np.ndarray, node: int, shares: np.ndarray, worth: np.ndarray) -> float:
+    """Return the mean worth of a node after one more card."""
     mean = 0.0
     for card in range(len(PIPS)):
         mean += shares[card] * worth[moves[node + card] >> STRIDE_BITS]

@@ -22,15 +22,16 @@ Deal = tuple[int, int, int, int]  # The first card, the upcard, the second, and 
 
 
 class Insuring(NamedTuple):
-    """When to insure against an ace, as look-up tables."""
+    """When to insure against an ace, as look-ups."""
 
-    ever: bool
+    ever: bool  # Whether any deal is insured
     deals: np.ndarray  # [hole card, first card, second card]: whether it is insured
     payoffs: np.ndarray  # [showdown]
     worth: np.ndarray  # [hole card]: a guess at the payoff, by which its luck is taken out
 
 
 def insuring_of(rules: Rules) -> Insuring:
+    """Work out which deals of a game are worth insuring, and what insurance pays."""
     deals = offers_of(rules).pays[sights_of(rules).of_start[ACE]]
     # With no hole card, the dealer's second card has no fixed place, so its luck is left in.
     insured = deals.mean(axis=(1, 2)) * has_hole_card(rules)
@@ -44,7 +45,7 @@ def insuring_of(rules: Rules) -> Insuring:
 
 
 def insurance_payoffs(rules: Rules, upcard: int) -> np.ndarray:
-    """[showdown]: what insurance pays, or zero if it was not offered."""
+    """Return what insurance pays for each showdown, or zero where it is not offered."""
     offered = [may_insure(rules, ending, upcard) for ending in states_of(rules).endings]
     payoffs = [float(insurance_payoff(ending)) for ending in DEALER_ENDINGS]
     return strided(np.outer(offered, payoffs), len(DEALER_ENDINGS))
@@ -52,9 +53,9 @@ def insurance_payoffs(rules: Rules, upcard: int) -> np.ndarray:
 
 @inline
 def settle_insurance(insuring: Insuring, dealt: Deal, hands: int, dealer: int) -> float:
-    """What one spot wins by insurance. It is 0 if none was taken."""
+    """Return what one spot wins by insurance. It is 0 if none was taken."""
     first, upcard, second, hole = dealt
-    if upcard == ACE and insuring.deals[hole, first, second]:
+    if (upcard == ACE) & insuring.deals[hole, first, second]:  # `and` would be another branch.
         return insuring.payoffs[showdown(last_hand(hands), dealer)]
     return 0.0
 
@@ -63,7 +64,7 @@ def settle_insurance(insuring: Insuring, dealt: Deal, hands: int, dealer: int) -
 def insuring_luck(
     luck: Luck, insuring: Insuring, dealt: Deal, start: int, hole_at: int, lane: int
 ) -> float:
-    """One spot's luck in being dealt an ace and a hole card that are worth insuring.
+    """Return one spot's luck in being dealt an ace and a hole card that are worth insuring.
 
     Call it before the round's own luck is reckoned, which takes its cards out of `luck.left`.
     """
@@ -74,4 +75,5 @@ def insuring_luck(
     under_ace = total(times(load(insuring.worth, 0), hole_cards))
     mean = under_ace * luck.left[left + ACE] * luck.inverse[start] * luck.inverse[start + 1]
     _, upcard, _, hole = dealt
-    return (insuring.worth[hole] if upcard == ACE else 0.0) - mean
+    worth = insuring.worth[hole]
+    return (worth if upcard == ACE else 0.0) - mean

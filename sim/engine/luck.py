@@ -8,7 +8,7 @@ Its mean is zero whatever the guess. So a payoff less the luck of its cards has 
 mean, and with a good guess it hardly varies: it is a martingale control variate.
 
 With a row of `guesses`, that is row · (1 for the card - the shares of the ranks left). The products
-are added up lane by lane in a vector, whose lanes are summed once at the end.
+are added up rank by rank in a vector, whose items are summed once at the end.
 """
 
 from typing import NamedTuple
@@ -19,14 +19,17 @@ from ...tables.game.cards import PIPS, RANKS
 from ..runtime.arguments import apart
 from ..runtime.jit import inline
 from ..runtime.parts import Vector, filled, load, minus, plus, store, times
-from .guesses import DEALER_PAGE, Guesses
+from .guesses import DEALER_PAGE, ZERO_ROW, Guesses
 from .machine import PEEKING, STRIDE, STRIDE_BITS, Machine, strided
 from .round import NO_HANDS, Played, deal, first_node, last_hand, other_hands
 from .shuffling import Pack, card_at, room_for
 
 ROUNDING = 1e-7  # An allowance for the bias of float32 luck, as a standard error
 
-NEW_SHOE = 0
+NEW_SHOE = 0  # The place in `Luck.left` of a full shoe's cards
+
+_USUAL_DRAWS = 3  # Nine rounds in ten draw no more cards than this after the deal.
+_NO_CARD = len(RANKS)  # In place of a card that was not dealt. Its vectors are zeros.
 
 
 class Luck(NamedTuple):
@@ -41,60 +44,96 @@ class Luck(NamedTuple):
     trail: np.ndarray  # [position]: the node to which the card was dealt
 
 
-_ONE_CARD = apart(strided(np.identity(len(RANKS), np.float32)))
-_NO_CARD = apart(np.zeros_like(_ONE_CARD))
+_ONE_CARD = apart(strided(np.eye(_NO_CARD + 1, len(RANKS), dtype=np.float32)))
+_NONE_TAKEN = apart(np.zeros_like(_ONE_CARD))
 
 
 def new_luck(guesses: Guesses, pack: Pack, lanes: int = 1) -> Luck:
-    full = np.bincount(pack.cards, minlength=STRIDE).astype(np.float32)
-    cards_left = (
-        np.full(pack.size, len(pack.cards)) if pack.replaced else np.arange(pack.size, 0, -1)
-    )
+    full_shoe = np.bincount(pack.cards, minlength=STRIDE).astype(np.float32)
+    if pack.replaced:
+        cards_left = np.full(pack.size, len(pack.cards))
+    else:
+        cards_left = np.arange(pack.size, 0, -1)
     return Luck(
         guesses=guesses,
         one_card=_ONE_CARD,
-        taken=_NO_CARD if pack.replaced else _ONE_CARD,
+        taken=_NONE_TAKEN if pack.replaced else _ONE_CARD,
         inverse=(1 / cards_left).astype(np.float32),
-        left=apart(full[None].repeat(1 + lanes, axis=0).ravel()),
+        left=apart(full_shoe[None].repeat(1 + lanes, axis=0).ravel()),
         trail=room_for(pack),
     )
 
 
 @inline
 def card_luck(luck: Luck, row: Vector, card: int, left: Vector, out: int) -> tuple[Vector, Vector]:
-    """The luck of a card that is dealt with `out` cards gone, and the cards left after it."""
-    lanes = card * STRIDE
-    surprise = minus(load(luck.one_card, lanes), _shares(luck, left, out))
-    return times(row, surprise), minus(left, load(luck.taken, lanes))
+    """Return the luck of a card that is dealt with `out` cards gone, and the cards then left."""
+    place = card * STRIDE
+    surprise = minus(load(luck.one_card, place), _shares(luck, left, out))
+    return times(row, surprise), minus(left, load(luck.taken, place))
 
 
 @inline
 def draws_luck(
     luck: Luck, played: Played, hole: int, cards: np.ndarray, start: int, left: Vector, out: int
 ) -> tuple[Vector, Vector]:
-    """The same for the cards from `start` to the round's end, short of the shoe's last.
+    """Return the luck of the cards from `start` to the round's end, and the cards then left.
 
-    A card of the dealer's bears on every hand of the player's.
+    `out` cards are gone before the first. The shoe's last card is certain, so it has no luck.
     """
-    guesses, sums = luck.guesses, filled(0)
-    players_page, dealers_page = hole * guesses.hole_page, _dealers_page(guesses, played.hands)
+    return _add_draws(luck, played, hole, cards, start, left, out, filled(0))
+
+
+@inline
+def _add_draws(
+    luck: Luck,
+    played: Played,
+    hole: int,
+    cards: np.ndarray,
+    start: int,
+    left: Vector,
+    out: int,
+    sums: Vector,
+) -> tuple[Vector, Vector]:
+    """Add `draws_luck` to `sums`. A card of the dealer's bears on every hand of the player's."""
+    guesses = luck.guesses
     others = other_hands(played.hands)
     for drawn in range(min(played.end - start, len(luck.inverse) - 1 - out)):
         node = card_at(luck.trail, start + drawn)
-        row = load(guesses.rows, node + (dealers_page if node < PEEKING else players_page))
+        row = load(guesses.rows, _row_place(guesses, node, hole, played.hands))
         if others != NO_HANDS and node < PEEKING:
             row = plus(row, _dealers_rows(guesses, others, node))
-        own, left = card_luck(luck, row, card_at(cards, start + drawn), left, out + drawn)
-        sums = plus(sums, own)
+        of_card, left = card_luck(luck, row, card_at(cards, start + drawn), left, out + drawn)
+        sums = plus(sums, of_card)
     return sums, left
 
 
+@inline
+def _shoe_draws_luck(
+    luck: Luck, played: Played, hole: int, cards: np.ndarray, start: int, left: Vector
+) -> tuple[Vector, Vector]:
+    """Return `draws_luck` for a round through a shoe, with fewer branches to mispredict.
+
+    The usual number of draws is always reckoned, and one that was not dealt adds zeros.
+    """
+    sums = filled(0)
+    if other_hands(played.hands) == NO_HANDS and start + _USUAL_DRAWS < len(luck.inverse):
+        for _ in range(_USUAL_DRAWS):
+            is_dealt = start < played.end
+            place = _row_place(luck.guesses, card_at(luck.trail, start), hole, played.hands)
+            row = load(luck.guesses.rows, place if is_dealt else ZERO_ROW)
+            card = card_at(cards, start)
+            of_card, left = card_luck(luck, row, card if is_dealt else _NO_CARD, left, start)
+            sums = plus(sums, of_card)
+            start += 1
+    return _add_draws(luck, played, hole, cards, start, left, start, sums)
+
+
 class RoundLuck(NamedTuple):
-    """Each part has a mean of zero, given the rounds before and the parts before it."""
+    """A round's luck. Each part has a mean of zero, given the rounds and the parts before it."""
 
     deal: Vector
     draws: Vector
-    later_rounds: Vector  # What the cards that left the shoe do to those; not given the others
+    later_rounds: Vector  # The effect on the rest of the shoe. Its mean is 0 only before the deal.
 
 
 @inline
@@ -107,13 +146,13 @@ def round_luck(
     lane: int,
     rounds_to_come: float,
 ) -> RoundLuck:
-    """Of a round through a shoe. Call it for each round of the lane, in turn."""
+    """Return the luck of a round through a shoe. Call it for each round of the lane, in turn."""
     out = start + 3 + machine.hole_card
     if out >= len(luck.inverse):  # The deal itself may run into the discards.
         return RoundLuck(filled(0), filled(0), filled(0))
     before = load(luck.left, left_before(lane, start))
     of_deal, left = deal_luck(luck, machine, deal(cards, start), before, start)
-    of_draws, left = draws_luck(luck, played, card_at(cards, start + 3), cards, out, left, out)
+    of_draws, left = _shoe_draws_luck(luck, played, card_at(cards, start + 3), cards, out, left)
     store(luck.left, left_before(lane, played.end), left)
     later = later_luck(luck, before, start, left, played.end, rounds_to_come)
     return RoundLuck(of_deal, of_draws, later)
@@ -123,7 +162,10 @@ def round_luck(
 def later_luck(
     luck: Luck, before: Vector, start: int, left: Vector, end: int, bets_to_come: float
 ) -> Vector:
-    """What a round's cards do to later bets. The shares of the ranks left are a martingale too."""
+    """Return what a round's cards do to the worth of later bets.
+
+    Its mean is zero, since the shares of the ranks left are a martingale too.
+    """
     after = _shares(luck, left, min(end, len(luck.inverse) - 1))
     effects = times(load(luck.guesses.rows, luck.guesses.effects), filled(bets_to_come))
     return times(effects, minus(after, _shares(luck, before, start)))
@@ -131,7 +173,7 @@ def later_luck(
 
 @inline
 def left_before(lane: int, start: int) -> int:
-    """Where `left` has the cards for the lane's round that starts at `start`."""
+    """Return where `Luck.left` has the cards for the lane's round that starts at `start`."""
     return (1 + lane) * STRIDE if start else NEW_SHOE
 
 
@@ -139,33 +181,49 @@ def left_before(lane: int, start: int) -> int:
 def deal_luck(
     luck: Luck, machine: Machine, dealt: tuple[int, int, int, int], left: Vector, out: int
 ) -> tuple[Vector, Vector]:
-    """No choice comes between these cards, so they may be taken in the machine's order."""
-    guesses, rows = luck.guesses, luck.guesses.rows
+    """Return the luck of a round's deal, and the cards left after it.
+
+    No choice comes between these cards, so they may be taken in the machine's order.
+    """
+    guesses = luck.guesses
+    rows = guesses.rows
     first, upcard, second, hole = dealt
     sums, left = card_luck(luck, load(rows, guesses.upcard), upcard, left, out)
     if machine.hole_card:
         out += 1
-        own, left = card_luck(luck, load(rows, guesses.holes + upcard * STRIDE), hole, left, out)
-        sums = plus(sums, own)
-    row = guesses.firsts + (upcard * len(PIPS) + hole) * STRIDE
-    of_first, left = card_luck(luck, load(rows, row), first, left, out + 1)
-    row = hole * guesses.hole_page + first_node(machine, first, upcard, hole)
-    of_second, left = card_luck(luck, load(rows, row), second, left, out + 2)
+        place = guesses.holes + upcard * STRIDE
+        of_hole, left = card_luck(luck, load(rows, place), hole, left, out)
+        sums = plus(sums, of_hole)
+    place = guesses.firsts + (upcard * len(PIPS) + hole) * STRIDE
+    of_first, left = card_luck(luck, load(rows, place), first, left, out + 1)
+    place = hole * guesses.hole_page + first_node(machine, first, upcard, hole)
+    of_second, left = card_luck(luck, load(rows, place), second, left, out + 2)
     return plus(sums, plus(of_first, of_second)), left
 
 
 @inline
 def _shares(luck: Luck, left: Vector, out: int) -> Vector:
+    """Return each rank's share of the cards left."""
     return times(left, filled(luck.inverse[np.uint64(out)]))
 
 
 @inline
+def _row_place(guesses: Guesses, node: int, hole: int, hands: int) -> int:
+    """Return where a node's row is. The dealer's nodes are below PEEKING."""
+    dealers_page = _dealers_page(guesses, hands)
+    players_page = hole * guesses.hole_page
+    return node + (dealers_page if node < PEEKING else players_page)
+
+
+@inline
 def _dealers_page(guesses: Guesses, hands: int) -> int:
+    """Return where the dealer's rows start, against the last of these hands."""
     return guesses.dealers + (last_hand(hands) >> STRIDE_BITS) * DEALER_PAGE
 
 
 @inline
 def _dealers_rows(guesses: Guesses, hands: int, node: int) -> Vector:
+    """Add up a dealer's node's rows against each of these hands."""
     row = filled(0)
     while hands != NO_HANDS:
         row = plus(row, load(guesses.rows, _dealers_page(guesses, hands) + node))

@@ -1,4 +1,4 @@
-"""The states of a game and a policy, composed into the look-up tables that kernels deal from.
+"""The states of a game and a policy, composed into the look-ups that kernels deal from.
 
 A hand, the player's or the dealer's, is a *node*, and `moves[node + card]` is its next node. A node
 includes what the hand will do next, so dealing takes no decisions. Here is 10,3 against a 7 with a
@@ -70,6 +70,8 @@ class Event(IntEnum):
 
 
 class Machine(NamedTuple):
+    """A game and a policy, as the look-ups that the head of this file describes."""
+
     moves: np.ndarray  # [node + card]: the next node
     payoffs: np.ndarray  # [showdown]
     events: np.ndarray  # [showdown]
@@ -83,22 +85,22 @@ class Machine(NamedTuple):
 
 @inline
 def showdown(player: int, dealer: int) -> np.uint64:
-    """The place in `payoffs` and `events`: the player's ending has a row, the dealer's an item."""
+    """Return the place in `payoffs` and `events` of the player's ending against the dealer's."""
     return np.uint64(player + (dealer >> STRIDE_BITS))
 
 
 @inline
-def split_card(block: int, dealt: int, made: int, finished: int) -> int:
-    """From a card's node in DEALT, its node once split, with so many hands made and finished."""
+def split_card(block: int, dealt: int, hands: int, finished: int) -> int:
+    """Return a split card's node, from its node in DEALT, when `finished` of `hands` are done."""
     # Situations come in the order (2, 0), (2, 1), (3, 0), (3, 1), (3, 2), (4, 0), ...
-    # so 2 + 3 + ... + (made - 1) of them have fewer hands made.
-    situation = made * (made - 1) // 2 - 1 + finished
+    # so 2 + 3 + ... + (hands - 1) of them have fewer hands.
+    situation = hands * (hands - 1) // 2 - 1 + finished
     return dealt + (2 + situation) * block
 
 
 @lru_cache(maxsize=32)
 def build_machine(rules: Rules, policy: Policy, tried: Sequence[int] | None = None) -> Machine:
-    """The machine that plays a policy.
+    """Build the machine that plays a policy.
 
     Given the sights to be `tried`, it plays against those alone, and has a node for every legal
     draw, whether the policy takes it or not. Its nodes are then the same for every policy.
@@ -136,13 +138,14 @@ class _Wiring(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _wiring_for_trials(rules: Rules, game: Moves, tried: tuple[int, ...]) -> _Wiring:
+    """Wire every legal draw against the sights that are `tried`."""
     upcards = sights_of(rules).upcards
     is_tried = np.isin(range(len(upcards)), tried)
     return _wiring(rules, game, game.legal[upcards] & is_tried[:, None, None])
 
 
 def _wiring(rules: Rules, game: Moves, taken: np.ndarray) -> _Wiring:
-    """With a node for each hit and double that may be `taken[sight, state, action]`."""
+    """Wire a machine, with a node for each draw that may be `taken[sight, state, action]`."""
     require_room("split hands", rules.split_hands, _PACKED_HANDS)
     split_cards = _split_cards(rules, game)
     block = PER_SIGHT * len(taken)
@@ -154,6 +157,7 @@ def _wiring(rules: Rules, game: Moves, taken: np.ndarray) -> _Wiring:
     starts[..., Action.SPLIT] = SPLIT
     starts[drawing] = first_drawing + STRIDE * np.arange(len(states))
 
+    # The places in [whether a peek stops the round, sight, state], which `leads_to` holds
     going, stopped = np.arange(2 * starts[..., 0].size).reshape(2, *starts.shape[:2])
     blocks = {
         0: np.arange(0, FINISHED, STRIDE).repeat(len(RANKS)),
@@ -164,7 +168,8 @@ def _wiring(rules: Rules, game: Moves, taken: np.ndarray) -> _Wiring:
         DEALT + 2 * block: np.moveaxis(going[:, game.after[split_cards, Action.HIT]], 0, 1),
         first_drawing: going[sights[:, None], game.after[states, actions]],
     }
-    moves, (payoffs, events, settled) = _laid_out(blocks), _showdowns(states_of(rules))
+    moves = _laid_out(blocks)
+    payoffs, events, settled = _showdowns(states_of(rules))
     machine = Machine(
         moves=moves,
         payoffs=payoffs,
@@ -181,33 +186,34 @@ def _wiring(rules: Rules, game: Moves, taken: np.ndarray) -> _Wiring:
 
 
 def strided(rows: np.ndarray, width: int = len(RANKS)) -> np.ndarray:
-    """Rows of `width` items, laid `STRIDE` apart."""
+    """Lay rows of `width` items `STRIDE` apart, in one flat array."""
     padded = np.zeros((rows.size // width, STRIDE), rows.dtype)
     padded[:, :width] = rows.reshape(-1, width)
     return padded.ravel()
 
 
 def require_room(what: str, needed: int, room: int) -> None:
-    """Kernels check no bounds, so whatever is packed for them is checked here."""
+    """Refuse what would not fit its packed width, since kernels check no bounds."""
     if needed > room:
         raise OverflowError(f"the machine has room for {room} {what}, but needs {needed}")
 
 
 def _split_cards(rules: Rules, game: Moves) -> np.ndarray:
-    """[situation, card]: the state of a split card, in the order of `split_card`."""
+    """Return the state of a split card by [situation, card], in the order of `split_card`."""
     limits = np.array([most_hands(rules, rank) for rank in RANKS])
     return np.array(
         [
-            game.split_cards[int(finished > 0), (made < limits).astype(int), RANKS]
-            for made in range(2, max(2, rules.split_hands) + 1)
-            for finished in range(made)
+            game.split_cards[int(finished > 0), (hands < limits).astype(int), RANKS]
+            for hands in range(2, max(2, rules.split_hands) + 1)
+            for finished in range(hands)
         ]
     )
 
 
 def _laid_out(blocks: dict[int, np.ndarray]) -> np.ndarray:
-    """Each block's rows of ten nodes, from its own first node on."""
-    starts, rows = list(blocks), [strided(block) for block in blocks.values()]
+    """Lay out the moves, from each block's first node and its rows of ten next nodes."""
+    starts = list(blocks)
+    rows = [strided(block) for block in blocks.values()]
     ends = [*starts[1:], starts[-1] + len(rows[-1])]
     moves = np.zeros(ends[-1], NODE)
     for block, start, end in zip(rows, starts, ends, strict=True):
@@ -218,6 +224,7 @@ def _laid_out(blocks: dict[int, np.ndarray]) -> np.ndarray:
 
 @lru_cache(maxsize=8)
 def _dealer_block(rules: Rules) -> np.ndarray:
+    """Return the next node of each of the dealer's nodes, for each card."""
     states = np.array(dealer_moves(rules)[FIRST_UPCARD:])
     drawing = DEALER + STRIDE * (states - FIRST_UPCARD)
     return np.where(states < FIRST_UPCARD, STRIDE * states, drawing)
@@ -225,21 +232,22 @@ def _dealer_block(rules: Rules) -> np.ndarray:
 
 @lru_cache(maxsize=8)
 def _peeking_block(rules: Rules) -> np.ndarray:
-    found = natural_pairs(rules) & [[peeks(rules, upcard)] for upcard in RANKS]
+    """Return where [upcard, hole card] leads: to a sight's part of DEALT or of the peeked block."""
+    finds_natural = natural_pairs(rules) & [[peeks(rules, upcard)] for upcard in RANKS]
     sights = sights_of(rules)
-    return DEALT + PER_SIGHT * (sights.of_start + len(sights) * found)
+    return DEALT + PER_SIGHT * (sights.of_start + len(sights) * finds_natural)
 
 
 @lru_cache(maxsize=8)
 def _showdowns(game: States) -> tuple[np.ndarray, np.ndarray, int]:
-    """`payoffs`, `events` and `settled`."""
+    """Return a machine's `payoffs`, `events` and `settled`."""
     require_room("endings", len(game.endings), SPLIT // STRIDE)
     require_room("endings of the dealer's", len(DEALER_ENDINGS), STRIDE)
     require_room("sets of events", 2 ** len(Event), np.iinfo(np.uint8).max + 1)
     events = np.repeat(list(map(_events_of, game.endings)), len(DEALER_ENDINGS))
     waiting = sum(ending.fate == Fate.WAITS for ending in game.endings)
-    payoffs, events = (strided(table, len(DEALER_ENDINGS)) for table in (game.payoffs, events))
-    return payoffs, events.astype(np.uint8), STRIDE * waiting
+    payoffs = strided(game.payoffs, len(DEALER_ENDINGS))
+    return payoffs, strided(events, len(DEALER_ENDINGS)).astype(np.uint8), STRIDE * waiting
 
 
 def _events_of(ending: Ending) -> int:

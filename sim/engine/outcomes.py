@@ -1,6 +1,6 @@
-"""Rounds counted by what happened in them, and by what a table would have paid.
+"""Rounds counted by what happened in them, and by what a casino would have paid.
 
-The machine pays a suited bonus as its mean, which no table ever pays. A round that has one is
+The machine pays a suited bonus as its mean, which no casino ever pays. A round that has one is
 therefore listed apart, and is afterwards shared out among the results that its suits could give.
 """
 
@@ -40,36 +40,49 @@ class Outcomes(NamedTuple):
 
 
 class Counts(NamedTuple):
+    """The rounds of an `Outcomes`, each counted once by its events and once by its payoff."""
+
     by_events: np.ndarray
     by_payoff: np.ndarray  # As in `Outcomes`, but with suits, and so not whole numbers
     suit_squares: np.ndarray  # What suits add to the sum of the squares of the payoffs
 
 
 def blank_outcomes(machine: Machine, rounds: int, spots: int = 1) -> Outcomes:
-    """With room for a natural, or the most split hands, on every spot, and a bet for insurance."""
+    """Return counts of zero, with room for so many rounds and for every net result."""
     bonuses = np.zeros(len(machine.payoffs), np.int64)
     for digit, mean in enumerate(_means_over_suits(machine)):
         bonuses[(machine.payoffs == mean) & ~_is_natural(machine)] = _BASE**digit
     sizes = np.where(bonuses, float(max(SUITED_BONUSES)), np.abs(machine.payoffs))
-    split = machine.most_hands * sizes[~_is_natural(machine)].max()
-    reach = math.ceil(_CENTS * spots * (max(sizes.max(), split) + 1))
-    lengths = FINISHED, len(EVENT_SETS), 2 * reach + 1
-    counts = (zeros_apart(length, np.int64) for length in lengths)
-    listed = np.empty(rounds if bonuses.any() else 0, _LISTED)
-    return Outcomes(*counts, bonuses=bonuses, listed=listed, filled=zeros_apart(1, np.int64))
+    most_by_split = machine.most_hands * sizes[~_is_natural(machine)].max()
+    most_for_a_spot = max(sizes.max(), most_by_split) + 1  # With a bet for insurance
+    most_cents = math.ceil(_CENTS * spots * most_for_a_spot)
+    return Outcomes(
+        by_showdown=zeros_apart(FINISHED, np.int64),
+        by_events=zeros_apart(len(EVENT_SETS), np.int64),
+        by_payoff=zeros_apart(2 * most_cents + 1, np.int64),
+        bonuses=bonuses,
+        listed=np.empty(rounds if bonuses.any() else 0, _LISTED),
+        filled=zeros_apart(1, np.int64),
+    )
 
 
 def counts_of(machine: Machine, outcomes: Outcomes) -> Counts:
-    """All the rounds, wherever they were counted."""
+    """Gather all the rounds, wherever they were counted."""
     showdowns = outcomes.by_showdown[: len(machine.payoffs)]
-    by_events, by_payoff = outcomes.by_events.copy(), outcomes.by_payoff.astype(float)
+    by_events = outcomes.by_events.copy()
     np.add.at(by_events, machine.events, showdowns)
-    others = Counter(outcomes.listed[: outcomes.filled[0]].tolist())
+
+    # Rounds by (payoff, bonuses), which are yet to be shared out among their suits' results
+    unshared = Counter(outcomes.listed[: outcomes.filled[0]].tolist())
     for place in np.flatnonzero(showdowns):
-        others[machine.payoffs[place], outcomes.bonuses[place]] += showdowns[place]
-    means, suit_squares = _means_over_suits(machine), 0.0
-    for (payoff, bonuses), rounds in others.items():
-        paid = means.repeat(bonuses // _BASE ** np.arange(len(means)) % _BASE)
+        unshared[machine.payoffs[place], outcomes.bonuses[place]] += showdowns[place]
+
+    by_payoff = outcomes.by_payoff.astype(float)
+    suit_squares = 0.0
+    means = _means_over_suits(machine)
+    for (payoff, bonuses), rounds in unshared.items():
+        digits = bonuses // _BASE ** np.arange(len(means)) % _BASE
+        paid = means.repeat(digits)
         for result, chance in paid_by_suits(payoff, paid).items():
             by_payoff[place_of(by_payoff, result)] += rounds * chance
             suit_squares += rounds * chance * (result - payoff) ** 2
@@ -77,9 +90,9 @@ def counts_of(machine: Machine, outcomes: Outcomes) -> Counts:
 
 
 def payoff_shares(by_payoff: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each net result that came up, and its share of the rounds."""
-    found = np.flatnonzero(by_payoff)
-    return (found - len(by_payoff) // 2) / _CENTS, by_payoff[found] / by_payoff.sum()
+    """Return each net result that came up, and its share of the rounds."""
+    places = np.flatnonzero(by_payoff)
+    return (places - len(by_payoff) // 2) / _CENTS, by_payoff[places] / by_payoff.sum()
 
 
 def _is_natural(machine: Machine) -> np.ndarray:
@@ -87,17 +100,19 @@ def _is_natural(machine: Machine) -> np.ndarray:
 
 
 def _means_over_suits(machine: Machine) -> np.ndarray:
+    """List the machine's payoffs that stand for a suited bonus."""
     return np.unique(machine.payoffs[is_mean_over_suits(machine.payoffs, _is_natural(machine))])
 
 
 @inline
 def place_of(by_payoff: np.ndarray, payoff: float) -> np.uint64:
+    """Return where `by_payoff` counts a net result. Its length is odd, so this rounds."""
     return np.uint64(int(_CENTS * payoff + len(by_payoff) / 2))
 
 
 @inline
 def bonuses_of(outcomes: Outcomes, hands: int, dealer: int) -> int:
-    """Those of one spot's packed hands."""
+    """Return the bonuses of one spot's packed hands."""
     bonuses = 0
     while len(outcomes.listed) and hands != NO_HANDS:
         bonuses += outcomes.bonuses[showdown(last_hand(hands), dealer)]
@@ -107,10 +122,12 @@ def bonuses_of(outcomes: Outcomes, hands: int, dealer: int) -> int:
 
 @inline
 def record_outcome(outcomes: Outcomes, events: int, payoff: float, bonuses: int) -> None:
+    """Count a round by its events and its payoff."""
     outcomes.by_events[np.uint64(events)] += 1
     if bonuses:
         entry: Any = outcomes.listed[outcomes.filled[0]]
-        entry.payoff, entry.bonuses = payoff, bonuses
+        entry.payoff = payoff
+        entry.bonuses = bonuses
         outcomes.filled[0] += 1
     else:
         outcomes.by_payoff[place_of(outcomes.by_payoff, payoff)] += 1

@@ -1,6 +1,6 @@
 """One round of blackjack, as a function of its cards, played by the machine.
 
-The head of `machine` traces a round through its tables. Here the same steps are taken in order:
+The head of `machine` traces a round through its look-ups. Here the same steps are taken in order:
 `first_node` and `move` for the deal, `play_hand` or `play_split`, `end_round`, and the showdown.
 
 `at` is the position of the next card. A `view` is None unless the player counts cards: it then
@@ -51,6 +51,8 @@ class View(NamedTuple):
 
 
 class Played(NamedTuple):
+    """A finished round."""
+
     payoff: float
     events: int
     hands: int  # The player's endings, packed
@@ -99,7 +101,7 @@ def play_on(
 
 @inline
 def deal(cards: np.ndarray, at: int) -> tuple[int, int, int, int]:
-    """The player's first card, the upcard, the player's second, and any hole card."""
+    """Return the player's first card, the upcard, the player's second, and any hole card."""
     return (
         card_at(cards, at),
         card_at(cards, at + 1),
@@ -110,7 +112,7 @@ def deal(cards: np.ndarray, at: int) -> tuple[int, int, int, int]:
 
 @inline
 def first_node(machine: Machine, first: int, upcard: int, hole: int) -> int:
-    """The node, in DEALT or the peeked block, that waits for the player's second card."""
+    """Return the node, in DEALT or the peeked block, that waits for the player's second card."""
     return move(machine, PEEKING + upcard * STRIDE, hole, 0, None) + first * STRIDE
 
 
@@ -118,6 +120,7 @@ def first_node(machine: Machine, first: int, upcard: int, hole: int) -> int:
 def play_hand(
     machine: Machine, hand: int, cards: np.ndarray, at: int, view: View | None, trail: Trail
 ) -> tuple[int, int]:
+    """Draw to a player's hand, and return its ending and the next `at`."""
     return _draw_out(machine, hand, cards, at, view, PLAYER_LOOKAHEAD, trail)
 
 
@@ -125,6 +128,7 @@ def play_hand(
 def play_dealer(
     machine: Machine, upcard: int, hole: int, cards: np.ndarray, at: int, trail: Trail
 ) -> tuple[int, int]:
+    """Draw to the dealer's hand, and return its ending and the next `at`."""
     dealer = move(machine, DEALER + upcard * STRIDE, hole, at, None)
     return _draw_out(machine, dealer, cards, at, None, DEALER_LOOKAHEAD, trail)
 
@@ -142,14 +146,17 @@ def play_split(
 
     Returns the hands, whether any waits for the dealer, and the next `at`.
     """
-    hands, live, made, finished = NO_HANDS, False, 2, 0
-    while finished < made:
-        hand = split_card(machine.block, dealt, made, finished)
+    hands = NO_HANDS
+    live = False
+    begun = 2
+    finished = 0
+    while finished < begun:
+        hand = split_card(machine.block, dealt, begun, finished)
         _mark(trail, at, hand)
         hand = move(machine, hand, card_at(cards, at), at + 1, view)
         at += 1
         if hand == SPLIT:
-            made += 1
+            begun += 1
             continue
         hand, at = play_hand(machine, hand, cards, at, view, trail)
         hands = with_hand(hands, hand)
@@ -160,8 +167,9 @@ def play_split(
 
 @inline
 def settle_split(machine: Machine, hands: int, dealer: int) -> tuple[float, int]:
-    """The payoff and the events of all the hands together."""
-    payoff, events = 0.0, Event.SPLIT.value
+    """Return the payoff and the events of all the hands together."""
+    payoff = 0.0
+    events = Event.SPLIT.value
     while hands != NO_HANDS:
         result = showdown(last_hand(hands), dealer)
         payoff += machine.payoffs[result]
@@ -189,7 +197,10 @@ def other_hands(hands: int) -> int:
 def end_round(
     machine: Machine, upcard: int, hole: int, live: bool, cards: np.ndarray, at: int, trail: Trail
 ) -> tuple[int, int]:
-    """The dealer's turn. With no hand waiting the draws change no payoff, and are not dealt."""
+    """Play the dealer's turn, and return the dealer's ending and the next `at`.
+
+    Unless a hand is `live`, and so waits for them, the dealer's draws stay in the shoe.
+    """
     if not machine.hole_card:
         _mark(trail, at, DEALER + upcard * STRIDE)
         hole = card_at(cards, at)
@@ -200,7 +211,7 @@ def end_round(
 
 @inline
 def move(machine: Machine, node: int, card: int, at: int, view: View | None) -> int:
-    """The node after a card, for a player who has seen the cards before `at`."""
+    """Return the node after a card, for a player who has seen the cards before `at`."""
     if view is not None:
         node += view.pages[level_at(view, at)]
     return np.int64(machine.moves[np.uint64(node + card)])  # type: ignore
@@ -208,13 +219,16 @@ def move(machine: Machine, node: int, card: int, at: int, view: View | None) -> 
 
 @inline
 def level_at(view: View, at: int) -> int:
-    """The level of the count, for a player who has seen the cards before `at` but the hole card."""
+    """Return the count's level, from the cards before `at` but for the hole card."""
     return view.levels[np.uint64(view.places[np.uint64(at)] - view.hidden)]
 
 
 @inline
 def _mark(trail: Trail, at: int, node: int) -> None:
-    """A card that is looked ahead at is marked too, and marked again by the hand that takes it."""
+    """Write in the trail which node a card goes to.
+
+    A card that is looked ahead at is marked too, and marked again by the hand that takes it.
+    """
     if trail is not None:
         trail[np.uint64(at)] = node
 

@@ -23,7 +23,7 @@ MAX_SEATS = 7
 DRAWS_PER_WORD = 3
 LONGEST_ROUND = 21 * (MAX_SPLIT_HANDS + 1) + 8  # In cards, with those that a hand looks ahead at
 ENDLESS = 2 * LONGEST_ROUND  # The size given to an infinite shoe, of which half is dealt
-_MORE = 4 * DRAWS_PER_WORD
+_MORE = 4 * DRAWS_PER_WORD  # Cards to shuffle when a round has read past those that are ready
 
 
 class Pack(NamedTuple):
@@ -41,13 +41,14 @@ def pack_of(rules: Rules) -> Pack:
 
 
 def unshuffled(pack: Pack, seats: int = MAX_SEATS) -> np.ndarray:
-    """With room for a round of so many seats to read on past the discards."""
+    """Return an array of `room_for` cards, filled with the pack in order."""
     cards = room_for(pack, seats)
     cards[:] = pack.cards[np.arange(len(cards)) % len(pack.cards)]
     return cards
 
 
 def room_for(pack: Pack, seats: int = MAX_SEATS) -> np.ndarray:
+    """Return zeros for a shoe, its discards, and a round of so many seats that reads past them."""
     return zeros_apart(2 * pack.size + seats * LONGEST_ROUND, pack.cards.dtype)
 
 
@@ -72,7 +73,10 @@ def shuffle_anew(pack: Pack, cards: np.ndarray, depth: int, stream: np.ndarray) 
 
 @outline
 def shuffle_more(pack: Pack, cards: np.ndarray, ready: int, dealt: int, stream: np.ndarray) -> int:
-    """Go on from `ready` shuffled cards, for a round that began with `dealt` of them out."""
+    """Go on from `ready` shuffled cards, and return how many are then ready.
+
+    When the shoe has run out, the `dealt` cards of earlier rounds are shuffled in after it.
+    """
     if ready < pack.size:
         return shuffle(pack, cards, ready, ready + _MORE, stream)
     for position in range(dealt):
@@ -100,8 +104,10 @@ def _fisher_yates(cards: np.ndarray, start: int, stop: int, end: int, stream: np
 
 @inline
 def _swap_in(cards: np.ndarray, position: int, end: int, word: int) -> int:
+    """Swap a random card from `position` to `end` into `position`. Return the word's rest."""
     offset, word = below(word, end - position)
-    here, there = np.uint64(position), np.uint64(end - 1) - offset
+    here = np.uint64(position)
+    there = np.uint64(end - 1) - offset
     cards[here], cards[there] = cards[there], cards[here]
     return word
 
@@ -110,6 +116,7 @@ def _swap_in(cards: np.ndarray, position: int, end: int, word: int) -> int:
 def _draw_with_replacement(
     source: np.ndarray, cards: np.ndarray, start: int, stop: int, stream: np.ndarray
 ) -> int:
+    """Fill `start` to `stop`, and up to two more, with cards drawn from all of `source`."""
     state = stream[0], stream[1], stream[2], stream[3]
     while start < stop:
         word, state = next_word(state)

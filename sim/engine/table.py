@@ -3,6 +3,9 @@
 Each seat gets a card, then the dealer the upcard, then each seat its second, and last comes any
 hole card. All but that one are face up. The other players sit ahead, and so draw first. With one
 seat this is the round of `round.py`, card for card.
+
+A spot's luck is reckoned as if it sat alone. Any four cards of the deal are as random as the first
+four, and other seats' cards only change which are left for the draws.
 """
 
 from dataclasses import dataclass
@@ -11,9 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...tables.game.cards import ACE, RANKS, TEN
-from ...tables.game.definition import (
-    surrenders_before_peek,
-)
+from ...tables.game.definition import surrenders_before_peek
 from ...tables.game.rules import Rules
 from ...tables.strategy.policy import Policy
 from ..runtime.arguments import apart
@@ -60,6 +61,8 @@ TIE = 1e-9  # Sums of payoffs such as 1.2 are not exact, so amounts this close a
 
 
 class Table(NamedTuple):
+    """A `Seating`, as kernels take it."""
+
     machine: Machine  # The player's
     others_machine: Machine
     spots: int
@@ -97,8 +100,10 @@ def play_table(
     table: Table, cards: np.ndarray, start: int, view: View | None, trail: Trail
 ) -> TableRound:
     """Deal the round that starts at `start`, and fill `table.hands`."""
-    machine, basic = table.machine, table.others_machine
-    at = dealt = start + face_up(table) + machine.hole_card
+    machine = table.machine
+    basic = table.others_machine
+    after_deal = start + face_up(table) + machine.hole_card
+    at = after_deal
     live = False
     for seat in range(table.others):
         first, upcard, second, hole = deal_to(table, cards, start, seat)
@@ -110,7 +115,7 @@ def play_table(
     for spot in range(table.spots):
         first, upcard, second, hole = deal_to(table, cards, start, table.others + spot)
         # No seat draws before the peek, so an early surrender cannot go by another's draws.
-        seen = dealt if table.chooses_early[upcard] else at
+        seen = after_deal if table.chooses_early[upcard] else at
         node = first_node(machine, first, upcard, hole)
         hand = move(machine, node, second, seen, view)
         hands, waits, at = _play_seat(machine, hand, node, cards, at, view, trail)
@@ -123,13 +128,13 @@ def play_table(
 
 @inline
 def face_up(table: Table) -> int:
-    """How many cards of the deal are shown. Any hole card is the next."""
+    """Count the cards of the deal that are shown. Any hole card is the next."""
     return 2 * (table.others + table.spots) + 1
 
 
 @inline
 def deal_to(table: Table, cards: np.ndarray, start: int, seat: int) -> tuple[int, int, int, int]:
-    """A seat's first card, the upcard, the seat's second, and any hole card."""
+    """Return a seat's first card, the upcard, the seat's second, and any hole card."""
     upcard_at = start + table.others + table.spots
     return (
         card_at(cards, start + seat),
@@ -141,7 +146,7 @@ def deal_to(table: Table, cards: np.ndarray, start: int, seat: int) -> tuple[int
 
 @inline
 def settle_spot(machine: Machine, hands: int, dealer: int) -> tuple[float, int]:
-    """The payoff and the events of one spot, split or not."""
+    """Return the payoff and the events of one spot, split or not."""
     if other_hands(hands) != NO_HANDS:
         return settle_split(machine, hands, dealer)
     result = showdown(last_hand(hands), dealer)
@@ -158,17 +163,11 @@ def _play_seat(
     view: View | None,
     trail: Trail,
 ) -> tuple[int, bool, int]:
-    """The seat's hands, whether any waits for the dealer, and the next `at`."""
+    """Play a seat, and return its hands, whether any waits for the dealer, and the next `at`."""
     if hand == SPLIT:
         return play_split(machine, dealt, cards, at, view, trail)
     hand, at = play_hand(machine, hand, cards, at, view, trail)
     return with_hand(NO_HANDS, hand), hand < machine.settled, at
-
-
-# The luck of a round at a table of several seats.
-#
-# A spot's luck is reckoned as if it sat alone. Any four cards of the deal are as random as the
-# first four, and other seats' cards only change which are left for the draws.
 
 
 @inline
@@ -181,13 +180,15 @@ def table_luck(
     lane: int,
     rounds_to_come: float,
 ) -> RoundLuck:
-    """Of all the player's spots together. Call it for each round of the lane, in turn."""
+    """Return the luck of all the player's spots. Call it for each round of the lane, in turn."""
     if start + face_up(table) + 1 >= len(luck.inverse):  # The deal may run into the discards.
         return RoundLuck(filled(0), filled(0), filled(0))
-    before, of_deal = load(luck.left, left_before(lane, start)), filled(0)
+    before = load(luck.left, left_before(lane, start))
+    of_deal = filled(0)
     for seat in range(table.others, table.others + table.spots):
-        own, _ = deal_luck(luck, table.machine, deal_to(table, cards, start, seat), before, start)
-        of_deal = plus(of_deal, own)
+        dealt = deal_to(table, cards, start, seat)
+        of_spot, _ = deal_luck(luck, table.machine, dealt, before, start)
+        of_deal = plus(of_deal, of_spot)
     left = _without(luck, before, cards, start, played.players_draws)
     of_draws, left = _draws_luck(luck, table, played, cards, start, left)
     store(luck.left, left_before(lane, played.end), left)
@@ -197,7 +198,7 @@ def table_luck(
 
 @inline
 def pass_over(luck: Luck, cards: np.ndarray, start: int, end: int, lane: int) -> None:
-    """In place of `table_luck`, for a round in which the player had no spot."""
+    """Take a round's cards out of `luck.left`, when the player had no spot in it."""
     before = load(luck.left, left_before(lane, start))
     store(luck.left, left_before(lane, end), _without(luck, before, cards, start, end))
 
@@ -206,12 +207,13 @@ def pass_over(luck: Luck, cards: np.ndarray, start: int, end: int, lane: int) ->
 def _draws_luck(
     luck: Luck, table: Table, played: TableRound, cards: np.ndarray, start: int, left: Vector
 ) -> tuple[Vector, Vector]:
-    """The player's draws, then the dealer's once for each spot, and the cards left after all."""
-    hole, at = card_at(cards, start + face_up(table)), played.players_draws
-    own = Played(0.0, 0, table.hands[0], played.dealer, played.dealers_draws, NO_SHOWDOWN)
-    sums, before_dealer = draws_luck(luck, own, hole, cards, at, left, at)
+    """Return the luck of the spots' draws and of the dealer's, and the cards then left."""
+    hole = card_at(cards, start + face_up(table))
+    at = played.players_draws
+    players_part = Played(0.0, 0, table.hands[0], played.dealer, played.dealers_draws, NO_SHOWDOWN)
+    sums, before_dealer = draws_luck(luck, players_part, hole, cards, at, left, at)
     at = played.dealers_draws
-    for hands in table.hands:
+    for hands in table.hands:  # The dealer's cards bear on each spot.
         against = Played(0.0, 0, hands, played.dealer, played.end, NO_SHOWDOWN)
         of_dealer, left = draws_luck(luck, against, hole, cards, at, before_dealer, at)
         sums = plus(sums, of_dealer)
@@ -220,7 +222,7 @@ def _draws_luck(
 
 @inline
 def _without(luck: Luck, left: Vector, cards: np.ndarray, start: int, stop: int) -> Vector:
-    """The cards left once those from `start` to `stop` are out, short of the shoe's last."""
+    """Take the cards from `start` to `stop` out of those left, but never the shoe's last."""
     for position in range(start, min(stop, len(luck.inverse) - 1)):
         left = minus(left, load(luck.taken, card_at(cards, position) * STRIDE))
     return left

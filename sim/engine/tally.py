@@ -35,12 +35,12 @@ _ADJUSTED = 5  # The payoffs, less their luck
 
 
 class Tally(NamedTuple):
-    """Figures are by key, and the last key holds all the rounds together."""
+    """The sums of some rounds, and their figures by key. The last key holds all the rounds."""
 
     moments: np.ndarray  # [key, item, item]
     by_events: np.ndarray  # [set of events]: rounds
-    by_payoff: np.ndarray  # The same by net result, as in `Counts`
-    suit_squares: np.ndarray
+    by_payoff: np.ndarray  # Rounds by net result, as in `Counts`
+    suit_squares: np.ndarray  # As in `Counts`
     shoes: np.ndarray  # Shoes begun
     ran_out: np.ndarray  # Shoes whose cards ran out inside a round
 
@@ -58,9 +58,10 @@ class Tally(NamedTuple):
 
     @property
     def adjusted_ev(self) -> Estimate:
+        """The EV with the luck taken out."""
         mean, stderr = ratio_of(self.moments, _ADJUSTED, _ROUNDS)
-        unmet = _RARE_STRAY / self.rounds.clip(1)
-        return Estimate(mean, np.hypot(stderr, np.hypot(ROUNDING, unmet)))
+        rare_round = _RARE_STRAY / self.rounds.clip(1)
+        return Estimate(mean, np.hypot(stderr, np.hypot(ROUNDING, rare_round)))
 
     @property
     def luck(self) -> Estimate:
@@ -70,11 +71,15 @@ class Tally(NamedTuple):
 
     @property
     def frequency(self) -> Estimate:
+        """Each key's share of the rounds."""
         return ratio_of(self.moments, _ROUNDS, _ALL_ROUNDS)
 
     @property
     def variance(self) -> Estimate:
-        """Its error is that of the mean of x² - 2 m x, which is the variance less m²."""
+        """The variance of a round's payoff x.
+
+        With m the EV, its error is that of the mean of x² - 2 m x, which is the variance less m².
+        """
         mean = self.ev.mean
         squares, payoffs, rounds = weights_of(self.moments, [_SQUARES, _PAYOFFS, _ROUNDS])
         shifted = ratio(self.moments, squares - 2 * mean[:, None] * payoffs, rounds)
@@ -82,16 +87,16 @@ class Tally(NamedTuple):
 
     @property
     def variance_with_suits(self) -> float:
-        """Of all the rounds. `variance` takes a suited bonus at its mean."""
+        """The variance of all the rounds, with suited bonuses as paid and not at their mean."""
         return float(self.variance.mean[-1] + self.suit_squares / self.rounds[-1])
 
     def share(self, events: int) -> float:
-        """The share of rounds with any of these events."""
+        """Return the share of rounds with any of these events."""
         return self.by_events[EVENT_SETS & events != 0].sum() / self.by_events.sum()
 
 
 def blank_sums(keys: int) -> np.ndarray:
-    """[group, key], for kernels to add to."""
+    """Return sums of zero by [group, key], for kernels to add to."""
     return zeros_apart(GROUPS * keys, _SUMS).reshape(GROUPS, keys)
 
 
@@ -102,7 +107,10 @@ def filled_tally(
     outcomes: Outcomes,
     away: np.ndarray | None = None,
 ) -> Tally:
-    """`away[group]` is the time, in rounds, that the player spent in watching and walking."""
+    """Make a tally of what a kernel has added up.
+
+    `away[group]` is the time, in rounds, that the player spent in watching and walking.
+    """
     begun, ran_out, _ = shoes.totals[0]
     by_key = sums[:begun]  # [group, key]
     rounds, payoffs, squares, luck = (
@@ -112,29 +120,36 @@ def filled_tally(
     luck[:, -1] += by_key["shared_luck"].sum(axis=1)
     time = rounds[:, -1:] + (0 if away is None else away[:begun, None])
     moments = moments_of(time, rounds, payoffs, squares, payoffs - luck)
-    np.add.at(outcomes.by_showdown, shoes.lanes["showdown"], 1)
+    np.add.at(outcomes.by_showdown, shoes.lanes["showdown"], 1)  # Each lane's last round
     return Tally(moments, *counts_of(machine, outcomes), begun, ran_out)
 
 
 def across_keys(sums: np.ndarray, away: np.ndarray) -> np.ndarray:
-    """Moments [plain or adjusted, item, item] of 1, a group's time, and its payoffs by key."""
+    """Return the moments of a group's time and its payoffs by key, from which a ramp is priced.
+
+    They are by [plain or adjusted, item, item].
+    """
     by_key = sums.T
     payoffs = np.stack([by_key["payoffs"], by_key["payoffs"] - by_key["luck"]], axis=-1)
-    return moments_of((by_key["rounds"].sum(axis=0) + away[: len(sums)])[:, None], *payoffs)
+    time = by_key["rounds"].sum(axis=0) + away[: len(sums)]
+    return moments_of(time[:, None], *payoffs)
 
 
 def pair_moments(sums: np.ndarray, squares: np.ndarray) -> np.ndarray:
-    """Moments of 1, and of a group's rounds, payoffs, and products of two spots' payoffs.
+    """Return the moments of a group's rounds, payoffs, and products of two spots' payoffs.
 
-    `squares[group]` sums those of each spot's own payoff, and (Σx)² - Σx² is the products' sum.
+    `squares[group]` is Σx² over the spots' payoffs x, and (Σx)² - Σx² is the products' sum.
     """
     by_key = sums[: len(squares)].T
-    rounds, payoffs, of_sums = (by_key[n].sum(axis=0) for n in ("rounds", "payoffs", "squares"))
-    return moments_of(rounds, payoffs, of_sums - squares)
+    products = by_key["squares"].sum(axis=0) - squares
+    return moments_of(by_key["rounds"].sum(axis=0), by_key["payoffs"].sum(axis=0), products)
 
 
 def spot_covariance(moments: np.ndarray, spots: int) -> Estimate:
-    """Of two spots' results, from `pair_moments`. Its error is that of the mean of x y - 2 m x."""
+    """Estimate the covariance of two spots' payoffs x and y, from `pair_moments`.
+
+    With m the EV of a spot, its error is that of the mean of x y - 2 m x.
+    """
     rounds, payoffs, products = weights_of(moments, [1, 2, 3])
     mean = ratio(moments, payoffs / spots, rounds).mean
     shifted = ratio(moments, products / (spots * (spots - 1)) - 2 * mean * payoffs / spots, rounds)
@@ -143,6 +158,7 @@ def spot_covariance(moments: np.ndarray, spots: int) -> Estimate:
 
 @inline
 def record(sums: np.ndarray, key: int, group: int, payoff: float) -> None:
+    """Add a round to the sums of its key and its group."""
     entry = sums[np.uint64(group), np.uint64(key)]
     entry.rounds += 1
     entry.payoffs += payoff
