@@ -170,7 +170,9 @@ class _Exact:
 
     def _of_cards(self, cards: Cards, column: int) -> np.ndarray:
         """Average each action over the column's sights, of which a shown total has several."""
-        rules, sights, chances = self._rules, self._odds.sights, self._chances(cards)
+        rules = self._rules
+        sights = self._odds.sights
+        chances = self._chances(cards)
         dealt = [sight for sight in sights.in_column(column) if chances[sight] > 0]
         if not dealt or is_too_long(rules, cards):
             return np.full(len(Action), math.nan)

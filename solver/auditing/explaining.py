@@ -37,10 +37,10 @@ def explain(tally: Tally, read_again: _Reader) -> str:
     A change is tried on a few faulty rounds, and if it mends those, on the whole log.
     """
     examples = _examples(tally.findings.values())
-    for rules, paying, shown in _causes(tally, examples, read_again):
+    for rules, paying, explanation in _causes(tally, examples, read_again):
         mends = not Referee(rules, states_of(rules), paying).replay(examples).faults
         if mends and _is_faultless(rules, paying, read_again()):
-            return shown
+            return explanation
     return ""
 
 
@@ -74,15 +74,17 @@ def _causes(tally: Tally, examples: Rounds, read_again: _Reader) -> Iterator[_Ca
 
 def _stakes_included(rules: Rules) -> Iterator[_Cause]:
     for part in ("the stake", "the initial bet"):
-        shown = f"the net includes {part}. Take it off, so that a push is 0"
-        yield rules, Paying(includes=part), shown
+        explanation = f"the net includes {part}. Take it off, so that a push is 0"
+        yield rules, Paying(includes=part), explanation
 
 
 def _roundings(rules: Rules, chips: Sequence[float]) -> Iterator[_Cause]:
     for only_down, rounded in ((True, "rounded down"), (False, "rounded")):
         for chip in chips:
-            shown = f"payouts were {rounded} to a chip of {chip}, which --round-to {chip} allows"
-            yield rules, Paying(chip, only_down), shown
+            explanation = (
+                f"payouts were {rounded} to a chip of {chip}, which --round-to {chip} allows"
+            )
+            yield rules, Paying(chip, only_down), explanation
 
 
 def _rules_of_play(tally: Tally) -> Iterator[_Change]:
@@ -115,10 +117,10 @@ def _payout_seen(rules: Rules, examples: Rounds) -> Iterator[_Change]:
 
 def _apply(tally: Tally, changes: Iterable[_Change]) -> Iterator[_Cause]:
     """Apply each change to the rules, and yield those that make another playable game."""
-    for fields, shown in changes:
+    for fields, explanation in changes:
         with suppress(InputError):
             if (other := tally.rules.replace(**fields)) != tally.rules:
-                yield other, tally.paying, f"{shown}, as in {other}"
+                yield other, tally.paying, f"{explanation}, as in {other}"
 
 
 def _is_faultless(rules: Rules, paying: Paying, log: Iterable[Rounds]) -> bool:

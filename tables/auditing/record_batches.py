@@ -157,7 +157,7 @@ def _tidy_columns(
         return None
     codes = {place: defaultdict(count().__next__) for place in places}
     try:
-        table = np.loadtxt(
+        rows = np.loadtxt(
             block,
             [(str(place), int if place in codes else "U1") for place in range(len(header))],
             comments=None,
@@ -172,9 +172,9 @@ def _tidy_columns(
     has_only_data = any(
         {"", header[at].strip()}.isdisjoint(map(str.strip, codes[at])) for at in places
     )
-    if len(table) < len(block) or not has_only_data:
+    if len(rows) < len(block) or not has_only_data:
         return None
-    return [Coded(list(codes[place]), table[str(place)]) for place in places]
+    return [Coded(list(codes[place]), rows[str(place)]) for place in places]
 
 
 def _fitted(line: int, row: list[str], width: int) -> list[str]:
@@ -261,7 +261,8 @@ def refuse_parted_amounts(
             unusual = [_unusual_rows(columns[at], is_suspect, usual[at]) for at in watched]
             if (row := min(chain(*unusual), default=None)) is not None:
                 place = int(parted_at[row])
-                head, tail = columns[place][row], columns[place + 1][row]
+                head = columns[place][row]
+                tail = columns[place + 1][row]
                 raise InputError(
                     f"line {batch.lines[row]}, column {place + 1}: {head},{tail} fills two fields: "
                     f"quote it, or leave out its comma. If it is two numbers, write {head}.0,{tail}"
