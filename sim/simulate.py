@@ -16,17 +16,11 @@ from ..tables.results.kinds import SHARES, SHOES
 from ..tables.strategy.functions import PlayFunction, function_policy
 from ..tables.strategy.insurance import insurance_pays
 from ..tables.strategy.policy import Policy, chart_policy
-from .engine.dealing import (
-    PENETRATION,
-    dealing_of,
-)
+from .engine.dealing import PENETRATION, dealing_of
 from .engine.machine import Event
 from .engine.outcomes import payoff_shares
 from .engine.table import ALONE, Seating
-from .engine.tally import (
-    Tally,
-    spot_covariance,
-)
+from .engine.tally import Tally, spot_covariance
 from .full_table import TableBatch
 from .one_seat import ONE_KEY, ShoeBatch
 from .rounds import ROUNDS, checked_rounds, timed_tally
@@ -110,18 +104,23 @@ def play_seated(
     confidence: float,
     adjust: bool,
 ) -> xr.Dataset:
-    """`play_shoes`, at any table."""
+    """Do what `play_shoes` does, with any number of spots and other players."""
     dealing = dealing_of(rules, penetration, rounds_per_shoe, seating.seats)
-    rounds, confidence = checked_rounds(rounds), checked_confidence(confidence)
+    rounds = checked_rounds(rounds)
+    confidence = checked_confidence(confidence)
     adjust = switch("adjust", adjust)
-    work = partial(TableBatch, rules, policy, seating, dealing, adjust)
     if seating == ALONE:
         insures = insurance_pays(rules)
-        work = partial(ShoeBatch, rules, policy, dealing, ONE_KEY, adjust, insures=insures)
-    tally, more, seconds = timed_tally(runner, work, rounds)
-    data = _figures(tally, confidence, adjust) | {"shoes": 1 if is_infinite(rules) else tally.shoes}
+        new_batch = partial(ShoeBatch, rules, policy, dealing, ONE_KEY, adjust, insures=insures)
+    else:
+        new_batch = partial(TableBatch, rules, policy, seating, dealing, adjust)
+    tally, further_moments, seconds = timed_tally(runner, new_batch, rounds)
+
+    data = _figures(tally, confidence, adjust)
+    data["shoes"] = 1 if is_infinite(rules) else tally.shoes
     if seating.spots > 1:
-        data["covariance"], data["covariance_stderr"] = spot_covariance(more[-1], seating.spots)
+        _, pair_moments = further_moments
+        data["covariance"], data["covariance_stderr"] = spot_covariance(pair_moments, seating.spots)
     result = SHOES.build(
         rules,
         data,
@@ -129,7 +128,7 @@ def play_seated(
         seed=runner.seed,
         confidence=confidence,
         penetration=None if rounds_per_shoe else penetration or PENETRATION,
-        rounds_per_shoe=rounds_per_shoe and int(rounds_per_shoe),
+        rounds_per_shoe=None if rounds_per_shoe is None else int(rounds_per_shoe),
         spots=seating.spots,
         others=seating.others,
     )
@@ -139,20 +138,26 @@ def play_seated(
 
 
 def _figures(tally: Tally, confidence: float, adjust: bool) -> dict[str, Any]:
+    """Work out a result's variables from its tally."""
     events = (Event.NATURAL, Event.BUST, Event.DOUBLE, Event.SPLIT)
     payoffs, by_payoff = payoff_shares(tally.by_payoff)
-    results = (by_payoff[np.sign(payoffs) == sign].sum() for sign in (1, 0, -1))
+    won_pushed_lost = (by_payoff[np.sign(payoffs) == sign].sum() for sign in (1, 0, -1))
     figures = {
         "sd": np.sqrt(tally.variance_with_suits),
         "rounds": tally.rounds[-1],
         "payoff_share": by_payoff,
         "payoff_stderr": np.sqrt(by_payoff * (1 - by_payoff) / tally.rounds[-1]),
-        "share": [*results, *map(tally.share, events)],
+        "share": [*won_pushed_lost, *map(tally.share, events)],
     }
-    estimates = {"": tally.ev} | ({"adjusted_": tally.adjusted_ev} if adjust else {})
+    estimates = {"": tally.ev}
+    if adjust:
+        estimates["adjusted_"] = tally.adjusted_ev
     for prefix, estimate in estimates.items():
-        ev, stderr = estimate.mean[-1], estimate.stderr[-1]
-        reach = t_score(1 - confidence, tally.groups) * stderr
-        own = {"ev": ev, "stderr": stderr, "ci_low": ev - reach, "ci_high": ev + reach}
-        figures |= {prefix + name: figure for name, figure in own.items()}
+        ev = estimate.mean[-1]
+        stderr = estimate.stderr[-1]
+        half_width = t_score(1 - confidence, tally.groups) * stderr
+        figures[f"{prefix}ev"] = ev
+        figures[f"{prefix}stderr"] = stderr
+        figures[f"{prefix}ci_low"] = ev - half_width
+        figures[f"{prefix}ci_high"] = ev + half_width
     return figures

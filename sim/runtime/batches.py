@@ -2,6 +2,10 @@
 
 A batch is a callable that holds all it needs, its random key included, and returns arrays. Results
 come back in the order of the batches, so nothing depends on who ran them or when.
+
+Work whose next batches depend on the results of its last is a *plan*: a generator that yields one
+or more batches, and is sent their results in the same order. Plans do not depend on each other, so
+while one waits for its slowest batch the others go on.
 """
 
 import copy
@@ -15,43 +19,167 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...tables.errors import InputError, note_unused, whole_number
+from ...tables.errors import note_unused, whole_number
 from ...tables.files import PathLike
 from ...tables.lazy import joblib
 from ...tables.results.schema import version
 from .checkpoint import Arrays, Batch, Checkpoint
+from .cluster import run_batch, through_dask
 from .streams import Key, checked_seed
-from .workers import Workers
 
-# Work whose next batches depend on the results of its last.
-#
-# A *plan* is a generator. It yields one or more batches, and is sent their results in the same
-# order. Plans do not depend on each other, so while one waits for its slowest batch the others go
-# on.
-
+Progress = Callable[[float], None]  # Told the share of the work that is done
+Results = Generator[Arrays, None, None]  # Workers run ahead of it, until it is closed.
 Plan = Generator[Sequence[Batch], list[Arrays], None]
+
+MAX_JOBS = 1024
 
 _FEWEST_OPEN = 12  # Plans under way at once. Many more would push each other out of the caches.
 # joblib hands each call through three threads, which costs as much as a small batch's own Python.
 _TURN_SECONDS = 0.05
 
 
+class Runner:
+    """Runs the batches of one computation.
+
+    Args:
+        seed: None takes the seed kept in the checkpoint, or else a new one.
+        jobs: None takes the caller's `joblib.parallel_config`, or else every core.
+        checkpoint: A folder in which to keep finished batches, and to look for them.
+        progress: Called with the share of the work that is done.
+    """
+
+    def __init__(
+        self,
+        seed: int | None = None,
+        jobs: int | None = None,
+        checkpoint: PathLike | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.seed = checked_seed(seed)
+        self.is_seeded = seed is not None
+        self._jobs = None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MAX_JOBS)
+        self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint)
+        if self._checkpoint and seed is None:
+            self.seed = self._checkpoint.keep_seed(self.seed)
+        self.given = {"jobs": jobs, "checkpoint": checkpoint}  # As the caller set them
+        self._progress = progress
+        self._span = (0.0, 1.0)  # The part of the whole progress that this runner's work fills
+        self._branch: Key = ()  # What tells its streams from those of other stages
+
+    def part(self, name: str, start: float = 0, stop: float = 1) -> Self:
+        """Return a runner for a stage of the work, with its own streams and span of progress."""
+        part = self.span(start, stop)
+        part._branch = (*self._branch, *name.encode(), 0)
+        return part
+
+    def span(self, start: float, stop: float) -> Self:
+        """Return a runner with the same streams, for a span of the progress."""
+        part = copy.copy(self)
+        part._span = (self._scaled(start), self._scaled(stop))
+        return part
+
+    def reporting_to(self, progress: Progress) -> Self:
+        """Return a runner with the same seed and streams, that tells its progress elsewhere."""
+        runner = copy.copy(self)
+        runner._progress = progress
+        return runner
+
+    def key(self, *place: int) -> Key:
+        """Return the key of the random stream for one piece of this runner's work."""
+        return (self.seed, *self._branch, *place)
+
+    def report(self, share: float) -> None:
+        if self._progress:
+            self._progress(self._scaled(share))
+
+    def run(self, batches: Iterable[Batch], *, count: int | None = None) -> Results:
+        """Yield the batches' results, in order. Given their `count`, report the progress."""
+        if self._checkpoint:
+            results = self._checkpoint.resume(batches, self._in_parallel)
+        else:
+            results = self._in_parallel(batches)
+        with closing(results):  # Or they would go on for as long as a traceback is kept.
+            for done, result in enumerate(results, start=1):
+                if count:
+                    self.report(done / count)
+                yield result
+
+    def follow(self, plans: Iterable[Plan], share_done: Callable[[], float]) -> None:
+        """Run the batches of these plans, and report the progress, until all are finished."""
+        if _is_in_processes():
+            for _ in _Board(plans, MAX_JOBS).run_in_waves(self.run):
+                self.report(share_done())
+            return
+        recalling = self._checkpoint.recalling if self._checkpoint else nullcontext
+        with self._workers() as (parallel, send), recalling(send) as run:
+            board = _Board(plans, _backend().effective_n_jobs(parallel.n_jobs))
+            try:
+                for _ in parallel(joblib.delayed(turn)() for turn in board.turns(run)):
+                    self.report(share_done())
+            finally:
+                board.abandon()
+
+    def _scaled(self, share: float) -> float:
+        start, stop = self._span
+        return start + share * (stop - start)
+
+    def _in_parallel(self, batches: Iterable[Batch]) -> Results:
+        with self._workers() as (parallel, send):
+            yield from parallel(joblib.delayed(send)(batch) for batch in batches)
+
+    @contextmanager
+    def _workers(self) -> Iterator[tuple[Any, Callable[[Batch], Arrays]]]:
+        """Yield a `joblib.Parallel`, and what its workers call to get a batch's result."""
+        backend, configured_jobs = joblib.parallel.get_active_backend()
+        if hasattr(backend, "client"):
+            note_unused("the cluster sets its own workers", jobs=self._jobs)
+            with through_dask(backend, MAX_JOBS) as workers:
+                yield workers
+            return
+        # Kernels release the GIL, so threads serve, and they start at once. Passing `n_jobs`
+        # overrides the caller's configuration, while `prefer` alone would ignore it.
+        can_stream = getattr(backend, "supports_return_generator", False)
+        parallel = joblib.Parallel(
+            n_jobs=self._jobs or configured_jobs or -1,
+            prefer="threads",
+            return_as="generator" if can_stream else "list",
+        )
+        yield parallel, partial(run_batch, senders_version=version())
+
+
+def _backend() -> Any:
+    """Return the caller's choice of joblib's backends, or else threads."""
+    return joblib.parallel.get_active_backend(prefer="threads")[0]
+
+
+def _is_in_processes() -> bool:
+    """Tell whether the caller has told joblib to use other processes on this machine."""
+    backend = _backend()
+    return not (hasattr(backend, "client") or getattr(backend, "supports_sharedmem", False))
+
+
+def sum_of(results: Iterable[Arrays]) -> Arrays:
+    """Add up the batches' results, array by array."""
+    return reduce(lambda total, result: tuple(map(np.add, total, result)), results)
+
+
 class _Step:
     """The batches that a plan last yielded."""
 
     def __init__(self, plan: Plan, batches: Sequence[Batch]) -> None:
-        self.plan, self.unclaimed = plan, deque(enumerate(batches))
+        self.plan = plan
+        self.unclaimed = deque(enumerate(batches))
         self.results: list[Any] = [None] * len(batches)
-        self.awaited = len(batches)
+        self.awaited = len(batches)  # Results that have yet to come
 
 
-class Board:
+class _Board:
     """The batches of some plans, for any number of threads to take in turn."""
 
     def __init__(self, plans: Iterable[Plan], workers: int) -> None:
         self._unopened = deque(plans)
         self._unfinished = len(self._unopened)
-        self._steps: deque[_Step] = deque()  # Those that have unclaimed batches
+        self._steps: deque[_Step] = deque()  # The steps that have unclaimed batches
         self._changed = threading.Condition()
         for _ in range(max(_FEWEST_OPEN, workers)):
             self._open_next()
@@ -77,11 +205,17 @@ class Board:
             yield turn
 
     def run_in_waves(self, run: Callable[[list[Batch]], Iterable[Arrays]]) -> Iterator[None]:
-        """For workers that cannot share the board. It yields after each result."""
+        """Run all the batches that are ready, again and again, and yield after each result.
+
+        This serves workers in other processes, which cannot share the board.
+        """
         while self._steps:
-            wave = [self._claim() for _ in range(sum(len(s.unclaimed) for s in self._steps))]
-            for (step, place, _), result in zip(wave, run([b for *_, b in wave]), strict=True):
-                yield self._enter(step, place, result)
+            ready = sum(len(step.unclaimed) for step in self._steps)
+            wave = [self._claim() for _ in range(ready)]
+            results = run([batch for _, _, batch in wave])
+            for (step, place, _), result in zip(wave, results, strict=True):
+                self._enter(step, place, result)
+                yield
 
     def abandon(self) -> None:
         """End every wait, as after an error or Ctrl-C."""
@@ -90,7 +224,7 @@ class Board:
             self._changed.notify_all()
 
     def _claim(self) -> tuple[_Step, int, Batch]:
-        """From each plan in turn, so that they all end at about the same time."""
+        """Take a batch, from each plan in turn, so that all end at about the same time."""
         step = self._steps.popleft()
         place, batch = step.unclaimed.popleft()
         if step.unclaimed:
@@ -98,7 +232,7 @@ class Board:
         return step, place, batch
 
     def _enter(self, step: _Step, place: int, result: Arrays) -> None:
-        """Whoever brings a step's last result runs its plan on, outside the lock."""
+        """Store a result. Whoever brings a step's last runs its plan on, outside the lock."""
         with self._changed:
             step.results[place] = result
             step.awaited -= 1
@@ -117,7 +251,7 @@ class Board:
                 return
 
     def _advance(self, plan: Plan, results: Any) -> bool:
-        """Post the plan's next step. False if it has finished."""
+        """Post the plan's next step, or return False if it has finished."""
         try:
             step = _Step(plan, plan.send(results))
         except StopIteration:
@@ -129,167 +263,3 @@ class Board:
                 self._unfinished -= 1
             self._changed.notify_all()
         return step is not None
-
-
-# Running batches of work with joblib.
-
-Progress = Callable[[float], None]  # Told the share of the work that is done
-Results = Generator[Arrays, None, None]  # Workers run ahead of it, until it is closed.
-
-MAX_JOBS = 1024
-CLUSTER_PATIENCE = 120  # Seconds. Without a limit, joblib waits for ever on a cluster that is gone.
-
-
-class Runner:
-    """Runs the batches of one computation.
-
-    Args:
-        seed: None takes the seed kept in the checkpoint, or else a new one.
-        jobs: None takes the caller's `joblib.parallel_config`, or else every core.
-        checkpoint: A folder in which to keep finished batches, and to look for them.
-        progress: Called with the share of the work that is done.
-    """
-
-    def __init__(
-        self,
-        seed: int | None = None,
-        jobs: int | None = None,
-        checkpoint: PathLike | None = None,
-        progress: Progress | None = None,
-    ) -> None:
-        self.seed, self.is_seeded = checked_seed(seed), seed is not None
-        self._jobs = None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MAX_JOBS)
-        self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint)
-        if self._checkpoint and seed is None:
-            self.seed = self._checkpoint.keep_seed(self.seed)
-        self.given = {"jobs": jobs, "checkpoint": checkpoint}
-        self._progress = progress
-        self._span = (0.0, 1.0)
-        self._branch: Key = ()
-
-    def part(self, name: str, start: float = 0, stop: float = 1) -> Self:
-        """A runner for a stage of the work, with streams of its own and a span of the progress."""
-        part = self.span(start, stop)
-        part._branch = (*self._branch, *name.encode(), 0)
-        return part
-
-    def span(self, start: float, stop: float) -> Self:
-        """The same, with the streams of the whole."""
-        part = copy.copy(self)
-        part._span = (self._scaled(start), self._scaled(stop))
-        return part
-
-    def reporting_to(self, progress: Progress) -> Self:
-        """Return a runner with the same seed and streams, that tells its progress elsewhere."""
-        runner = copy.copy(self)
-        runner._progress = progress
-        return runner
-
-    def key(self, *place: int) -> Key:
-        return (self.seed, *self._branch, *place)
-
-    def report(self, share: float) -> None:
-        if self._progress:
-            self._progress(self._scaled(share))
-
-    def run(self, batches: Iterable[Batch], *, count: int | None = None) -> Results:
-        """The batches' results, in order. Given their `count`, it reports the progress."""
-        if self._checkpoint:
-            results = self._checkpoint.resume(batches, self._in_parallel)
-        else:
-            results = self._in_parallel(batches)
-        with closing(results):  # Or they would go on for as long as a traceback is kept.
-            for done, result in enumerate(results, start=1):
-                if count:
-                    self.report(done / count)
-                yield result
-
-    def follow(self, plans: Iterable[Plan], share_done: Callable[[], float]) -> None:
-        """Run the batches of these plans, and report the progress, until all are finished."""
-        if _is_in_processes():
-            for _ in Board(plans, MAX_JOBS).run_in_waves(self.run):
-                self.report(share_done())
-            return
-        recalling = self._checkpoint.recalling if self._checkpoint else nullcontext
-        with self._workers() as (parallel, send), recalling(send) as run:
-            board = Board(plans, _backend().effective_n_jobs(parallel.n_jobs))
-            try:
-                for _ in parallel(joblib.delayed(turn)() for turn in board.turns(run)):
-                    self.report(share_done())
-            finally:
-                board.abandon()
-
-    def _scaled(self, share: float) -> float:
-        start, stop = self._span
-        return start + share * (stop - start)
-
-    def _in_parallel(self, batches: Iterable[Batch]) -> Results:
-        with self._workers() as (parallel, send):
-            yield from parallel(joblib.delayed(send)(batch) for batch in batches)
-
-    @contextmanager
-    def _workers(self) -> Iterator[tuple[Any, Callable[[Batch], Arrays]]]:
-        """A `joblib.Parallel`, and what its workers call to get a batch's result."""
-        backend, configured_jobs = joblib.parallel.get_active_backend()
-        if hasattr(backend, "client"):
-            note_unused("the cluster sets its own workers", jobs=self._jobs)
-            with _through_dask(backend) as workers:
-                yield workers
-            return
-        # Kernels release the GIL, so threads serve, and they start at once. Passing `n_jobs`
-        # overrides the caller's configuration, while `prefer` alone would ignore it.
-        parallel = joblib.Parallel(
-            n_jobs=self._jobs or configured_jobs or -1,
-            prefer="threads",
-            return_as="generator" if getattr(backend, "supports_return_generator", 0) else "list",
-        )
-        yield parallel, partial(_run, sender=version())
-
-
-def _backend() -> Any:
-    """The caller's choice of joblib's backends, or else threads."""
-    return joblib.parallel.get_active_backend(prefer="threads")[0]
-
-
-def _is_in_processes() -> bool:
-    """Whether the caller has told joblib to use other processes on this machine."""
-    backend = _backend()
-    return not (hasattr(backend, "client") or getattr(backend, "supports_sharedmem", False))
-
-
-@contextmanager
-def _through_dask(backend: Any) -> Iterator[tuple[Any, Callable[[Batch], Arrays]]]:
-    """Each of some threads here sends a batch to the cluster, and waits for its result."""
-    import multiprocessing
-
-    with Workers(backend.client, backend.submit_kwargs) as workers, backend.retrieval_context():
-        parallel = joblib.Parallel(
-            n_jobs=min(workers.capacity(), MAX_JOBS),
-            backend="threading",
-            return_as="generator",
-            timeout=CLUSTER_PATIENCE,
-        )
-        try:
-            yield parallel, lambda batch: workers.run(partial(_run, batch, version()))
-        except multiprocessing.TimeoutError as error:
-            raise InputError(
-                f"the cluster has returned nothing for {CLUSTER_PATIENCE} s: "
-                "see to its scheduler and workers, then run this again"
-            ) from error
-
-
-def _run(batch: Batch, sender: str) -> Arrays:
-    require_own_version(sender, "the sender of a batch")  # A worker may join at any time.
-    return batch()
-
-
-def require_own_version(found: str, where: str) -> None:
-    if found != version():
-        raise InputError(
-            f"bjlab versions differ: {where} has {found}, not {version()}; "
-            "install the same version on every machine"
-        )
-
-
-def sum_of(results: Iterable[Arrays]) -> Arrays:
-    return reduce(lambda total, result: tuple(map(np.add, total, result)), results)

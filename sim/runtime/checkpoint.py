@@ -24,6 +24,8 @@ Batch = Callable[[], Arrays]
 
 
 class Checkpoint:
+    """A folder in which batches' results are kept, and looked for."""
+
     def __init__(self, folder: PathLike) -> None:
         self._folder = checked_path(folder)
         try:
@@ -35,7 +37,7 @@ class Checkpoint:
         ensure_writable(self._seed_file)
 
     def keep_seed(self, new: int) -> int:
-        """The seed of the first run here that named none, so that it too can be repeated."""
+        """Return the folder's seed, storing `new` if it has none, so that a rerun needs no seed."""
         try:
             return abs(int(self._seed_file.read_text()))
         except (OSError, ValueError):
@@ -45,14 +47,17 @@ class Checkpoint:
     def resume(
         self, batches: Iterable[Batch], run: Callable[[Iterable[Batch]], Iterable[Arrays]]
     ) -> Generator[Arrays, None, None]:
-        """The results of `run(batches)`, in which a finished batch merely hands back its own."""
-        unsaved: deque[Path | None] = deque()
+        """Yield the results of `run(batches)`, reading those that are kept and keeping the rest."""
+        unsaved: deque[Path | None] = deque()  # For each batch, the file to write, if any
 
         def recall(batch: Batch) -> Batch:
             path = self._path_of(batch)
             result = _read(path)
-            unsaved.append(path if result is None else None)
-            return batch if result is None else partial(tuple, result)
+            if result is None:
+                unsaved.append(path)
+                return batch
+            unsaved.append(None)
+            return partial(tuple, result)  # A batch that only hands back the kept result
 
         for result in run(map(recall, batches)):
             if path := unsaved.popleft():
@@ -61,11 +66,12 @@ class Checkpoint:
 
     @contextmanager
     def recalling(self, run: Callable[[Batch], Arrays]) -> Iterator[Callable[[Batch], Arrays]]:
-        """The same, for threads that each `run` one batch at a time.
+        """Yield a `run` that reads and keeps results, for threads that take one batch at a time.
 
         None of them writes after the block, since the process may then end in the middle of a file.
         """
-        writing, is_over = threading.Lock(), threading.Event()
+        writing = threading.Lock()
+        is_over = threading.Event()
 
         def recall_or_run(batch: Batch) -> Arrays:
             path = self._path_of(batch)
@@ -94,7 +100,7 @@ def _write(path: Path, result: Arrays) -> None:
 
 
 def _read(path: Path) -> Arrays | None:
-    """The arrays in a file, or None if it is missing or not whole."""
+    """Read the arrays in a file, or return None if it is missing or not whole."""
     try:
         with path.open("rb") as file, np.load(file) as archive:
             return tuple(archive[name] for name in archive.files) or None

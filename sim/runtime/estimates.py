@@ -3,6 +3,8 @@
 A sample is a vector v whose first item is 1: one trial's payoffs, say, or the totals of a group of
 shoes. Its moments are the matrix M = Σ v vᵀ, which adds up over batches. Every figure is a ratio
 r = Σ a·v / Σ b·v, and its variance is Σ (a·v - r b·v)² / (Σ b·v)², which M also gives.
+
+For results that are few enough to keep, the functions from `mean_of` on give an `Interval`.
 """
 
 import math
@@ -26,27 +28,28 @@ class Estimate(NamedTuple):
 
 
 def moments_of(*totals: np.ndarray) -> np.ndarray:
-    """[..., item, item], from arrays [sample, ...]. The leading 1 is added here."""
+    """Return moments [..., item, item], from an array [sample, ...] for each item after the 1."""
     items = np.stack(np.broadcast_arrays(1.0, *totals))  # The items first, which is the quickest
     return np.moveaxis(np.einsum("is...,js...->ij...", items, items), (0, 1), (-2, -1))
 
 
 def ratio(moments: np.ndarray, above: np.ndarray, below: np.ndarray) -> Estimate:
-    """The ratio of two weighted sums of the items. It is NaN where there is no data.
+    """Estimate the ratio of two sums of the items, whose weights are `above` and `below`.
 
-    Its error is NaN too if the samples are too few.
+    It is NaN where there is no data, and its error is NaN if the samples are too few.
     """
-    samples, sums = moments[..., 0, 0], moments[..., 0, :]
+    samples = moments[..., ONE, ONE]
+    sums = moments[..., ONE, :]
     with np.errstate(divide="ignore", invalid="ignore"):
-        size = (sums * below).sum(axis=-1)
-        mean = (sums * above).sum(axis=-1) / size
+        denominator = (sums * below).sum(axis=-1)
+        mean = (sums * above).sum(axis=-1) / denominator
         residual = above - mean[..., None] * below
         squares = np.einsum("...i,...ij,...j->...", residual, moments, residual).clip(min=0)
-        return Estimate(mean, np.sqrt(squares * bessel_factor(samples)) / size)
+        return Estimate(mean, np.sqrt(squares * bessel_factor(samples)) / denominator)
 
 
 def ratio_of(moments: np.ndarray, above: ArrayLike, below: ArrayLike = ONE) -> Estimate:
-    """One item per unit of another, or else per sample: `ratio_of(moments, PAYOFFS, ROUNDS)`.
+    """Estimate one item per unit of another, or per sample: `ratio_of(moments, PAYOFFS, ROUNDS)`.
 
     Items are given by number, and arrays of numbers give arrays of estimates.
     """
@@ -54,28 +57,28 @@ def ratio_of(moments: np.ndarray, above: ArrayLike, below: ArrayLike = ONE) -> E
 
 
 def mean_lead(moments: np.ndarray, item: ArrayLike, rival: ArrayLike) -> Estimate:
-    """By how much one item exceeds another per sample, with the error of a paired difference."""
+    """Estimate by how much one item exceeds another per sample, as a paired difference."""
     lead = weights_of(moments, item) - weights_of(moments, rival)
     return ratio(moments, lead, weights_of(moments, ONE))
 
 
 def weights_of(moments: np.ndarray, item: ArrayLike) -> np.ndarray:
-    """[..., item]: the weights of the sum that is this item alone."""
+    """Return the weights [..., item] of the sum that is this item alone."""
     return np.equal.outer(item, np.arange(moments.shape[-1])).astype(float)
 
 
 def bessel_factor(samples: np.ndarray) -> np.ndarray:
-    """n / (n - 1), which makes a variance unbiased, or NaN if the samples are too few for one."""
+    """Return n / (n - 1), which makes a variance unbiased, or NaN if the samples are too few."""
     return np.where(samples >= FEWEST_SAMPLES, samples / np.maximum(samples - 1, 1), np.nan)
 
 
 def z_score(error: float) -> float:
-    """How many standard errors an estimate strays, either way, with this chance."""
+    """Return how many standard errors an estimate strays, either way, with this chance."""
     return -NormalDist().inv_cdf(error / 2)
 
 
 def t_score(error: float, samples: int) -> float:
-    """The same, when the standard error itself comes from few samples."""
+    """Return Student's t, which replaces `z_score` when a standard error is from few samples."""
     from scipy.special import stdtrit  # Slow to import, and most commands never need it.
 
     return -float(stdtrit(samples - 1, error / 2))
@@ -83,9 +86,6 @@ def t_score(error: float, samples: int) -> float:
 
 def checked_confidence(confidence: float) -> float:
     return number("confidence", confidence, 0.5, MAX_CONFIDENCE)
-
-
-# Estimates and their intervals, from independent results that are all at hand.
 
 
 class Interval(NamedTuple):
@@ -96,13 +96,15 @@ class Interval(NamedTuple):
 
 
 def mean_of(results: np.ndarray, confidence: float) -> Interval:
-    mean, stderr = results.mean(), results.std(ddof=1) / math.sqrt(len(results))
-    reach = t_score(1 - confidence, len(results)) * stderr
-    return Interval(mean, stderr, mean - reach, mean + reach)
+    """Estimate the mean of independent results."""
+    mean = results.mean()
+    stderr = results.std(ddof=1) / math.sqrt(len(results))
+    half_width = t_score(1 - confidence, len(results)) * stderr
+    return Interval(mean, stderr, mean - half_width, mean + half_width)
 
 
 def sd_of(results: np.ndarray, confidence: float) -> Interval:
-    """From the interval of the mean squared deviation, so the results need not be normal."""
+    """Estimate the standard deviation, by the mean squared deviation, so without normality."""
     squares = (results - results.mean()) ** 2 * len(results) / (len(results) - 1)
     variance, stderr, low, high = mean_of(squares, confidence)
     sd = math.sqrt(variance)
@@ -110,29 +112,35 @@ def sd_of(results: np.ndarray, confidence: float) -> Interval:
 
 
 def share_of(happened: np.ndarray, confidence: float) -> Interval:
-    share, count = happened.mean(), len(happened)
+    """Estimate the chance of an event, from whether it happened in each result."""
+    share = happened.mean()
+    count = len(happened)
     stderr = math.sqrt(share * (1 - share) / count)
     return Interval(share, stderr, *wilson_interval(happened.sum(), count, confidence))
 
 
 def wilson_interval(hits: int, count: int, confidence: float) -> tuple[float, float]:
-    """Unlike a normal interval, it has width even at a share of 0 or 1."""
+    """Return Wilson's interval for a chance, which has width even at a share of 0 or 1."""
     if not count:
         return math.nan, math.nan
     z = z_score(1 - confidence)
     middle = (hits + z * z / 2) / (count + z * z)
-    reach = z * math.sqrt(hits * (1 - hits / count) + z * z / 4) / (count + z * z)
-    return middle - reach if hits else 0, middle + reach if hits < count else 1
+    half_width = z * math.sqrt(hits * (1 - hits / count) + z * z / 4) / (count + z * z)
+    low = middle - half_width if hits else 0
+    high = middle + half_width if hits < count else 1
+    return low, high
 
 
 def quantile_interval(rising: np.ndarray, share: float, confidence: float) -> tuple[float, float]:
-    """Two of the results. How many fall below a quantile is binomial, whatever their spread.
+    """Return the two of some sorted results between which a quantile lies.
 
-    An end is NaN if the results are too few to bound it.
+    How many fall below it is binomial, whatever their spread. An end is NaN if the results are too
+    few to bound it.
     """
     from scipy.special import bdtrik  # Slow to import, and most commands never need it.
 
-    count, tail = len(rising), (1 - confidence) / 2
+    count = len(rising)
+    tail = (1 - confidence) / 2
 
     def bound(results: np.ndarray, share: float) -> float:
         if (1 - share) ** count > tail:

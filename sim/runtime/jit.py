@@ -64,11 +64,7 @@ def _load(function: Callable[..., None], layout: Layout) -> kernel_cache.Native:
     code = kernel_cache.read(path)
     if code is None:
         _announce_compiling()
-        _LOG.debug("Compiling %s", function.__name__, extra={"compiling": True})
-        try:
-            code = _compile(function, layout)
-        finally:
-            _LOG.debug("Done with %s", function.__name__, extra={"compiling": False})
+        code = _compile(function, layout)
         kernel_cache.write(path, code)
     return kernel_cache.Native(code)
 

@@ -15,45 +15,46 @@ from .jit import inline
 from .parts import Instruction
 
 Key = tuple[int, ...]  # The seed, then whatever tells this piece of work from the rest
-State = tuple[Any, Any, Any, Any]
+State = tuple[Any, Any, Any, Any]  # SFC64's four words
 Shape = int | tuple[int, ...]
 
 
 def checked_seed(seed: int | None) -> int:
-    """The seed, or a new one that is short enough to type."""
+    """Return the seed, or a new one that is short enough to type."""
     return secrets.randbelow(10**9) if seed is None else whole_number("seed", seed, 0, 2**128)
 
 
 def generator(key: Key) -> np.random.Generator:
+    """Return a new generator of a key's stream."""
     seed, *place = key
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=place)))
 
 
 def stream_of(source: np.random.Generator) -> np.ndarray:
-    """The generator's state, for a kernel to go on from."""
+    """Return the generator's state, for a kernel to go on from."""
     return apart(np.array(source.bit_generator.state["state"]["state"], np.uint64))
 
 
 def uniforms(source: np.random.Generator, shape: Shape) -> np.ndarray:
-    """Numbers from 0 up to 1, each from the top 53 bits of a word."""
+    """Draw numbers from 0 up to 1, each from the top 53 bits of a word."""
     return (_words(source, shape) >> np.uint64(11)) * 2.0**-53
 
 
 def integers_below(
     source: np.random.Generator, bounds: int | np.ndarray, shape: Shape
 ) -> np.ndarray:
-    """Whole numbers from 0 up to their bounds, uniform to within a bound over 2**64."""
+    """Draw whole numbers from 0 up to their bounds, uniform to within a bound over 2**64."""
     return (_words(source, shape) % np.asarray(bounds, np.uint64)).astype(np.int64)
 
 
 def weighted_picks(source: np.random.Generator, weights: np.ndarray, shape: Shape) -> np.ndarray:
-    """Places among the weights, each picked in proportion to its weight."""
-    bars = np.cumsum(weights)
-    return np.searchsorted(bars / bars[-1], uniforms(source, shape), side="right")
+    """Draw places among the weights, each in proportion to its weight."""
+    running_sums = np.cumsum(weights)
+    return np.searchsorted(running_sums / running_sums[-1], uniforms(source, shape), side="right")
 
 
 def random_order(source: np.random.Generator, count: int) -> np.ndarray:
-    """A permutation: the order that sorts as many random words."""
+    """Draw a permutation, as the order that sorts as many random words."""
     return np.argsort(_words(source, count), kind="stable")
 
 
@@ -63,7 +64,7 @@ def _words(source: np.random.Generator, shape: Shape) -> np.ndarray:
 
 @inline
 def next_word(state: State) -> tuple[Any, State]:
-    """64 random bits, the same as `numpy.random.SFC64` gives, and the state after them."""
+    """Return the 64 random bits that `numpy.random.SFC64` would, and the state after them."""
     a, b, c, counter = state
     word = a + b + counter
     rotated = (c << np.uint64(24)) | (c >> np.uint64(40))

@@ -13,7 +13,7 @@ import pytest
 import xarray as xr
 from distributed import Client
 
-from bjlab.sim.runtime import batches, cluster, workers
+from bjlab.sim.runtime import cluster
 from bjlab.sim.runtime.cluster import on_cluster
 from bjlab.solver import simulate
 from bjlab.tables import InputError, load
@@ -102,7 +102,7 @@ def test_killing_a_worker_changes_nothing_and_losing_the_cluster_is_reported(
         assert first.wait() != 0
         xr.testing.assert_identical(there, local)
 
-        monkeypatch.setattr(batches, "CLUSTER_PATIENCE", 3)
+        monkeypatch.setattr(cluster, "PATIENCE", 3)
         with pytest.raises(InputError, match="returned nothing"), on_cluster(address):
             simulate(rounds=1e9, seed=1, progress=lambda share: second.kill())
 
@@ -110,8 +110,8 @@ def test_killing_a_worker_changes_nothing_and_losing_the_cluster_is_reported(
 @pytest.mark.slow
 @needs_posix
 def test_a_paused_worker_is_passed_over(tmp_path, monkeypatch, local):
-    monkeypatch.setattr(batches, "CLUSTER_PATIENCE", 30)
-    monkeypatch.setattr(workers, "SILENCE", 2)
+    monkeypatch.setattr(cluster, "PATIENCE", 30)
+    monkeypatch.setattr(cluster, "SILENCE", 2)
     with dask_cluster(tmp_path, workers=2) as (address, (_, paused, _)):
         with on_cluster(address):
             there = simulate(

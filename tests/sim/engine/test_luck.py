@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from bjlab.sim import one_seat, play_shoes
-from bjlab.sim.engine.guesses import guesses_for
+from bjlab.sim.engine.guesses import ZERO_ROW, guesses_for
+from bjlab.sim.engine.machine import STRIDE
 from bjlab.solver import exact_ev, simulate
 from bjlab.solver.strategy import chart_of
 from bjlab.solver.valuing.edge import returns_of
@@ -42,11 +43,12 @@ def test_adjusting_changes_no_plain_figure():
     assert adjusted[list(plain.data_vars)].equals(plain)
 
 
-@pytest.mark.slow
 def test_scrambled_guesses_only_widen_the_interval(monkeypatch):
     def scrambled(rules, policy):
         guesses = guesses_for(rules, policy)
-        return guesses._replace(rows=np.random.default_rng(1).permutation(guesses.rows))
+        rows = np.random.default_rng(1).permutation(guesses.rows)
+        rows[ZERO_ROW : ZERO_ROW + STRIDE] = 0  # An ending has no luck, by any guess.
+        return guesses._replace(rows=rows)
 
     settings = {"rounds": 4e6, "rounds_per_shoe": 10, "seed": 1}
     good = simulate(**settings)
