@@ -13,8 +13,7 @@ import numpy as np
 import pytest
 
 from bjlab.scripts.app import run
-from bjlab.sim.runtime import jit
-from bjlab.sim.runtime.kernel_cache import is_kept
+from bjlab.sim.runtime import jit, kernel_cache
 from bjlab.sim.runtime.parts import is_part
 
 HEAVY = {"numpy", "llvmlite", "numba", "scipy", "joblib", "pandas", "xarray", "netCDF4"}
@@ -77,6 +76,10 @@ def folder(tmp_path_factory):
 @pytest.mark.parametrize("lines", MAY_IMPORT, ids=", ".join)
 def test_a_light_command_imports_no_heavy_library_that_it_does_not_need(lines, folder):
     assert HEAVY & set(in_fresh_process(lines, "list(sys.modules)")) <= MAY_IMPORT[lines]
+
+
+def is_kept(kernel):
+    return any(kernel_cache.folder().glob(f"{kernel_cache._stem(kernel.__wrapped__)}-*"))
 
 
 def test_every_kernel_loads_and_runs_in_a_process_that_has_no_numba(folder):

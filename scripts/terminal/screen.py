@@ -162,10 +162,10 @@ def progress_bar(label: str) -> Iterator[Any]:
     parts = TextColumn(label), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     # A bar puts its own streams in place, and they would obey the colour codes in a note.
     with Progress(*parts, console=screen, transient=True) as bar, printable_streams():
-        task = bar.add_task(label, total=1)
+        task = bar.add_task(label, total=None)  # It pulses while any kernels compile.
 
         def update(share: float) -> None:
-            bar.update(task, completed=share)
+            bar.update(task, completed=share, total=1)
             forecast.update(share)
 
         yield update

@@ -7,7 +7,6 @@ It starts with a checksum, and is compiled again if that does not match.
 
 import ctypes
 import hashlib
-import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -75,14 +74,6 @@ def folder() -> Path:
 
 def path_of(function: Callable[..., None], layout: Layout) -> Path:
     return folder() / f"{_stem(function)}-{fingerprint(layout)[:16]}.kernel"
-
-
-def is_kept(function: Callable[..., None]) -> bool:
-    """Tell whether a kernel is in the cache, for any layout."""
-    try:
-        return any(folder().glob(f"{_stem(inspect.unwrap(function))}-*.kernel"))
-    except OSError:  # As when the home folder is another user's
-        return False
 
 
 def can_keep() -> bool:
