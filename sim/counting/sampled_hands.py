@@ -19,7 +19,8 @@ from ...tables.game.states import states_of
 from ...tables.strategy.cells import NO_ROW, hands_of
 from ..engine.machine import DEALT, PER_SIGHT, STRIDE, split_card
 from ..engine.shuffling import card_at
-from ..runtime.jit import inline, outline
+from ..runtime.jit import inline
+from ..runtime.streams import integers_below
 from .counter import Counter
 from .decisions import Decisions, decisions_of
 
@@ -45,7 +46,8 @@ class SampledHands(NamedTuple):
 
 def draw_hands(rules: Rules, steps: np.ndarray, source: np.random.Generator) -> SampledHands:
     """Draw a sample of hands. `steps[card]` is how far a card moves the count's place."""
-    sequences = source.choice(np.repeat(RANKS, rules.counts), (_SEQUENCES, _LONGEST))
+    shoe = np.repeat(RANKS, rules.counts)
+    sequences = shoe[integers_below(source, len(shoe), (_SEQUENCES, _LONGEST))]
     hands = _hands_along(rules, sequences)
     decisions = decisions_of(rules)
     rows_in_chart = len(hands_of(rules))
@@ -104,32 +106,50 @@ def _hands_along(rules: Rules, cards: np.ndarray) -> _Hands:
     return _Hands(*map(np.concatenate, zip(*by_size, strict=True)))
 
 
+class Selection(NamedTuple):
+    """The rates at which the strata are tried, arranged so that a round looks at few of them."""
+
+    rates: np.ndarray  # [upcard, band, stratum]. A last band of zeros is for all other counts.
+    highest: np.ndarray  # [upcard, stratum]: its highest rate
+    order: np.ndarray  # [upcard]: the strata, in falling order of that
+    selected: np.ndarray  # Room for the strata that a round tries
+
+
+def new_selection(hands: SampledHands, rates: np.ndarray) -> Selection:
+    """Arrange `rates[stage, row, upcard, band]` by the sample's strata."""
+    by_stratum = np.moveaxis(rates[hands.stages, hands.rows], 0, -1)
+    padded = np.ascontiguousarray(np.pad(by_stratum, [(0, 0), (0, 1), (0, 0)]), np.float32)
+    highest = padded.max(axis=1)
+    order = np.argsort(-highest, kind="stable").astype(np.uint64)
+    return Selection(padded, highest, order, np.zeros(len(hands.rows), np.uint64))
+
+
 # The two parts below take `levels` from the place after the round's upcard on, so that a hand's
 # steps lead to its level. Cards that the shoe no longer holds may lead past the end.
 
 
-@outline
+@inline
 def select_strata(
+    selection: Selection,
+    upcard: int,
     levels: np.ndarray,
     steps: np.ndarray,
     lowest: int,
-    rates: np.ndarray,
     uniform: float,
-    selected: np.ndarray,
-) -> int:
-    """List in `selected` the strata whose rate, at their hand's count, is above `uniform`.
-
-    Returns how many there are.
-    """
+) -> np.ndarray:
+    """Return the strata whose rate, at their hand's count, is above `uniform`."""
+    rates = selection.rates[upcard]
     last_place = np.uint64(len(levels) - 1)
     last_band = np.uint64(len(rates) - 1)
     number = 0
-    for stratum in range(len(steps)):
+    for stratum in selection.order[upcard]:
+        if selection.highest[upcard, stratum] <= uniform:
+            break
         level = levels[min(np.uint64(steps[stratum]), last_place)]
         band = min(np.uint64(level - lowest), last_band)  # One below the lowest becomes huge.
-        selected[np.uint64(number)] = stratum
+        selection.selected[np.uint64(number)] = stratum
         number += uniform < rates[band, stratum]
-    return number
+    return selection.selected[:number]
 
 
 @inline

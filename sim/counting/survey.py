@@ -56,8 +56,16 @@ from .counter import (
     view_of,
 )
 from .decisions import Decisions, PlayedRound, count_decision, count_decisions, decisions_of
-from .sampled_hands import SAMPLE_SIZE, SampledHands, draw_hands, replay_hand, select_strata
-from .trials import Decision, Trials, chance_of_peeked_natural, new_trials, play_trials
+from .sampled_hands import (
+    SAMPLE_SIZE,
+    SampledHands,
+    Selection,
+    draw_hands,
+    new_selection,
+    replay_hand,
+    select_strata,
+)
+from .trials import Decision, Trials, chance_of_peeked_natural, new_trials, play_trial
 
 # The items of a tally. MET and STAKED come first, and give n.
 WEIGHT = 2  # Σ w
@@ -86,8 +94,7 @@ class Survey(NamedTuple):
     per_point: np.ndarray  # [cards seen]: the unrounded count for a running count of 1
     bets: np.ndarray  # [level]
     lowest: int  # The level of the first band
-    rates: np.ndarray  # [upcard, band, stratum]. A last band of zeros is for all other counts.
-    selected: np.ndarray  # Room for the strata that a round tries
+    selection: Selection
     cells: np.ndarray  # [stage, row, upcard, band, item]
     insurance: np.ndarray  # [band, item]
 
@@ -128,7 +135,6 @@ class SurveyBatch:
         system = in_shoe(self.strategy.system, self.rules)
         size = shoes.pack.size
         hands = draw_hands(self.rules, counter.scale.steps, generator((*self.key, 1)))
-        rates = np.moveaxis(self.rates[hands.stages, hands.rows], 0, -1)
         return Survey(
             trials=new_trials(self.rules, self.strategy.chart, shoes),
             hands=hands,
@@ -139,8 +145,7 @@ class SurveyBatch:
             per_point=unrounded_count(system, np.ones(size), np.arange(size, 0, -1)),
             bets=np.array(self.bets, float),  # Copied, since a worker may get them read-only
             lowest=self.lowest,
-            rates=np.ascontiguousarray(np.pad(rates, [(0, 0), (0, 1), (0, 0)]), np.float32),
-            selected=np.zeros(len(hands.rows), np.uint64),
+            selection=new_selection(hands, self.rates),
             cells=np.zeros((*self.rates.shape, ITEMS)),
             insurance=np.zeros((self.rates.shape[-1], ITEMS)),
         )
@@ -219,10 +224,12 @@ def _try_hands(counter: Counter, shoes: Shoes, survey: Survey, played: _Round) -
     # Systematic sampling: it spreads a cell's trials over the shoes more evenly than chance would.
     uniform = played.number * _GOLDEN - int(played.number * _GOLDEN)
     levels = counter.scale.levels[played.places[played.start] + counter.scale.steps[upcard] :]
-    number_selected = select_strata(
-        levels, hands.steps[draw], survey.lowest, survey.rates[upcard], uniform, survey.selected
-    )
-    for stratum in survey.selected[:number_selected]:
+    steps = hands.steps[draw]
+    strata = select_strata(survey.selection, upcard, levels, steps, survey.lowest, uniform)
+    if len(strata) > 0:  # Trials only reorder the unseen cards, so one copy serves all the hands.
+        _copy(played.cards, trials.cards, shoes.pack.size)
+        _bring_forward(trials.cards, upcard, played.start)
+    for stratum in strata:
         hand = hands.cards[draw, stratum, : hands.sizes[draw, stratum]]
         is_reached, state, level = replay_hand(
             counter, survey.decisions, levels, upcard, hand, hands.actions[draw, stratum]
@@ -237,9 +244,10 @@ def _try_hands(counter: Counter, shoes: Shoes, survey: Survey, played: _Round) -
         if peeked and weight > 0:
             weight *= 1 - chance_of_peeked_natural(trials, decision)
         if weight > 0:
-            _stack_shoe(trials.cards, shoes.pack.size, played, hand)
-            play_trials(counter, shoes, trials, decision)
-            _add_trials(survey, decision, weight)
+            for position in range(len(hand)):
+                _bring_forward(trials.cards, hand[position], played.start + 1 + position)
+            play_trial(counter, shoes, trials, decision)
+            _add_trial(survey, decision, weight)
 
 
 @inline
@@ -258,17 +266,8 @@ def _chance_of_hand(luck: Luck, played: _Round, hand: np.ndarray) -> tuple[float
 
 
 @inline
-def _stack_shoe(cards: np.ndarray, size: int, played: _Round, hand: np.ndarray) -> None:
-    """Copy the shoe into `cards`, with the upcard and the hand just after the earlier rounds."""
-    _copy(played.cards, cards, size)
-    _bring_forward(cards, played.upcard, played.start)
-    for position in range(len(hand)):
-        _bring_forward(cards, hand[position], played.start + 1 + position)
-
-
-@inline
-def _add_trials(survey: Survey, decision: Decision, weight: float) -> None:
-    """Add the payoffs that `play_trials` has just found to the decision's tally."""
+def _add_trial(survey: Survey, decision: Decision, weight: float) -> None:
+    """Add the payoffs that `play_trial` has just found to the decision's tally."""
     stage = survey.decisions.stages[decision.state]
     row = survey.decisions.rows[decision.state]
     tally = survey.cells[stage, row, decision.upcard, decision.level - survey.lowest]

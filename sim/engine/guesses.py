@@ -57,12 +57,17 @@ class Guesses(NamedTuple):
 def guesses_for(rules: Rules, policy: Policy, tried: Sequence[int] | None = None) -> Guesses:
     """Return the guesses for the machine that `build_machine` makes of the same arguments."""
     shares = np.array(rules.counts) / sum(rules.counts)
-    sights = range(len(sights_of(rules))) if tried is None else tried
-    return guess(build_machine(rules, policy, tried), shares, sights)
+    every_sight = range(len(sights_of(rules)))
+    sights = every_sight if tried is None else tried
+    machine = build_machine(rules, policy, tried)
+    return guess(machine, shares, sights, effects=len(sights) == len(every_sight))
 
 
-def guess(machine: Machine, shares: np.ndarray, sights: Sequence[int]) -> Guesses:
-    """Work out the guesses for rounds against these sights, with ranks drawn in these shares."""
+def guess(machine: Machine, shares: np.ndarray, sights: Sequence[int], *, effects: bool) -> Guesses:
+    """Work out the guesses for rounds against these sights, with ranks drawn in these shares.
+
+    The `effects` of the ranks take ten times as long, and are zero unless they are asked for.
+    """
     dealer, dealers_rows = _dealers_part(machine, shares)
     pages = _page_count(machine)
     sizes = [
@@ -73,17 +78,16 @@ def guess(machine: Machine, shares: np.ndarray, sights: Sequence[int]) -> Guesse
         STRIDE * len(RANKS) ** 2,  # The first card's
         STRIDE,  # The effects
     ]
-    dealers, upcard, holes, firsts, effects, end = accumulate(sizes)
+    dealers, upcard, holes, firsts, of_ranks, end = accumulate(sizes)
     rows = zeros_apart(end, np.float32)
     by_deal = _fill_pages(machine, shares, dealer, sights, rows[:dealers].reshape(pages, -1))
     by_hole = (by_deal * shares).sum(axis=-1)
     by_upcard = (by_hole * shares).sum(axis=-1)
-    has_every_sight = len(sights) == _sight_count(machine)
-    slopes = _effects(machine, shares) if has_every_sight else np.zeros_like(shares)
+    slopes = _effects(machine, shares) if effects else np.zeros_like(shares)
     rows[dealers:upcard] = dealers_rows
     rows[upcard:] = _rows(np.vstack([by_upcard, by_hole, *by_deal, slopes]), shares)
     hole_page = len(machine.moves) if pages > 1 else 0
-    return Guesses(rows, hole_page, dealers - DEALER, upcard, holes, firsts, effects)
+    return Guesses(rows, hole_page, dealers - DEALER, upcard, holes, firsts, of_ranks)
 
 
 def _sight_count(machine: Machine) -> int:

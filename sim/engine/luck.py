@@ -99,7 +99,7 @@ def _add_draws(
     others = other_hands(played.hands)
     for drawn in range(min(played.end - start, len(luck.inverse) - 1 - out)):
         node = card_at(luck.trail, start + drawn)
-        row = load(guesses.rows, _row_place(guesses, node, hole, played.hands))
+        row = load(guesses.rows, row_place(guesses, node, hole, played.hands))
         if others != NO_HANDS and node < PEEKING:
             row = plus(row, _dealers_rows(guesses, others, node))
         of_card, left = card_luck(luck, row, card_at(cards, start + drawn), left, out + drawn)
@@ -119,7 +119,7 @@ def _shoe_draws_luck(
     if other_hands(played.hands) == NO_HANDS and start + _USUAL_DRAWS < len(luck.inverse):
         for _ in range(_USUAL_DRAWS):
             is_dealt = start < played.end
-            place = _row_place(luck.guesses, card_at(luck.trail, start), hole, played.hands)
+            place = row_place(luck.guesses, card_at(luck.trail, start), hole, played.hands)
             row = load(luck.guesses.rows, place if is_dealt else ZERO_ROW)
             card = card_at(cards, start)
             of_card, left = card_luck(luck, row, card if is_dealt else _NO_CARD, left, start)
@@ -208,7 +208,7 @@ def _shares(luck: Luck, left: Vector, out: int) -> Vector:
 
 
 @inline
-def _row_place(guesses: Guesses, node: int, hole: int, hands: int) -> int:
+def row_place(guesses: Guesses, node: int, hole: int, hands: int) -> int:
     """Return where a node's row is. The dealer's nodes are below PEEKING."""
     dealers_page = _dealers_page(guesses, hands)
     players_page = hole * guesses.hole_page

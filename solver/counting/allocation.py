@@ -2,7 +2,7 @@
 
 Trials narrow an index only at the counts near its break-even count, within the smoothing kernel.
 So each cell and count gets a *closeness*, from 1 where two plays are worth the same, down a
-Gaussian curve to 0 where one is clearly the best.
+Gaussian curve to 0 where one is clearly the best, or where the count is too rare to get an index.
 
 A misplaced index costs in proportion to frequency / trials. For a given total of trials, the sum of
 those costs is least when trials go as √frequency, as in Neyman allocation. A survey is offered a
@@ -15,12 +15,14 @@ The same root shares a cell's trials between its stages, and gives fewer to a ra
 
 import numpy as np
 
-from .curves import Fit, stderr_of
+from .curves import FEWEST_MET, Fit, stderr_of
 from .entries import Entry
 
 _RATE = 0.12  # The constant: the rate of a close decision, if there were only one count
 _LEAST_CLOSENESS = 0.01  # Clear decisions get a few trials too, for the gains.
-_RARE = 3e-4  # A share of all decisions. That of a pair against one upcard is about as much.
+_MOST_IF_CLEAR = 0.03  # The highest rate that this gives them
+_RARE_CELL = 3e-4  # A share of all decisions. That of a pair against one upcard is about as much.
+_RARE_COUNT = FEWEST_MET / 5  # A count that is expected less often will not decide anything.
 _SPREAD = 0.8  # Of the trials about a break-even count, in bandwidths
 
 
@@ -47,11 +49,26 @@ def _gaussian(scores: np.ndarray) -> np.ndarray:
     return np.exp(-(scores**2) / 2)
 
 
-def allocate_trials(closeness: np.ndarray, met: np.ndarray) -> np.ndarray:
-    """Return the rates for the next survey. All three arrays are [stage, row, upcard, count]."""
+def sampling_rates(closeness: np.ndarray, met: np.ndarray, growth: float, cards: int) -> np.ndarray:
+    """Return the rates for the next survey, by [stage, row, upcard, count].
+
+    Args:
+        closeness: By the same.
+        met: The number of decisions in the pilot, by the same.
+        growth: How many times as many rounds there will be in all.
+        cards: The size of the shoe.
+    """
     by_count = met.sum(axis=(0, 1, 2)) + 1
     by_stage = met.sum(axis=-1, keepdims=True) + 1
     by_cell = by_stage.sum(axis=0)
-    commonness = (by_cell / (_RARE * by_cell.sum())).clip(max=1)
-    squares = by_stage / by_cell * by_count.sum() / by_count * commonness
-    return (_RATE * closeness.clip(min=_LEAST_CLOSENESS) * np.sqrt(squares)).clip(max=1)
+    frequency = by_count / by_count.sum()
+
+    expected = growth * np.maximum(by_cell * frequency, met.sum(axis=0))
+    closeness = np.where(expected < _RARE_COUNT, 0, closeness)
+
+    commonness = (by_cell / (_RARE_CELL * by_cell.sum())).clip(max=1)
+    if_close = _RATE * np.sqrt(by_stage / by_cell * commonness / frequency)
+    if_clear = (_LEAST_CLOSENESS * if_close).clip(max=_MOST_IF_CLEAR)
+    # More of a trial's luck is taken out in a large shoe, which needs half as many as one deck.
+    thinning = min(0.5 + 26 / cards, 1)
+    return thinning * (closeness * if_close).clip(if_clear, 1)

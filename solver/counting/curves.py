@@ -134,6 +134,9 @@ def stderr_of(residuals: np.ndarray) -> np.ndarray:
 def find_changes(curves: Curves) -> list[Change]:
     """List the changes of best play in rising order, by walking out from the commonest count."""
     commonest = int(curves.met.argmax())
+    best = curves.values.argmax(axis=-1)
+    if (best[curves.met >= FEWEST_MET] == best[commonest]).all():  # As in most cells
+        return []
     downward = _walk(curves, range(commonest, -1, -1))
     upward = _walk(curves, range(commonest, len(curves.met)))
     below = [Change(at + 1, below=new, above=old) for at, old, new in downward]

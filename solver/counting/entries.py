@@ -8,6 +8,8 @@ with what is known of it.
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +66,8 @@ def cell_entries(
     """Yield a cell's indices in rising order. `legal` and `fit` are by stage."""
     if not basic_play or fit.met.sum(axis=0).max() < FEWEST_MET:
         return
-    candidates = _candidate_plays(basic_play, legal, is_pair=cell[0].startswith("pair"))
+    opening, longer = (frozenset(compress(Action, in_stage)) for in_stage in legal)
+    candidates = _candidate_plays(basic_play, opening, longer, is_pair=cell[0].startswith("pair"))
     plays = list(candidates)
     curves = _value_plays(candidates, fit)
     changes = find_changes(curves)
@@ -105,12 +108,18 @@ class _Actions(NamedTuple):
     last: Action  # On a hand that may do nothing else, as after some splits
 
 
-def _candidate_plays(basic_play: str, legal: np.ndarray, *, is_pair: bool) -> dict[str, _Actions]:
-    """List the plays that differ in what they do. The chart's comes first, and so wins a tie."""
-    letters = [LETTERS[action] for action in Action if legal[:, action].any()]
+@cache
+def _candidate_plays(
+    basic_play: str, opening: frozenset[Action], longer: frozenset[Action], *, is_pair: bool
+) -> dict[str, _Actions]:
+    """List the plays that differ in what they do, given the legal actions of each stage.
+
+    The chart's comes first, and so wins a tie.
+    """
+    letters = [LETTERS[action] for action in Action if action in opening | longer]
     simple = [letter for letter in letters if letter in "SHP"]
     prefixes = [letter for letter in letters if letter in "DR"]
-    if "D" in prefixes and legal[LONGER, Action.SURRENDER]:  # A rescue, after a redouble
+    if "D" in prefixes and Action.SURRENDER in longer:  # A rescue, after a redouble
         prefixes.append("DR")
     fallbacks = basic_play[-1:] if is_pair else simple  # A pair's first action is always legal.
     compound = [prefix + fallback for prefix in prefixes for fallback in fallbacks]
@@ -118,14 +127,13 @@ def _candidate_plays(basic_play: str, legal: np.ndarray, *, is_pair: bool) -> di
     plays: dict[_Actions, str] = {}
     for play in [basic_play, *simple, *compound]:
         wanted = actions_of(play)
-        opening = _first_legal(wanted, legal[OPENING])
-        longer = _first_legal(wanted, legal[LONGER])
-        plays.setdefault(_Actions(opening, longer, wanted[-1]), play.capitalize())
+        actions = _Actions(_first_legal(wanted, opening), _first_legal(wanted, longer), wanted[-1])
+        plays.setdefault(actions, play.capitalize())
     return {play: actions for actions, play in plays.items()}
 
 
-def _first_legal(wanted: Sequence[Action], legal: np.ndarray) -> Action:
-    return next((action for action in wanted if legal[action]), wanted[-1])
+def _first_legal(wanted: Sequence[Action], legal: frozenset[Action]) -> Action:
+    return next((action for action in wanted if action in legal), wanted[-1])
 
 
 def _value_plays(plays: dict[str, _Actions], fit: Fit) -> Curves:

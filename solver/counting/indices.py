@@ -17,8 +17,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import pairwise
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,19 +46,31 @@ from ...tables.game.sights import refuse_seen_hole_card
 from ...tables.lazy import xr
 from ...tables.strategy.cells import UPCARDS, hands_of
 from ..strategy import BASIC, chart_of
-from .allocation import allocate_trials, closeness_of_actions, closeness_to_index
-from .curves import fit
+from .allocation import closeness_of_actions, closeness_to_index, sampling_rates
+from .curves import Fit, fit
 from .entries import Entry, Insurance, best_entries, cell_entries, insurance_index
 
 ROUNDS = 2 * 10**7
 
-_SURVEY_ENDS = (0, 0.04, 0.2, 1)  # As shares of the rounds
-_GROUPS = 20  # Independent groups of shoes, over which errors are taken
 _BATCH_ROUNDS = 2**19
-_FIRST_RATE = 0.1  # The first pilot tries every cell and count alike.
+_FIRST_RATE = 0.03  # The first pilot tries every cell and count alike.
 _BANDWIDTH = 0.35  # Of the smoothing kernel, in standard deviations of the count
 _FURTHEST_COUNT = 80  # From those that a shoe has on average
 _TOO_RARE = 3  # A row that is met less often at every count is not worth fitting.
+
+
+class _Phase(NamedTuple):
+    """One of the three surveys."""
+
+    name: str
+    start: float  # Where its share of the rounds begins
+    stop: float
+    groups: int  # Independent groups of shoes, over which its errors are taken
+
+
+_FIRST_PILOT = _Phase("first pilot", 0, 0.04, groups=10)
+_SECOND_PILOT = _Phase("second pilot", 0.04, 0.2, groups=10)
+_MAIN = _Phase("main", 0.2, 1, groups=20)
 
 
 def find_indices(
@@ -114,13 +125,7 @@ def find_indices(
     runner = Runner(seed, jobs, checkpoint, progress)
 
     basic = CountedChart(system, chart_of(BASIC, rules))
-    study = _Study(rules, basic, dealing, bets, counts)
-    findings = study.before_any_survey()
-    for start, stop in pairwise(_SURVEY_ENDS):
-        size = math.ceil(rounds * (stop - start))
-        tallies = study.survey(runner.part(f"{stop}", start, stop), size, findings)
-        findings = study.analyse(tallies)
-
+    findings = _Study(rules, basic, dealing, bets, counts, rounds).run(runner)
     data = _variables(findings, top) | {"chart": basic.chart.plays}
     labels = {"row": list(hands_of(rules)), "column": list(UPCARDS)}
     settings = {"rounds": rounds, "penetration": penetration, "ramp": str(bets)}
@@ -144,39 +149,46 @@ def _counts_to_survey(rules: Rules, system: CountingSystem) -> np.ndarray:
     return possible[(possible >= means.min() - margin) & (possible <= means.max() + margin)]
 
 
-class _Tallies(NamedTuple):
-    """The sums that a survey returns."""
-
-    cells: np.ndarray  # [group, stage, row, upcard, count, item]
-    insurance: np.ndarray  # [group, count, item]
-    rounds: int
-
-
 class _Findings(NamedTuple):
     """What a survey shows."""
 
     entries: list[Entry]
     insurance: Insurance
-    rates: np.ndarray  # [stage, row, upcard, count]: the allocation for the next survey
+    fits: dict[int, Fit]  # By row, for those that were met often enough
+    met: np.ndarray  # [stage, row, upcard, count]: the number of decisions
+    bandwidth: float
     rounds: int
 
 
 @dataclass(frozen=True)
 class _Study:
-    """What all the surveys of one game have in common."""
+    """The surveys of one game."""
 
     rules: Rules
     basic: CountedChart  # With no indices
     dealing: Dealing
     ramp: Ramp
     counts: np.ndarray  # Those that are tallied
+    rounds: int  # Of all the surveys together
 
-    def before_any_survey(self) -> _Findings:
+    @cached_property
+    def middles(self) -> np.ndarray:
+        """The middle of the unrounded counts that each whole count stands for."""
+        return in_shoe(self.basic.system, self.rules).middles(self.counts)
+
+    def run(self, runner: Runner) -> _Findings:
+        """Run the two pilot surveys and the main one, and return what that found."""
         shape = len(STAGES), len(hands_of(self.rules)), len(UPCARDS), len(self.counts)
-        return _Findings([], Insurance(), np.full(shape, _FIRST_RATE), rounds=0)
+        first = self.survey(_FIRST_PILOT, runner, [], np.full(shape, _FIRST_RATE))
+        second = self.survey(_SECOND_PILOT, runner, first.entries, self.rates_after(first))
+        return self.survey(_MAIN, runner, second.entries, self.rates_after(second))
 
-    def survey(self, runner: Runner, rounds: int, pilot: _Findings) -> _Tallies:
-        """Deal so many rounds, by the indices and the allocation that the last survey found."""
+    def survey(
+        self, phase: _Phase, runner: Runner, entries: list[Entry], rates: np.ndarray
+    ) -> _Findings:
+        """Deal a phase's share of the rounds to a counter who plays by these entries."""
+        rounds = math.ceil(self.rounds * (phase.stop - phase.start))
+        runner = runner.part(phase.name, phase.start, phase.stop)
         possible = scale_of(self.rules, self.basic.system).counts
         batch = partial(
             SurveyBatch,
@@ -184,49 +196,56 @@ class _Study:
             dealing=self.dealing,
             bets=self.ramp.at(possible),
             lowest=int(self.counts[0] - possible[0]),
-            strategy=replace(self.basic, indices=tuple(entry.rule for entry in pilot.entries)),
-            rates=pilot.rates,
+            strategy=replace(self.basic, indices=tuple(entry.rule for entry in entries)),
+            rates=rates,
         )
-        count = _GROUPS * math.ceil(rounds / (_GROUPS * _BATCH_ROUNDS))
+        count = phase.groups * math.ceil(rounds / (phase.groups * _BATCH_ROUNDS))
         batches = (
             batch(rounds=(rounds + number) // count, key=runner.key(number))
             for number in range(count)
         )
-        cells = np.zeros((_GROUPS, *pilot.rates.shape, ITEMS))
-        insurance = np.zeros((_GROUPS, len(self.counts), ITEMS))
+        cells = np.zeros((phase.groups, *rates.shape, ITEMS))
+        insurance = np.zeros((phase.groups, len(self.counts), ITEMS))
         for number, (batch_cells, batch_insurance) in enumerate(runner.run(batches, count=count)):
-            cells[number % _GROUPS] += batch_cells
-            insurance[number % _GROUPS] += batch_insurance
-        return _Tallies(cells, insurance, rounds)
+            cells[number % phase.groups] += batch_cells
+            insurance[number % phase.groups] += batch_insurance
+        return self.analyse(cells, insurance, rounds)
 
-    def analyse(self, tallies: _Tallies) -> _Findings:
-        """Find the indices that the tallies show, and where more trials would tell most."""
-        met = tallies.cells[..., MET].sum(axis=0)
+    def analyse(self, cells: np.ndarray, insurance: np.ndarray, rounds: int) -> _Findings:
+        """Smooth a survey's tallies, which are by group, and find the indices that they show."""
+        met = cells[..., MET].sum(axis=0)
         bandwidth = _bandwidth(self.counts, met.sum(axis=(0, 1, 2)))
-        middles = in_shoe(self.basic.system, self.rules).middles(self.counts)
         legal = legal_actions(self.rules)
+        fits = {}
         entries = []
-        closeness = np.zeros(met.shape)
         for row, hand in enumerate(hands_of(self.rules)):
             if met[:, row].max() < _TOO_RARE:
                 continue
-            row_fit = fit(tallies.cells[:, :, row], middles, bandwidth)
-            closeness[:, row] = closeness_of_actions(row_fit, legal[:, row], bandwidth)
+            fits[row] = fit(cells[:, :, row], self.middles, bandwidth)
             for column, upcard in enumerate(UPCARDS):
-                cell = np.s_[:, row, column]
                 basic_play = self.basic.chart.plays[row][column]
-                cell_fit = row_fit.against(column)
-                for entry in cell_entries(
-                    (hand, upcard), basic_play, legal[cell], cell_fit, self.counts
-                ):
-                    entries.append(entry)
-                    near_index = closeness_to_index(entry, middles, bandwidth)
-                    closeness[cell] = np.maximum(closeness[cell], near_index)
-
-        insurance = Insurance()
+                cell_fit = fits[row].against(column)
+                entries += cell_entries(
+                    (hand, upcard), basic_play, legal[:, row, column], cell_fit, self.counts
+                )
+        insured = Insurance()
         if insurable_upcards(self.rules):
-            insurance = insurance_index(fit(tallies.insurance, middles, bandwidth), self.counts)
-        return _Findings(entries, insurance, allocate_trials(closeness, met), tallies.rounds)
+            insured = insurance_index(fit(insurance, self.middles, bandwidth), self.counts)
+        return _Findings(entries, insured, fits, met, bandwidth, rounds)
+
+    def rates_after(self, pilot: _Findings) -> np.ndarray:
+        """Aim the next trials at the counts at which the pilot found two plays to be close."""
+        legal = legal_actions(self.rules)
+        hands = hands_of(self.rules)
+        closeness = np.zeros(pilot.met.shape)
+        for row, row_fit in pilot.fits.items():
+            closeness[:, row] = closeness_of_actions(row_fit, legal[:, row], pilot.bandwidth)
+        for entry in pilot.entries:
+            cell = np.s_[:, hands.index(entry.rule.hand), UPCARDS.index(entry.rule.upcard)]
+            near_index = closeness_to_index(entry, self.middles, pilot.bandwidth)
+            closeness[cell] = np.maximum(closeness[cell], near_index)
+        growth = self.rounds / pilot.rounds
+        return sampling_rates(closeness, pilot.met, growth, sum(self.rules.counts))
 
 
 def _bandwidth(counts: np.ndarray, met: np.ndarray) -> float:

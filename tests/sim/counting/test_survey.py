@@ -129,10 +129,21 @@ def test_the_unrounded_count_lies_in_its_band(system):
     assert ((over > -1e-6) & (over < (1e-6 if system.imbalance else 1))).all()
 
 
-def test_surveyed_insurance_indexf_the_top_has_its_exact_value():
+def test_surveyed_insurance_off_the_top_has_its_exact_value():
     tallies = first_rounds(ONE_DECK, 60_000, rate=0)[1]
     means, stderr = estimate(tallies)
     assert means[INSURE] == pytest.approx(1.5 * 16 / 51 - 0.5, abs=4 * stderr[INSURE])
     assert stderr[INSURE] < 1.2e-4  # From the rounds that show an ace alone, it is 2.9e-4.
     for item in (MET, WEIGHT):
         assert tallies[:, item].sum() == pytest.approx(60_000 / 13, abs=4 * np.sqrt(60_000 / 13))
+
+
+def test_trials_in_a_depleted_shoe_have_their_exact_values_and_little_noise():
+    # The guesses are made for the shoe off the top, and a few cards out of 26 change it greatly.
+    rules = Rules(shoe=(2, 2, 2, 2, 2, 2, 2, 2, 2, 8), split_hands=1)
+    tallies = first_rounds(rules, 60_000)[0][:, OPENING]
+    means, stderr = estimate(tallies)
+    tried = legal_actions(rules)[OPENING] & (tallies[..., WEIGHT].sum(axis=0) > 0)[..., None]
+    scores = ((means - solve(rules, method="exact").ev.values) / stderr)[tried]
+    assert abs(scores).max() < 5.5
+    assert np.median(stderr[tried]) < 0.001  # By guesses that do not follow the shoe, it is 0.0013.

@@ -20,6 +20,7 @@ from bjlab.tables import InputError, Rules, load, rules_of, save
 from bjlab.tables.counting.indices import CountedChart, Index
 from bjlab.tables.counting.systems import CountingSystem
 from bjlab.tables.results.rows import records
+from support.slow import slow
 
 # Schlesinger's, for Hi-Lo in a multi-deck S17 game. The eighteenth is insurance, at +3.
 ILLUSTRIOUS = {
@@ -66,11 +67,11 @@ def insurance_breaks_even_at(decks):
 @pytest.mark.parametrize("decks", [2, 6])
 def test_insurance_breaks_even_where_an_exact_count_of_shoes_says(decks):
     found = find_indices(Rules(decks=decks), seed=1)
-    reach = 3 * found.insurance_stderr.item()
+    half_width = 3 * found.insurance_stderr.item()
     assert found.insurance_crossing.item() == pytest.approx(
-        insurance_breaks_even_at(decks), abs=reach
+        insurance_breaks_even_at(decks), abs=half_width
     )
-    assert reach < 0.05  # Taking each count for the middle of its band is off by that much.
+    assert half_width < 0.05  # Taking each count for the middle of its band is off by that much.
 
 
 @cache
@@ -78,8 +79,7 @@ def found_in(game, rounds):
     return find_indices(game, rounds=rounds, seed=1)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("game", "rounds"), [("6D LS", 2e6), ("6D", 3e7)])
+@pytest.mark.parametrize(("game", "rounds"), [("6D LS", 2e6), slow("6D", 3e7)])
 def test_the_illustrious_18_come_out_within_one(game, rounds):
     found = found_in(game, rounds)
     ours = {
@@ -90,7 +90,6 @@ def test_the_illustrious_18_come_out_within_one(game, rounds):
     assert found.insurance == 3
 
 
-@pytest.mark.slow
 def test_a_stand_index_comes_after_a_better_surrender():
     found = found_in("6D LS", 2e6)
     strategy = CountedChart(CountingSystem(), chart_of("basic", rules_of(found)), listed(found))
