@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .terminal.streams import printable_streams
+from .terminal import printable_streams
 
 if TYPE_CHECKING:
     from cyclopts import App, Group

@@ -1,17 +1,19 @@
-"""The speed of the hot paths: `python -m bjlab.scripts.benchmark`.
+"""The benchmark: `python -m bjlab.scripts.benchmark`.
 
 Every measure is taken in turn, several times over, so that a busy spell slows them all alike.
 The best time of each is kept, and speeds are also given as ratios within the run.
 """
 
 import itertools
+import math
 import os
+import shlex
 import subprocess
 import sysconfig
 import tempfile
 import time
-from collections.abc import Callable, Mapping
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,166 +31,58 @@ from ..tables.errors import note_unused, whole_number
 from ..tables.game.cards import DECK, ace_first
 from ..tables.game.shorthand import NAMED_GAMES
 from ..tables.lazy import xr
+from ..tables.write.report.document import Report
+from ..tables.write.report.parts import Grid, number
 from .app import main
 from .options import Count, Number
-from .terminal.screen import columns, progress_bar, show
+from .terminal import progress_bar
 
 Work = Callable[[], float]  # It returns how many units it did.
 
 _ROUNDS = 10**7
-_CALLS = itertools.count()
-_REACH = 1e-4  # Of the interval by which simulations are compared
-_DRAWS = "Cards drawn"
-_GAMES = {"decks": [1, 2, 4, 6], "soft17": ["stand", "hit"], "das": [True, False]}
-_GAMES["surrender"] = ["none", "late", "early"]
+_HALF_WIDTH = 1e-4  # Of the interval by which simulations are compared
+_SHOES_MADE = itertools.count()
+_SWEPT = {
+    "decks": [1, 2, 4, 6],
+    "soft17": ["stand", "hit"],
+    "das": [True, False],
+    "surrender": ["none", "late", "early"],
+}
+
+# The files that the timed commands read. Each installation makes its own.
+_SET_UP = (
+    "deal --rounds 100000 --seed 1 -o log.csv",
+    "solve --method exact --no-check -o table.nc",
+)
 _COMMANDS = (
     "hand 10,6 10",
     "edge",
     "bust",
-    "solve --method exact --no-check",
+    "cell 16 10 --seed 1",
     "show table.nc",
-    "solve --seed 1",
+    "solve --seed 1 -o solved.nc",
+    "solve --method exact --no-check -o card.pdf",
+    "solve --rules spanish-21 --seed 1 -o solved.nc",
+    "sweep --vary decks=1,2,4,6 --vary soft17=stand,hit --vary surrender=none,late,early",
+    "simulate --seed 1",
+    "simulate --no-adjust --seed 1",
+    "simulate --others 6 --rounds 1e7 --seed 1",
+    "trip --seed 1",
+    "deal --rounds 100000 --seed 1 -o dealt.csv",
     "audit log.csv",
-    "sweep " + " ".join(f"--vary {name}={','.join(map(str, of))}" for name, of in _GAMES.items()),
+    "par --seed 1 -o par.pdf",
+    "count simulate --seed 1 -o counts.nc",
+    "count indices --seed 1",
+    "count compare 2D '6D LS' --seed 1",
+    "evolve --seed 1 -o evolved.csv",
 )
-_FIRST_RUN = "solve, with no compiled kernels"
 
 
 class Measure(NamedTuple):
+    """Some work to time, and the name of the measure that its rate is divided by, if any."""
+
     work: Work
-    against: str = ""  # The measure that its rate is divided by
-
-
-def shoes(rules: Rules, rounds: int, *, adjust: bool, jobs: int = 1) -> float:
-    return _simulated(rules, rounds, adjust, jobs).rounds.item()
-
-
-def intervals(rules: Rules, rounds: int, *, adjust: bool) -> float:
-    """How many intervals of the usual reach the run is worth."""
-    stderr = _simulated(rules, rounds, adjust, 1)["adjusted_stderr" if adjust else "stderr"]
-    return (_REACH / (z_score(1 - CONFIDENCE) * stderr.item())) ** 2
-
-
-def _simulated(rules: Rules, rounds: int, adjust: bool, jobs: int) -> xr.Dataset:
-    return play_shoes(rules, _basic(rules), rounds=rounds, adjust=adjust, seed=1, jobs=jobs)
-
-
-@cache
-def _basic(rules: Rules) -> Chart:
-    return chart_of(BASIC, rules)
-
-
-def trials(precision: float, jobs: int) -> float:
-    table = solve(precision=precision, tolerance=precision / 5, seed=1, jobs=jobs)
-    return table.trials.sum().item()
-
-
-def new_shoe(decks: int) -> Rules:
-    """A shoe less a card or two, and another at each call, so that no result can be reused."""
-    counts, call = decks * np.array(ace_first(DECK)), next(_CALLS)
-    np.subtract.at(counts, [call % 10, call // 10 % 10], 1)
-    return Rules(shoe=tuple(counts))
-
-
-def composition(decks: int) -> float:
-    exact_ev(new_shoe(decks), "composition")
-    return 1
-
-
-def chart(decks: int) -> float:
-    return named_chart(new_shoe(decks))
-
-
-def named_chart(rules: Rules) -> float:
-    solve(rules, method="exact")
-    return 1
-
-
-def checks(rounds: int, jobs: int) -> float:
-    return check(_exact_table(), rounds=rounds, seed=1, jobs=jobs).attrs["rounds"]
-
-
-@cache
-def _exact_table() -> xr.Dataset:
-    return solve(method="exact")
-
-
-def exact_games(jobs: int) -> float:
-    return sweep(vary=_GAMES, jobs=jobs).round_ev.size
-
-
-def whole_command(program: str, line: str, folder: str, *, compiled: bool = True) -> float:
-    """In a process of its own, as a user runs it."""
-    with tempfile.TemporaryDirectory() as empty:
-        environment = os.environ | ({} if compiled else {"NUMBA_CACHE_DIR": empty})
-        words = [program, *line.split()]
-        done = subprocess.run(words, cwd=folder, env=environment, capture_output=True)
-    if done.returncode:
-        said = done.stderr.decode(errors="replace")
-        raise InputError(f"`{program} {line}` exited with {done.returncode}\n{said}".strip())
-    return 1
-
-
-def command_measures(against: str | None, folder: str) -> dict[str, Measure]:
-    """Each of ours is set against the same command of another `bjlab`, if one is given."""
-    ours = str(Path(sysconfig.get_path("scripts"), "bjlab"))
-    whole_command(ours, "deal --rounds 10000 --seed 1 -o log.csv", folder)
-    whole_command(against or ours, "solve --method exact --no-check -o table.nc", folder)
-    lines = {line.split(" --vary")[0]: (line, True) for line in _COMMANDS}
-    found = {}
-    for name, (line, compiled) in (lines | {_FIRST_RUN: ("solve --seed 1", False)}).items():
-        run = partial(whole_command, line=line, folder=folder, compiled=compiled)
-        other = f"{name}, the other" if against else ""
-        if against:
-            found[other] = Measure(partial(run, against))
-        found[name] = Measure(partial(run, ours), other)
-    return found
-
-
-def best_rates(works: Mapping[str, Work], repeats: int) -> dict[str, float]:
-    """Units a second. A first turn, in which kernels are compiled, is not counted."""
-    rates: dict[str, list[float]] = {name: [] for name in works}
-    with progress_bar("Measuring") as progress:
-        for turn in range(1 + repeats):
-            for name, work in works.items():
-                start = time.perf_counter()
-                rates[name].append(work() / (time.perf_counter() - start))
-            progress((1 + turn) / (1 + repeats))
-    return {name: max(found[1:]) for name, found in rates.items()}
-
-
-def measures(rounds: int, precision: float) -> dict[str, Measure]:
-    game, plain, adjusted, tried = Rules(), "Rounds, plain", "Rounds, adjusted", "Actions tried"
-    found = {
-        _DRAWS: Measure(partial(draw_cards, game, 5 * rounds)),
-        plain: Measure(partial(shoes, game, rounds, adjust=False), _DRAWS),
-        adjusted: Measure(partial(shoes, game, rounds, adjust=True), plain),
-        f"{adjusted}, two jobs": Measure(
-            partial(shoes, game, rounds, adjust=True, jobs=2), adjusted
-        ),
-    }
-    in_parallel = {
-        tried: partial(trials, precision),
-        "Rounds checked": partial(checks, max(10**4, round(2.5 * rounds))),
-        "Games swept exactly": exact_games,
-    }
-    for name, work in in_parallel.items():
-        found[name] = Measure(partial(work, jobs=1), _DRAWS if name == tried else "")
-        found[f"{name}, two jobs"] = Measure(partial(work, jobs=2), name)
-    for decks in (2, 6):
-        name, work = (
-            f"EVs to ±{_REACH:.2%}, {decks}D",
-            partial(intervals, Rules(decks=decks), rounds),
-        )
-        found[f"{name}, plain"] = Measure(partial(work, adjust=False))
-        found[f"{name}, adjusted"] = Measure(partial(work, adjust=True), f"{name}, plain")
-        found[f"Exact composition play, {decks}D"] = Measure(partial(composition, decks))
-        found[f"Exact charts, {decks}D"] = Measure(partial(chart, decks))
-    for name in NAMED_GAMES:
-        game = Rules.parse(name)
-        found[f"Exact charts, {name}"] = Measure(partial(named_chart, game), "Exact charts, 2D")
-        found[f"Rounds, {name}"] = Measure(partial(shoes, game, rounds, adjust=True), adjusted)
-    return found
+    baseline: str = ""
 
 
 def command(
@@ -198,34 +92,210 @@ def command(
     precision: Number = PRECISION,
     commands: bool = False,
     against: Path | None = None,
+    only: str = "",
 ) -> None:
     """Time the hot paths, on one core unless a row says otherwise.
 
     Args:
-        commands: Time whole commands instead, on every core.
+        repeats: How many times to take each measure.
+        rounds: How many to deal for a measure of shoes.
+        precision: Of the solve whose trials are timed.
+        commands: Time whole commands instead, on every core: with no kernels, and then warm.
         against: Another installation's `bjlab`, whose commands are timed in turn with ours.
+        only: Time only the commands that start with this.
     """
     repeats = whole_number("repeats", repeats, 1, 1000)
     if against and not against.is_file():
         raise InputError(f"there is no program {against}")
-    with tempfile.TemporaryDirectory() as folder:
-        if commands or against:
-            given = {"rounds": rounds != _ROUNDS, "precision": precision != PRECISION}
-            note_unused("whole commands run with their defaults", **given)
-            listed = command_measures(against and str(against.absolute()), folder)
-        else:
-            listed = measures(checked_rounds(rounds), precision)
-        rates = best_rates({name: measure.work for name, measure in listed.items()}, repeats)
-    _show(listed, rates)
+    if commands or against:
+        note_unused(
+            "whole commands run with their defaults",
+            rounds=rounds != _ROUNDS,
+            precision=precision != PRECISION,
+        )
+        grid = _time_commands(only, against, repeats)
+    else:
+        note_unused("it is for --commands", only=only)
+        grid = _time_hot_paths(checked_rounds(rounds), precision, repeats)
+    Report("Benchmark", [grid]).show()
 
 
-def _show(listed: Mapping[str, Measure], rates: Mapping[str, float]) -> None:
+def _time_hot_paths(rounds: int, precision: float, repeats: int) -> Grid:
+    measures = dict(_list_measures(rounds, precision))
+    rates = _measure_best_rates(measures, repeats)
     rows = []
-    for name, (_, against) in listed.items():
-        ratio = f"{rates[name] / rates[against]:.3g}" if against else ""
+    for name, measure in measures.items():
+        ratio = f"{rates[name] / rates[measure.baseline]:.3g}" if measure.baseline else ""
         digits = 0 if rates[name] >= 100 else 2
-        rows.append([name, f"{rates[name]:,.{digits}f}", ratio, against])
-    show(columns(["Measure", "A second", "Ratio", "To"], rows))
+        rows.append([name, f"{rates[name]:,.{digits}f}", ratio, measure.baseline])
+    return Grid(["Measure", "A second", "Ratio", "To"], rows)
+
+
+def _measure_best_rates(measures: Mapping[str, Measure], repeats: int) -> dict[str, float]:
+    """Find each measure's units a second. A first turn, which compiles kernels, is not counted."""
+    rates: dict[str, list[float]] = {name: [] for name in measures}
+    with progress_bar("Measuring") as progress:
+        for turn in range(1 + repeats):
+            for name, measure in measures.items():
+                start = time.perf_counter()
+                rates[name].append(measure.work() / (time.perf_counter() - start))
+            progress((1 + turn) / (1 + repeats))
+    return {name: max(by_turn[1:]) for name, by_turn in rates.items()}
+
+
+def _list_measures(rounds: int, precision: float) -> Iterator[tuple[str, Measure]]:
+    deal = partial(_deal_rounds, Rules(), rounds)
+    yield "Cards drawn", Measure(partial(draw_cards, Rules(), 5 * rounds))
+    yield "Rounds, plain", Measure(partial(deal, adjust=False), "Cards drawn")
+    yield "Rounds, adjusted", Measure(deal, "Rounds, plain")
+    yield "Rounds, adjusted, two jobs", Measure(partial(deal, jobs=2), "Rounds, adjusted")
+
+    parallel_work = {
+        "Actions tried": partial(_try_actions, precision),
+        "Rounds checked": partial(_check_rounds, max(10**4, round(2.5 * rounds))),
+        "Games swept exactly": _sweep_games,
+    }
+    for name, work in parallel_work.items():
+        yield name, Measure(partial(work, jobs=1))
+        yield f"{name}, two jobs", Measure(partial(work, jobs=2), name)
+
+    for decks in (2, 6):
+        name = f"EVs to ±{_HALF_WIDTH:.2%}, {decks}D"
+        estimate = partial(_estimate_evs, Rules(decks=decks), rounds)
+        yield f"{name}, plain", Measure(partial(estimate, adjust=False))
+        yield f"{name}, adjusted", Measure(partial(estimate, adjust=True), f"{name}, plain")
+        yield f"Exact composition play, {decks}D", Measure(partial(_solve_composition, decks))
+        yield f"Exact charts, {decks}D", Measure(lambda decks=decks: _solve_chart(_new_shoe(decks)))
+
+    for name in NAMED_GAMES:
+        game = Rules.parse(name)
+        yield f"Exact charts, {name}", Measure(partial(_solve_chart, game), "Exact charts, 2D")
+        yield f"Rounds, {name}", Measure(partial(_deal_rounds, game, rounds), "Rounds, adjusted")
+
+
+def _deal_rounds(rules: Rules, rounds: int, *, adjust: bool = True, jobs: int = 1) -> float:
+    run = play_shoes(rules, _basic_chart(rules), rounds=rounds, adjust=adjust, seed=1, jobs=jobs)
+    return run.rounds.item()
+
+
+def _estimate_evs(rules: Rules, rounds: int, *, adjust: bool) -> float:
+    """Deal some rounds, and return how many intervals of `_HALF_WIDTH` they are worth."""
+    run = play_shoes(rules, _basic_chart(rules), rounds=rounds, adjust=adjust, seed=1, jobs=1)
+    stderr = run["adjusted_stderr" if adjust else "stderr"].item()
+    return (_HALF_WIDTH / (z_score(1 - CONFIDENCE) * stderr)) ** 2
+
+
+def _try_actions(precision: float, jobs: int) -> float:
+    table = solve(precision=precision, tolerance=precision / 5, seed=1, jobs=jobs)
+    return table.trials.sum().item()
+
+
+def _check_rounds(rounds: int, jobs: int) -> float:
+    return check(_exact_table(), rounds=rounds, seed=1, jobs=jobs).attrs["rounds"]
+
+
+def _sweep_games(jobs: int) -> float:
+    return sweep(vary=_SWEPT, jobs=jobs).round_ev.size
+
+
+def _solve_composition(decks: int) -> float:
+    exact_ev(_new_shoe(decks), "composition")
+    return 1
+
+
+def _solve_chart(rules: Rules) -> float:
+    solve(rules, method="exact")
+    return 1
+
+
+def _new_shoe(decks: int) -> Rules:
+    """Make a shoe that lacks two cards, other ones at each call, so that no result is reused."""
+    counts = decks * np.array(ace_first(DECK))
+    serial = next(_SHOES_MADE)
+    counts[serial % 10] -= 1
+    counts[serial // 10 % 10] -= 1
+    return Rules(shoe=tuple(counts))
+
+
+@cache
+def _basic_chart(rules: Rules) -> Chart:
+    return chart_of(BASIC, rules)
+
+
+@cache
+def _exact_table() -> xr.Dataset:
+    return solve(method="exact")
+
+
+class _Installation:
+    """A `bjlab` program, run as a user runs it, with a folder of its own."""
+
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program = program.absolute()
+        self.folder = folder
+        folder.mkdir()
+        for line in _SET_UP:
+            self._run(line, os.environ)
+
+    def has(self, line: str) -> bool:
+        """Tell whether it knows a line's command. An earlier release may not."""
+        return f" {line.split()[0]} " in self._help
+
+    @cached_property
+    def _help(self) -> str:
+        return self._run("--help", os.environ)
+
+    def time(self, line: str) -> tuple[float, float]:
+        """Return the seconds that a command takes with no kernels, and then with them."""
+        with tempfile.TemporaryDirectory() as kernels:
+            environment = os.environ | {"NUMBA_CACHE_DIR": kernels}
+            start = time.perf_counter()
+            self._run(line, environment)
+            middle = time.perf_counter()
+            self._run(line, environment)
+            return middle - start, time.perf_counter() - middle
+
+    def _run(self, line: str, environment: Mapping[str, str]) -> str:
+        words = [self.program, *shlex.split(line)]
+        process = subprocess.run(
+            words, cwd=self.folder, env=environment, capture_output=True, errors="replace"
+        )
+        if process.returncode:
+            failure = f"`{self.program} {line}` exited with {process.returncode}"
+            raise InputError(f"{failure}\n{process.stderr}".strip())
+        return process.stdout
+
+
+def _time_commands(only: str, against: Path | None, repeats: int) -> Grid:
+    """Time each command, and give the other installation's time over ours."""
+    lines = [line for line in _COMMANDS if line.startswith(only)]
+    if not lines:
+        raise InputError(f"no timed command starts with {only!r}")
+    programs = [Path(sysconfig.get_path("scripts"), "bjlab"), *filter(None, [against])]
+    seconds = np.full((len(lines), len(programs), 2), math.nan)  # The last is [first run, warm].
+    with tempfile.TemporaryDirectory() as folder, progress_bar("Measuring") as progress:
+        installations = [
+            _Installation(program, Path(folder, str(place)))
+            for place, program in enumerate(programs)
+        ]
+        for turn, row in itertools.product(range(repeats), range(len(lines))):
+            for place, installation in enumerate(installations):
+                if installation.has(lines[row]):
+                    seconds[row, place] = np.fmin(
+                        seconds[row, place], installation.time(lines[row])
+                    )
+            progress((turn + (1 + row) / len(lines)) / repeats)
+
+    header = ["Command", "First run, s", "Warm, s"]
+    figures = seconds[:, 0]
+    if against:
+        header += ["Ratio, first", "Ratio, warm"]
+        figures = np.hstack([figures, seconds[:, 1] / seconds[:, 0]])
+    rows = [
+        [line.replace(" --seed 1", ""), *(number(figure, ".2f") for figure in row)]
+        for line, row in zip(lines, figures, strict=True)
+    ]
+    return Grid(header, rows)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ from .options import (
 )
 from .presenting import present
 from .sheet_options import AS_FOUND, SheetOptions, is_sheet
-from .terminal.screen import progress_bar
+from .terminal import progress_bar
 
 _NOT_OPTIONS = ("rules", "seed", "jobs", "checkpoint", "progress")
 _SIMPLE_TYPES = {"bool": bool, "int": Count, "float": Number}

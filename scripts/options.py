@@ -20,7 +20,7 @@ from ..tables.game.declaration import Declaration, Fields
 from ..tables.game.fields import DECLARED
 from ..tables.game.rules import DEFAULT_RULES
 from ..tables.game.shorthand import overriding, parse_shorthand
-from .terminal.screen import note, progress_bar
+from .terminal import note, progress_bar
 
 
 def _list_rules(console: Console, options: object, panel: object) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from ..tables import InputError
 from ..tables.files import DefaultPath, is_same_file
-from .terminal.screen import note
+from .terminal import note
 
 if TYPE_CHECKING:
     from ..tables.reporting import Result

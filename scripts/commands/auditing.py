@@ -24,7 +24,7 @@ from .. import outputs
 from ..options import NO_RULES, Count, Json, Number, Outputs, RuleOptions, StrategyName
 from ..presenting import present
 from ..sheet_options import AS_FOUND, SheetOptions, parse_columns
-from ..terminal.screen import note, progress_bar
+from ..terminal import note, progress_bar
 
 _DEFAULT_LOG = DefaultPath("hands.csv")
 

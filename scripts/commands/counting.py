@@ -54,7 +54,7 @@ from ..options import (
 )
 from ..presenting import present, print_json
 from ..sheet_options import AS_FOUND, SheetOptions
-from ..terminal.screen import note
+from ..terminal import note
 
 RampText = Annotated[str, Parameter(allow_leading_hyphen=True, metavar="STEPS")]
 Indices = Annotated[str | None, Parameter(metavar="NAME|FILE")]

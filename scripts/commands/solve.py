@@ -26,7 +26,7 @@ from .. import outputs
 from ..options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
 from ..presenting import exit_code, present, print_json
 from ..sheet_options import AS_FOUND, SheetOptions
-from ..terminal.screen import progress_bar
+from ..terminal import progress_bar
 
 _DEFAULT_OUTPUT = DefaultPath("strategy.nc")
 _NETCDF_SIGNATURE = b"\x89HDF"

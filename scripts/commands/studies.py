@@ -29,7 +29,7 @@ from ..app import INTERRUPTED
 from ..deriving import Command
 from ..options import LOCAL_RUN, NO_RULES, Count, Json, Number, Outputs, RuleOptions, RunOptions
 from ..presenting import present
-from ..terminal.screen import note
+from ..terminal import note
 
 threshold_command = Command(threshold, kind="threshold")
 hit_until_bust_command = Command(hit_until_bust, kind="hit-until-bust")

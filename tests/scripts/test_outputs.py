@@ -14,9 +14,8 @@ from unittest import mock
 import pandas as pd
 import pytest
 
-from bjlab.scripts import outputs
+from bjlab.scripts import outputs, terminal
 from bjlab.scripts.deriving import Command
-from bjlab.scripts.terminal import screen
 from bjlab.solver import deal
 from bjlab.solver.auditing import dealing
 from bjlab.tables import load, save
@@ -177,8 +176,8 @@ def test_numba_without_its_compiler_is_named_as_the_cause():
 
 
 def test_a_long_run_is_forecast_once_from_its_pace(monkeypatch, capsys):
-    monkeypatch.setattr(screen, "time", mock.Mock(monotonic=iter([0, 10, 20]).__next__))
-    with screen.progress_bar("Solving") as progress:
+    monkeypatch.setattr(terminal, "time", mock.Mock(monotonic=iter([0, 10, 20]).__next__))
+    with terminal.progress_bar("Solving") as progress:
         for share in (0.001, 0.002, 0.003):
             progress(share)
     assert capsys.readouterr().err == "Estimate: this will take about 3 hours. Ctrl-C stops it.\n"

@@ -7,15 +7,20 @@ import warnings
 from pathlib import Path
 
 import pytest
-from rich.text import Text
 
 from bjlab.scripts.app import run
-from bjlab.scripts.terminal.screen import console, facts, note, progress_bar, show
+from bjlab.scripts.terminal import note, progress_bar
 from bjlab.tables import InputError
+from bjlab.tables.write.report.document import Report
+from bjlab.tables.write.report.parts import Bullets, CommandLine, Facts, Grid, Heading, Outcome
 from support.processes import started
 
 NAME = "a\x1b[35mb\x1b]0;title\x1b\\\x9b2Jz"
 SHOWN = "a\ufffd[35mb\ufffd]0;title\ufffd\\\ufffd2Jz"
+
+
+def show(block):
+    Report("", [block]).show()
 
 
 def refuse(text):
@@ -36,8 +41,12 @@ def note_under_a_bar(text):
         refuse,
         note_under_a_bar,
         lambda text: warnings.warn(text, stacklevel=1),
-        lambda text: console().print(text),
-        lambda text: show(facts({"Name": text})),
+        lambda text: show(Facts({"Name": text})),
+        lambda text: show(Grid([text], [[text]])),
+        lambda text: show(Bullets([text])),
+        lambda text: show(Heading(text)),
+        lambda text: show(CommandLine(text)),
+        lambda text: show(Outcome(False, "Failed.", text)),
     ],
 )
 def test_no_way_of_printing_lets_a_name_command_the_terminal(say, capsys, monkeypatch):
@@ -45,7 +54,7 @@ def test_no_way_of_printing_lets_a_name_command_the_terminal(say, capsys, monkey
     monkeypatch.setenv("TERM", "xterm")
 
     def command():
-        show(Text("Title", style="bold"))
+        show(Grid(["Title"], []))
         say(NAME)
 
     run([], command)

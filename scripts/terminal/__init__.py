@@ -1,1 +1,0 @@
-"""Printing: tables, charts, verdicts and progress."""
