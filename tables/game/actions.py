@@ -29,47 +29,52 @@ EQUAL = 1e-12  # Values that differ by less differ by rounding alone.
 
 _PLAY = re.compile("(D|R|DR|RD)?[SHP]")
 _LONGEST_PLAY = 3
+_NO_ACTION = len(Action)
 
 
 def is_play(text: str) -> bool:
+    """Whether the text is a play as a chart spells it, such as `H`, `Dh` or `Rp`."""
     return _PLAY.fullmatch(text.upper()) is not None and text == text.capitalize()
 
 
 @cache
 def actions_of(play: str) -> tuple[Action, ...]:
-    """The actions of a play, the most wanted first."""
+    """List the actions of a play, the most wanted first."""
     return tuple(Action(LETTERS.index(letter)) for letter in play.upper())
 
 
 def describe_play(play: str) -> str:
+    """Put a play in words, as in `double, else hit`."""
     return ", else ".join(map(str, actions_of(play)))
 
 
 def best_actions(values: np.ndarray) -> np.ndarray:
-    """The best action by `values[..., action]`, in which NaN is for an illegal one."""
+    """Pick the best action by `values[..., action]`, in which an illegal one is NaN."""
     values = np.where(np.isnan(values), -np.inf, values)
     return (values >= values.max(axis=-1, keepdims=True) - EQUAL).argmax(axis=-1)
 
 
 def best_plays(values: np.ndarray) -> np.ndarray:
-    """The actions in order of `values[..., action]`, as far as the first hit, stand or split.
+    """Spell the plays that rank the actions by `values[..., action]`.
 
-    The play is empty where no action has a value.
+    A play ends at its first hit, stand or split. It is empty where no action has a value.
     """
     # numpy compares a few long rows much faster than many short ones.
-    left = np.fmax(np.reshape(values, (-1, len(Action))).T, -np.inf, order="C")
-    cells, ranked = np.arange(left.shape[1]), []
+    by_action = np.reshape(values, (-1, len(Action))).T
+    unranked = np.fmax(by_action, -np.inf, order="C")  # A copy, with -inf for NaN
+    cells = np.arange(unranked.shape[1])
+    ranking = []
     for _ in range(_LONGEST_PLAY):
-        highest = left.max(axis=0)
-        best = (left >= highest - EQUAL).argmax(axis=0)
-        ranked.append(np.where(highest > -np.inf, best, len(Action)))
-        left[best, cells] = -np.inf
-    return _plays_by_ranking()[*ranked].reshape(np.shape(values)[:-1])
+        highest = unranked.max(axis=0)
+        best = (unranked >= highest - EQUAL).argmax(axis=0)
+        ranking.append(np.where(highest > -np.inf, best, _NO_ACTION))
+        unranked[best, cells] = -np.inf
+    return _plays_by_ranking()[*ranking].reshape(np.shape(values)[:-1])
 
 
 @cache
 def with_else(play: str, three_card_play: str) -> str:
-    """The play, with the hit or stand after its "else" taken from that of three cards, if any."""
+    """Replace the hit or stand after a play's "else" by that of the three-card play, if any."""
     if len(play) < 2 or not three_card_play:
         return play
     return play[:-1] + three_card_play[-1].lower()
@@ -77,7 +82,7 @@ def with_else(play: str, three_card_play: str) -> str:
 
 @cache
 def _plays_by_ranking() -> np.ndarray:
-    """[best, second, third], where one more action than there are stands for none."""
+    """Build the look-up [best, second, third action] of plays. An index may be `_NO_ACTION`."""
     rankings = map("".join, product([*LETTERS, ""], repeat=_LONGEST_PLAY))
     plays = [re.sub("(?<=[SHP]).*", "", ranking).capitalize() for ranking in rankings]
-    return np.array(plays, object).reshape((len(Action) + 1,) * _LONGEST_PLAY)
+    return np.array(plays, object).reshape((_NO_ACTION + 1,) * _LONGEST_PLAY)

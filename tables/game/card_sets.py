@@ -1,6 +1,7 @@
 """Every hand that is not bust, numbered shortest first, and where each card leads.
 
-Hands are told apart either by their totals alone, or by which cards they hold, in any order.
+A *card set* is a hand's cards alone, with no rules and no stakes. Card sets are told apart either
+by their totals alone, or by which cards they hold, in any order.
 """
 
 from dataclasses import dataclass
@@ -16,14 +17,16 @@ BUST = -1  # As an index it finds the last item, so arrays over hands may end wi
 
 @dataclass(frozen=True, eq=False)
 class CardSets:
+    """Numbered hands, each with its cards, its total and the hand that one more card makes."""
+
     grow: np.ndarray  # [hand, card]: the hand with that card added, or BUST
     totals: tuple[Total, ...]  # [hand]
     points: np.ndarray  # [hand]
-    cards: tuple[Cards, ...]  # [hand]: in order of rank (by total, those of one such hand)
-    counts: np.ndarray  # [hand, rank]: the same cards
+    cards: tuple[Cards, ...]  # [hand]: in order of rank. For a total, one hand that makes it.
+    counts: np.ndarray  # [hand, rank]: how many of each rank `cards` has
 
     def find(self, cards: Cards) -> int:
-        """The number of a hand that is not bust."""
+        """Return the number of a hand that is not bust."""
         hand = EMPTY
         for card in cards:
             hand = self.grow[hand, card]
@@ -42,6 +45,7 @@ class CardSets:
 
 @cache
 def by_total() -> CardSets:
+    """Number the hands by their totals alone."""
     hands: list[tuple[Cards, Total]] = [((), Total())]
     numbers = {Total(): EMPTY}
     for cards, total in hands:  # The list grows as new totals are met.
@@ -55,25 +59,32 @@ def by_total() -> CardSets:
 
 @cache
 def by_composition() -> CardSets:
+    """Number the hands by which cards they hold."""
     hands: list[tuple[Cards, Total]] = [((), Total())]
     for cards, total in hands:  # Each is met once, as its cards are added in order of rank.
-        for card in RANKS[cards[-1] :] if cards else RANKS:
+        highest = cards[-1] if cards else 0
+        for card in RANKS[highest:]:
             if not (longer := total.plus(card)).bust:
                 hands.append(((*cards, card), longer))
     counts = _counts_of(hands)
-    digits = 32 ** np.array(RANKS, np.int64)  # A hand's code has a digit for each rank's count.
-    codes = counts @ digits
+    # A hand's code has a digit, in base 32, for each rank's count. A card adds 1 to its digit, and
+    # the longer hand is looked up among the sorted codes. If it is not there, it is bust.
+    place_values = 32 ** np.array(RANKS, np.int64)
+    codes = counts @ place_values
     order = codes.argsort()
-    longer_codes = codes + digits[:, None]
-    found = order.take(codes[order].searchsorted(longer_codes), mode="clip")
-    return _card_sets(hands, np.where(codes[found] == longer_codes, found, BUST).T, counts)
+    longer_codes = codes + place_values[:, None]  # [card, hand]
+    nearest = order.take(codes[order].searchsorted(longer_codes), mode="clip")
+    grow = np.where(codes[nearest] == longer_codes, nearest, BUST).T
+    return _card_sets(hands, grow, counts)
 
 
 def _counts_of(hands: list[tuple[Cards, Total]]) -> np.ndarray:
-    held = [bytes(cards) for cards, _ in hands]
-    owners = np.arange(len(held)).repeat(list(map(len, held)))
-    places = owners * len(RANKS) + np.frombuffer(b"".join(held), np.uint8)
-    return np.bincount(places, minlength=len(held) * len(RANKS)).reshape(len(held), -1)
+    """Count each hand's cards of each rank, in one call for speed: [hand, rank]."""
+    as_bytes = [bytes(cards) for cards, _ in hands]
+    every_card = np.frombuffer(b"".join(as_bytes), np.uint8)
+    hand_of_card = np.arange(len(hands)).repeat(list(map(len, as_bytes)))
+    counts = np.bincount(hand_of_card * len(RANKS) + every_card, minlength=len(hands) * len(RANKS))
+    return counts.reshape(len(hands), -1)
 
 
 def _card_sets(hands: list[tuple[Cards, Total]], grow: np.ndarray, counts: np.ndarray) -> CardSets:

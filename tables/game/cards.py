@@ -1,4 +1,4 @@
-"""Ranks, and the total of a hand.
+"""Ranks: how they are typed and ordered, and the total of a hand.
 
 A rank is an index in the order of a chart's columns: 2 to 10, then the ace. Every array with an
 axis of cards uses that order. Only what people type for a whole shoe starts with the ace.
@@ -20,7 +20,7 @@ Typed = str | int | Sequence[str | int] | np.ndarray
 RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "A")
 RANKS = range(len(RANK_NAMES))
 SIX, SEVEN, EIGHT, TEN, ACE = map(RANK_NAMES.index, ("6", "7", "8", "10", "A"))
-PIPS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 1)
+PIPS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 1)  # What each rank counts, with an ace as 1
 DECK = (4, 4, 4, 4, 4, 4, 4, 4, 16, 4)
 SPANISH_DECK = (4, 4, 4, 4, 4, 4, 4, 4, 12, 4)
 
@@ -39,9 +39,15 @@ class Total(NamedTuple):
 
     @cache  # noqa: B019 (there are only a few dozen totals)
     def plus(self, card: Rank) -> "Total":
-        hard = self.points - 10 * self.soft + PIPS[card]
-        soft = (self.soft or card == ACE) and hard <= 11
-        return Total(hard + 10 * soft, soft)
+        """Return the total with one more card."""
+        pips = self.pips + PIPS[card]
+        has_ace = self.soft or card == ACE
+        return Total(pips + 10, soft=True) if has_ace and pips <= 11 else Total(pips)
+
+    @property
+    def pips(self) -> int:
+        """What the hand counts with every ace as 1."""
+        return self.points - 10 if self.soft else self.points
 
     @property
     def bust(self) -> bool:
@@ -64,14 +70,14 @@ def is_pair(cards: Cards) -> bool:
 
 
 def parse_cards(typed: Typed) -> Cards:
-    """Cards as people type them: `A7`, `a,7`, `K Q`, `T6` or `10♠ 6♥`, or a list or an array."""
-    given = typed.tolist() if isinstance(typed, np.ndarray) else typed
-    text = " ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+    """Read cards as people type them: `A7`, `a,7`, `K Q`, `T6`, `10♠ 6♥`, a list or an array."""
+    plain = typed.tolist() if isinstance(typed, np.ndarray) else typed
+    text = " ".join(map(str, plain)) if isinstance(plain, list | tuple) else str(plain)
     cards: list[Rank] = []
     for word in re.findall(r"[^\s,;+/-]+", text.upper()):
         if word in _ACE_WORDS:
             cards.append(ACE)
-        elif _CARD.sub("", word):
+        elif _CARD.sub("", word):  # Something is left that is no card.
             raise InputError(f"{word!r} is not a card: type 2 to 10, T, J, Q, K or A, as in 10,6")
         else:
             cards += [_SPELLINGS[name] for name in _CARD.findall(word)]
@@ -83,16 +89,16 @@ def show_cards(cards: Iterable[Rank]) -> str:
 
 
 def by_rank(typed: Sequence[T]) -> tuple[T, ...]:
-    """Ten values typed for A, 2, ..., 10, put in the order of the ranks."""
+    """Put ten values that were typed for A, 2, ..., 10 in the order of the ranks."""
     return (*typed[1:], typed[0])
 
 
 def ace_first(values: Sequence[T]) -> tuple[T, ...]:
-    """The inverse of `by_rank`."""
+    """Put ten values by rank in the order that people type: A, 2, ..., 10."""
     return (values[-1], *values[:-1])
 
 
-# Values that come with labels, as in xarray and pandas, put in the order that bjlab counts on.
+# Ranks as the labels of an xarray or pandas object, which may have them in any order
 
 
 def is_labelled(values: object) -> bool:
@@ -101,7 +107,7 @@ def is_labelled(values: object) -> bool:
 
 
 def by_card(values: Any) -> Any:
-    """Values for A, 2, ..., 10, in that order. What has no labels is taken as it is."""
+    """Put labelled values in the order A, 2, ..., 10. Unlabelled ones are left as they are."""
     if not is_labelled(values) or values.ndim != 1:
         return values
     series = as_pandas(values)
@@ -109,13 +115,16 @@ def by_card(values: Any) -> Any:
 
 
 def as_pandas(values: Any) -> Any:
-    """A DataArray as a Series or a DataFrame, and anything else as it is."""
+    """Convert a DataArray to a Series or a DataFrame, and leave anything else as it is."""
     is_array = is_labelled(values) and hasattr(values, "to_pandas")
     return values.to_pandas() if is_array and values.ndim in (1, 2) else values
 
 
 def places_of(what: str, labels: Sequence[Any], wanted: Sequence[str]) -> list[int]:
-    """Where each wanted label is. 0, 1, 2, ... is how pandas numbers an axis that has none."""
+    """Find each wanted name among the labels. `what` is what a message calls one.
+
+    pandas numbers an unlabelled axis 0, 1, 2, ..., so such labels are taken in order.
+    """
     if list(labels) == list(range(len(labels))):
         return list(labels)
     spellings = {spelled(name): name for name in wanted}
@@ -133,7 +142,7 @@ def places_of(what: str, labels: Sequence[Any], wanted: Sequence[str]) -> list[i
 
 
 def spelled(label: object) -> str:
-    """One spelling for a label: `hard 16` for `Hard 16`, and `A` for `a` or 11."""
+    """Return a label's one spelling: `hard 16` for `Hard 16`, and `A` for `a` or 11."""
     text = str(label).strip()
     try:
         (card,) = parse_cards(text)

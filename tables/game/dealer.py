@@ -9,6 +9,8 @@ from .hole_groups import HIDDEN
 
 
 class DealerEnding(NamedTuple):
+    """How the dealer's hand finishes."""
+
     points: int  # 23 stands for any higher bust too.
     natural: bool = False
 
@@ -46,6 +48,7 @@ def has_hole_card(rules: RuleFields) -> bool:
 
 
 def has_peek(rules: RuleFields) -> bool:
+    """Whether the dealer looks for a natural under any upcard at all."""
     return rules.peek and rules.naturals
 
 
@@ -64,7 +67,7 @@ def dealer_hits(rules: RuleFields, total: Total) -> bool:
 
 
 def dealer_ending(rules: RuleFields, cards: Cards) -> DealerEnding:
-    """How the dealer's hand ends if it takes no more cards."""
+    """Say how the dealer's hand ends if it takes no more cards."""
     if is_natural(rules, cards):
         return NATURAL
     return DealerEnding(min(total_of(cards).points, HIGHER_BUST.points))
@@ -77,18 +80,18 @@ def pushes_every_hand(rules: RuleFields, ending: DealerEnding) -> bool:
 
 @lru_cache(maxsize=64)
 def dealer_moves(rules: RuleFields) -> DealerMoves:
-    """The dealer's draws and endings, enumerated."""
-    hands: list[Cards] = [(upcard,) for upcard in RANKS]
-    drawing: dict[Total, int] = {}
+    """Enumerate the dealer's states, with the state that each card leads to."""
+    hands: list[Cards] = [(upcard,) for upcard in RANKS]  # One for each state that draws
+    state_of_total: dict[Total, int] = {}
 
     def state_of(cards: Cards) -> int:
         total = total_of(cards)
         if not dealer_hits(rules, total):
             return DEALER_ENDINGS.index(dealer_ending(rules, cards))
-        if total not in drawing:
-            drawing[total] = FIRST_UPCARD + len(hands)
+        if total not in state_of_total:
+            state_of_total[total] = FIRST_UPCARD + len(hands)
             hands.append(cards)
-        return drawing[total]
+        return state_of_total[total]
 
     moves = [(finished,) * len(RANKS) for finished in range(FIRST_UPCARD)]
     for cards in hands:  # The list grows as new totals are met.

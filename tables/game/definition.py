@@ -18,8 +18,7 @@ from typing import NamedTuple
 from .actions import Action
 from .cards import ACE, EIGHT, SEVEN, SIX, TEN, Cards, Rank, Total, is_pair, total_of
 from .dealer import DealerEnding, is_natural, peeks, pushes_every_hand
-from .fields import RuleFields
-from .shoe import counts_of, is_infinite
+from .fields import RuleFields, is_infinite
 
 Money = Fraction | int
 
@@ -74,6 +73,8 @@ class Hand(NamedTuple):
 
 
 class Fate(Enum):
+    """What has become of a finished hand, before the dealer plays."""
+
     WAITS = auto()  # For the dealer's hand. No other fate gives the dealer a reason to draw.
     NATURAL = auto()
     BUST = auto()
@@ -98,13 +99,13 @@ class Ending(NamedTuple):
 
 
 def actions(rules: RuleFields, hand: Hand, upcard: Rank) -> tuple[Action, ...]:
-    """The legal actions. A finished hand can only stand, and one short of two cards only hit."""
+    """List the legal actions. A finished hand can only stand, and one of one card only hit."""
     usual = actions_against_any(rules, hand)
     return (*usual, Action.SURRENDER) if may_surrender(rules, hand, upcard) else usual
 
 
 def actions_against_any(rules: RuleFields, hand: Hand) -> tuple[Action, ...]:
-    """All but surrender, which alone depends on the upcard."""
+    """List the legal actions but for surrender, which alone depends on the upcard."""
     if len(hand.cards) < 2:
         return (Action.HIT,)
     legal = {
@@ -117,7 +118,7 @@ def actions_against_any(rules: RuleFields, hand: Hand) -> tuple[Action, ...]:
 
 
 def most_hands(rules: RuleFields, pair: Rank) -> int:
-    """The most hands that splitting this rank may make."""
+    """Return the most hands that splitting this rank may make."""
     splits_once = pair == ACE and not rules.resplit_aces
     return min(rules.split_hands, 2) if splits_once else rules.split_hands
 
@@ -150,9 +151,10 @@ def _may_double(rules: RuleFields, hand: Hand) -> bool:
 
 
 def _is_in_doubling_range(rules: RuleFields, total: Total) -> bool:
-    """A soft total is at least 12, so it is in a range only with its ace counted as 1."""
+    """Whether the rules allow a double on this total."""
     if rules.double == "9-11-soft":
-        return total.points - 10 * total.soft in _DOUBLE_RANGES["9-11"]
+        return total.pips in _DOUBLE_RANGES["9-11"]
+    # A soft total is at least 12, so it is in no other range.
     return rules.double == "any" or total.points in _DOUBLE_RANGES[rules.double]
 
 
@@ -176,19 +178,20 @@ def may_surrender(rules: RuleFields, hand: Hand, upcard: Rank) -> bool:
 
 
 def step(rules: RuleFields, hand: Hand, action: Action, card: Rank | None = None) -> Hand:
-    """The hand after any action but a split. A hit or a double takes the `card`."""
+    """Return the hand after any action but a split. A hit or a double takes the `card`."""
     if action == Action.DOUBLE:
-        free = rules.free_bets and len(hand.cards) == 2 and hand.total.points in _FREE_DOUBLES
-        hand = hand._replace(
-            risks=hand.risks + (0 if free else hand.stake), doubles=hand.doubles + 1
-        )
+        is_free = rules.free_bets and len(hand.cards) == 2 and hand.total.points in _FREE_DOUBLES
+        risks = hand.risks if is_free else hand.risks + hand.stake
+        hand = hand._replace(risks=risks, doubles=hand.doubles + 1)
     if action == Action.SURRENDER:
         hand = hand._replace(surrendered=True)
-    return hand if card is None else Hand((*hand.cards, card), *hand[1:])
+    if card is None:
+        return hand
+    return Hand((*hand.cards, card), *hand[1:])  # As `_replace(cards=...)`, which is slower
 
 
 def split(rules: RuleFields, hand: Hand) -> tuple[Hand, Hand]:
-    """The hand that keeps a pair's bet, and the hand that is added. Each has one card."""
+    """Split a pair into the hand that keeps its bet and the one that is added, of one card each."""
     kept = hand._replace(cards=hand.cards[:1], hands=hand.hands + 1)
     free = rules.free_bets and hand.cards[0] != TEN
     return kept, kept._replace(first=False, free=free, risks=0 if free else 1)
@@ -198,12 +201,12 @@ def split(rules: RuleFields, hand: Hand) -> tuple[Hand, Hand]:
 
 
 def ending(rules: RuleFields, hand: Hand) -> Ending:
-    """How the hand ends if it takes no more cards."""
+    """Say how the hand ends if it takes no more cards."""
     return _ending(rules, hand, _fate(rules, hand))
 
 
 def bust_ending(rules: RuleFields, hand: Hand) -> Ending:
-    """How a hand with these stakes ends if it busts."""
+    """Say how a hand with these stakes ends if it busts."""
     return _ending(rules, hand, Fate.BUST)
 
 
@@ -220,7 +223,7 @@ def _ending(rules: RuleFields, hand: Hand, fate: Fate) -> Ending:
 
 
 def payoff(rules: RuleFields, hand: Ending, dealer: DealerEnding) -> Money:
-    """What the hand wins, or less than zero if it loses."""
+    """Return what the hand wins against the dealer's ending. A loss is negative."""
     natural_wins = rules.natural_wins or rules.twenty_one_wins
     if hand.fate == Fate.WON or (hand.fate == Fate.NATURAL and natural_wins):
         return hand.wins
@@ -238,7 +241,7 @@ def payoff(rules: RuleFields, hand: Ending, dealer: DealerEnding) -> Money:
 
 
 def as_if_paid_for(hand: Ending) -> Ending:
-    """A hand that risks nothing is paid alike for a loss and a push. This tells them apart."""
+    """Give a free hand a bet to lose, so that its payoff tells a loss from a push."""
     return hand if hand.risks else hand._replace(loses=1, loses_to_natural=1)
 
 
@@ -268,33 +271,31 @@ def _wins(rules: RuleFields, hand: Hand, fate: Fate) -> Money:
 
 
 def _bonus(rules: RuleFields, hand: Hand) -> Money:
-    """What an undoubled 21 pays. Suits are not dealt, so a suited bonus is paid as its mean."""
+    """Return what an undoubled 21 pays. Suits are not dealt, so a suited bonus pays its mean."""
     length = min(len(hand.cards), max(_LONG_BONUSES))
     if length in _LONG_BONUSES:
         return _LONG_BONUSES[length]
     if not may_make_suited_bonus(hand):
         return 1
     spades = chance_of_spades(rules, hand.cards)
-    mixed, suited = 1 - 4 * spades, 3 * spades
-    chances = mixed, suited, spades
+    chances = (1 - 4 * spades, 3 * spades, spades)  # Mixed, in another suit, and in spades
     return sum(chance * pays for chance, pays in zip(chances, SUITED_BONUSES, strict=True))
 
 
 def may_make_suited_bonus(hand: Hand) -> bool:
-    """Of such hands, those that count 21 are 6,7,8 and 7,7,7."""
+    """Whether the hand is at most three 6s, 7s and 8s. As a 21, that is 6,7,8 or 7,7,7."""
     return len(hand.cards) <= 3 and set(hand.cards) <= {SIX, SEVEN, EIGHT}
 
 
 def chance_of_spades(rules: RuleFields, cards: Cards) -> Fraction:
-    """That 6,7,8 or 7,7,7 are all spades, if the shoe starts with a quarter of its sevens so."""
-    sevens = counts_of(rules)[SEVEN]
+    """Return the chance that a 6,7,8 or 7,7,7 is all spades, as a quarter of each rank is."""
+    sevens = rules.counts[SEVEN]
     if cards != (SEVEN,) * 3 or is_infinite(rules):
         return Fraction(1, 4) ** 3
     if sevens <= 8:  # Two spades at most
         return Fraction(0)
-    return math.prod(
-        ((Fraction(sevens, 4) - n) / (sevens - n) for n in range(3)), start=Fraction(1)
-    )
+    spades = Fraction(sevens, 4)
+    return spades * (spades - 1) * (spades - 2) / math.perm(sevens, 3)
 
 
 def _loses(hand: Hand, fate: Fate) -> Money:
@@ -304,6 +305,7 @@ def _loses(hand: Hand, fate: Fate) -> Money:
 
 
 def _loses_to_natural(rules: RuleFields, hand: Hand, fate: Fate) -> Money:
+    """Return what the hand loses if the dealer turns out to have a natural."""
     if fate in (Fate.NATURAL, Fate.WON):
         return 0
     if fate == Fate.RESCUED or (fate == Fate.SURRENDERED and rules.surrender != "late"):
@@ -344,7 +346,7 @@ def insurance_payoff(dealer: DealerEnding) -> Fraction:
 
 
 def insurance_ev(chance_of_natural: float) -> float:
-    """The mean result of insurance, per unit staked."""
+    """Return the mean result of insurance, per unit staked."""
     return INSURANCE_ODDS * chance_of_natural - (1 - chance_of_natural)
 
 
@@ -352,7 +354,7 @@ def insurance_ev(chance_of_natural: float) -> float:
 
 
 def longest_told_apart(rules: RuleFields) -> int:
-    """The most cards at which a hand that can draw may play otherwise than a shorter one, or 0."""
+    """Return the most cards at which a hand's length can still change its play, or 0 if none."""
     if rules.charlie:
         return rules.charlie - 1
     return 6 if rules.bonuses or rules.double_any_cards else 0
@@ -363,23 +365,19 @@ def has_choice_once_doubled(rules: RuleFields) -> bool:
 
 
 def likeness(rules: RuleFields, hand: Hand) -> Hashable:
-    """All that the functions above ask of a hand. Hands that share it are one state.
+    """Return all that the functions above ask of a hand. Hands that share it are one state.
 
     A rule that looks at anything more must add it here.
     """
     loses_the_original = hand.first and rules.natural_takes == "original"
     stakes = hand.risks, hand.free, hand.doubles, hand.is_split, loses_the_original
-    if (total := hand.total).bust:
+    total = hand.total
+    if total.bust:
         return stakes
     # One card, two and more always differ. So does a hand that has drawn past those told apart.
     length = min(len(hand.cards), max(3, longest_told_apart(rules) + 1))
     may_pair = length == 1 or is_pair(hand.cards)
-    return (
-        stakes,
-        total,
-        length,
-        may_pair,
-        may_pair and _has_room_to_split(rules, hand),
-        hand.is_split_ace,
-        rules.bonuses and may_make_suited_bonus(hand) and tuple(sorted(hand.cards)),
-    )
+    may_split = may_pair and _has_room_to_split(rules, hand)
+    may_make_bonus = rules.bonuses and may_make_suited_bonus(hand)
+    bonus_cards = tuple(sorted(hand.cards)) if may_make_bonus else None
+    return stakes, total, length, may_pair, may_split, hand.is_split_ace, bonus_cards

@@ -4,12 +4,14 @@
 their meaning.
 """
 
+import math
 import re
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Literal
 
 from ..errors import InputError
+from .cards import DECK, SPANISH_DECK, by_rank
 from .declaration import (
     NUMBER,
     ODDS,
@@ -54,11 +56,11 @@ _ONE_CARD = "(only )?(1|one) card( only| each)?"
 _DECKS = "(?P<spanish>spanish (48 card )?)?decks?( shoe| game)?( blackjack(?! pays))?"
 
 
-def _doubles(rules: "RuleFields") -> bool:
+def _allows_doubling(rules: "RuleFields") -> bool:
     return rules.double != "none"
 
 
-def _splits(rules: "RuleFields") -> bool:
+def _allows_splitting(rules: "RuleFields") -> bool:
     return rules.split_hands > 1
 
 
@@ -68,8 +70,8 @@ def _has_naturals(rules: "RuleFields") -> bool:
 
 def _free_bets_caption(rules: "RuleFields") -> str:
     lowest = 10 if rules.double == "10-11" else 9
-    doubles = f"Free double on two-card hard {lowest} to 11" if _doubles(rules) else ""
-    splits = "Free split of any pair but tens" if _splits(rules) else ""
+    doubles = f"Free double on two-card hard {lowest} to 11" if _allows_doubling(rules) else ""
+    splits = "Free split of any pair but tens" if _allows_splitting(rules) else ""
     return f"{doubles}\n{splits}".strip()
 
 
@@ -319,7 +321,7 @@ class RuleFields:
             ),
             False: Wording("NDAS", "No double after a split", phrases=forbidden(_AFTER_SPLIT)),
         },
-        matters=lambda rules: _doubles(rules) and _splits(rules),
+        matters=lambda rules: _allows_doubling(rules) and _allows_splitting(rules),
     )
     split_hands: int = rule(
         4,
@@ -373,7 +375,7 @@ class RuleFields:
                 ],
             ),
         },
-        matters=_splits,
+        matters=_allows_splitting,
     )
     surrender: Literal["none", "late", "early-ten", "early"] = rule(
         "none",
@@ -451,7 +453,7 @@ class RuleFields:
         "A hand of any length may double.",
         logged_on="hands of three cards or more were doubled",
         phrase=f"{_DOUBLE_ON} any number of cards",
-        matters=_doubles,
+        matters=_allows_doubling,
     )
     rescue: bool = casino_rule(
         "DDR",
@@ -460,7 +462,7 @@ class RuleFields:
         logged_on="doubled hands were rescued",
         caption="Surrender after doubling (rescue)",
         phrase=f"({_DOUBLE} )?rescue|surrender after( a)? {_DOUBLE}",
-        matters=_doubles,
+        matters=_allows_doubling,
     )
     twenty_one_wins: bool = casino_rule(
         "W21",
@@ -547,8 +549,23 @@ class RuleFields:
             3: Wording("DBL3", "Double a hand up to 3 times", "hands were doubled three times"),
         },
         example=3,
-        matters=_doubles,
+        matters=_allows_doubling,
     )
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """Cards in the shoe, by rank: twos to tens, then aces.
+
+        An infinite shoe draws from one deck with replacement.
+        """
+        if self.shoe is not None:
+            return by_rank(self.shoe)
+        decks = 1 if is_infinite(self) else int(self.decks or 0)
+        return tuple(decks * count for count in (SPANISH_DECK if self.spanish_deck else DECK))
+
+
+def is_infinite(rules: RuleFields) -> bool:
+    return rules.decks == math.inf
 
 
 DECLARED: dict[str, Declaration] = {

@@ -6,7 +6,8 @@ from itertools import groupby
 from ..errors import InputError
 from .cards import ACE, RANK_NAMES, RANKS, TEN, Cards, Rank, ace_first, parse_cards
 
-HIDDEN, SHOWN = "hidden", "shown"
+HIDDEN = "hidden"
+SHOWN = "shown"
 
 _RANK = "(?:10|[2-9TJQKA])"
 _GROUP = rf"{_RANK}(?:[-+]{_RANK})*"
@@ -16,7 +17,7 @@ _ACE_FIRST = ace_first(RANKS)
 
 
 def checked_hole_card(typed: object) -> str:
-    """`hidden`, `shown`, or groups that cover each rank once, each spelled in one way."""
+    """Return `hidden`, `shown`, or groups that cover each rank once, in their one spelling."""
     text = re.sub(r"\s", "", str(typed))
     if text.lower() in (HIDDEN, SHOWN):
         return text.lower()
@@ -41,13 +42,15 @@ def groups_in(text: str) -> list[Cards]:
 
 
 def parse_group(typed: object) -> Cards:
-    """The ranks of `6`, `2-6`, `T-A` or `A+7-9`. An ace may start a range or end it."""
-    text, ranks = re.sub(r"\s", "", str(typed)).upper(), set()
+    """Read the ranks of `6`, `2-6`, `T-A` or `A+7-9`. An ace may start a range or end it."""
+    text = re.sub(r"\s", "", str(typed)).upper()
+    ranks = set()
     for run in re.split("[+,]", text):
         ends = [parse_cards(end) for end in run.split("-")]
         if len(ends) > 2 or any(len(end) != 1 for end in ends):
             raise InputError(f"{typed!r} is neither a card nor a range of them, such as 2-6")
-        (low,), (high,) = ends[0], ends[-1]
+        (low,) = ends[0]
+        (high,) = ends[-1]
         order = _ACE_FIRST if low == ACE else tuple(RANKS)
         if order.index(low) > order.index(high):
             raise InputError(f"the range {run} runs downward: give its lowest card first")
@@ -56,8 +59,13 @@ def parse_group(typed: object) -> Cards:
 
 
 def show_group(ranks: Cards) -> str:
-    runs = (list(run) for held, run in groupby(_ACE_FIRST, ranks.__contains__) if held)
-    return "+".join("-".join(dict.fromkeys([_name(run[0]), _name(run[-1])])) for run in runs)
+    """Write ranks as runs joined by `+`, as in `A+7-9`."""
+    runs = []
+    for is_in_group, neighbours in groupby(_ACE_FIRST, lambda rank: rank in ranks):
+        if is_in_group:
+            first, *others = map(_name, neighbours)
+            runs.append(f"{first}-{others[-1]}" if others else first)
+    return "+".join(runs)
 
 
 def _name(rank: Rank) -> str:

@@ -2,19 +2,23 @@
 
 import dataclasses
 import json
+import math
+from collections.abc import Sequence
 from dataclasses import InitVar, dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
-from ..errors import InputError, of_kind
+import numpy as np
+
+from ..errors import InputError, of_kind, whole_number
 from . import dealer
-from .cards import DECK, PIPS, SEVEN, ace_first
-from .fields import DECLARED, MAX_DECKS, RuleFields
+from .cards import DECK, PIPS, SEVEN, ace_first, by_card
+from .fields import DECLARED, MAX_DECKS, RuleFields, is_infinite
 from .hole_groups import SHOWN
-from .shoe import MAX_CARDS, checked_decks, checked_shoe, counts_of, is_infinite
 from .shorthand import overriding, parse_shorthand, show_shorthand
 
+MAX_CARDS = 100_000
 MAX_PAYOUT = 100
 
 _ATTRIBUTES = "\n        ".join(f"{name}: {rule.help}" for name, rule in DECLARED.items())
@@ -51,12 +55,12 @@ class Rules(RuleFields):
     def _check_fields(self) -> None:
         """Refuse what is no game, and keep each value in its one spelling."""
         for name, rule in DECLARED.items():
-            if rule.values:
+            if rule.values:  # It is frozen, so its fields are set through `vars`.
                 vars(self)[name] = rule.checked(name, getattr(self, name))
         self._refuse_contradictions()
         vars(self).update(
-            decks=checked_decks(self.decks) if self.shoe is None else None,
-            shoe=None if self.shoe is None else checked_shoe(self.shoe),
+            decks=_checked_decks(self.decks) if self.shoe is None else None,
+            shoe=None if self.shoe is None else _checked_shoe(self.shoe),
             blackjack_pays=_checked_payout(self.blackjack_pays),
         )
         self._refuse_short_shoe()
@@ -150,18 +154,6 @@ class Rules(RuleFields):
     def __str__(self) -> str:
         return show_shorthand(self.to_dict())
 
-    @property
-    def counts(self) -> tuple[int, ...]:
-        """Cards in the shoe, by rank: twos to tens, then aces.
-
-        An infinite shoe draws from one deck with replacement.
-
-        Example:
-            >>> Rules(decks=1).counts
-            (4, 4, 4, 4, 4, 4, 4, 4, 16, 4)
-        """
-        return counts_of(self)
-
 
 def checked_rules(rules: Rules | str | None) -> Rules:
     """Turn a function's `rules` argument into `Rules`. None stands for the defaults."""
@@ -216,6 +208,25 @@ def rules_from_json(text: str) -> Rules:
         return Rules(**json.loads(text))
     except (TypeError, ValueError) as error:
         raise InputError(f"the stored rules cannot be read: {error}") from error
+
+
+def _checked_decks(decks: Any) -> float:
+    if decks is None:
+        return 2
+    if decks in (math.inf, "inf"):
+        return math.inf
+    return whole_number("decks, unless inf,", decks, 1, MAX_DECKS)
+
+
+def _checked_shoe(shoe: tuple[int, ...]) -> tuple[int, ...]:
+    shoe = by_card(shoe)
+    is_list = isinstance(shoe, Sequence | np.ndarray) and getattr(shoe, "ndim", 1) == 1
+    if not is_list or len(shoe) != len(DECK):
+        raise InputError(f"a shoe is a list of ten counts, for A,2,...,9,T, not {shoe!r}")
+    counts = tuple(whole_number("a count in the shoe", count, 0, MAX_CARDS) for count in shoe)
+    if sum(counts) > MAX_CARDS:
+        raise InputError(f"a shoe holds at most {MAX_CARDS:,} cards, not {sum(counts):,}")
+    return counts
 
 
 def _checked_payout(payout: Fraction | float | str) -> Fraction:

@@ -22,17 +22,18 @@ from .cards import RANK_NAMES, RANKS, Cards, total_of
 from .fields import RuleFields
 from .hole_groups import HIDDEN, SHOWN, checked_hole_card, groups_in, show_group
 
-NO_COLUMN = (
-    -1
-)  # As an index it finds the last item, so arrays over columns may end with one for it.
+# As an index it finds the last item, so arrays over columns may end with one for it.
+NO_COLUMN = -1
 WITH = " with "
 
 
 @dataclass(frozen=True, eq=False)
 class Sights:
+    """Every sight of a game, and the chart's column that each belongs to."""
+
     hole_card: str
     upcards: np.ndarray  # [sight]
-    holes: np.ndarray  # [sight, rank]: whether the hole card may be of it
+    holes: np.ndarray  # [sight, rank]: whether the hole card may have that rank
     columns: tuple[str, ...]  # Their labels
     column_of: np.ndarray  # [sight]
 
@@ -41,28 +42,31 @@ class Sights:
 
     @cached_property
     def of_start(self) -> np.ndarray:
-        """[upcard, hole card]: the sight that it gives."""
-        numbers, (sights, holes) = np.empty((len(RANKS),) * 2, np.int64), np.nonzero(self.holes)
+        """[upcard, hole card]: the sight that those two cards give."""
+        sights, holes = np.nonzero(self.holes)
+        numbers = np.empty((len(RANKS), len(RANKS)), np.int64)
         numbers[self.upcards[sights], holes] = sights
         return numbers
 
     def group(self, sight: int) -> Cards:
+        """List the ranks that the hole card may have in this sight."""
         return tuple(np.flatnonzero(self.holes[sight]).tolist())
 
     def name(self, sight: int) -> str:
-        """That of its column, as in `10`, `10 with 4-9` or `hard 12`."""
+        """Name a sight by its column, as in `10`, `10 with 4-9` or `hard 12`."""
         column = self.column_of[sight]
         return "a natural" if column == NO_COLUMN else self.columns[column]
 
     def hole_name(self, sight: int) -> str | None:
-        """As in `6` or `4-9`, or None if nothing is known of it."""
+        """Name what is known of the hole card, as in `6` or `4-9`, or return None if nothing is."""
         return None if self.hole_card == HIDDEN else show_group(self.group(sight))
 
     def in_column(self, column: int) -> tuple[int, ...]:
+        """List the sights of a column."""
         return tuple(np.flatnonzero(self.column_of == column).tolist())
 
     def by_column(self, amounts: np.ndarray) -> np.ndarray:
-        """[column, ...]: the sums of `amounts[sight, ...]`."""
+        """Sum `amounts[sight, ...]` into [column, ...]."""
         if len(self.columns) == len(self):
             return amounts
         sums = np.zeros((len(self.columns) + 1, *amounts.shape[1:]))
@@ -70,10 +74,11 @@ class Sights:
         return sums[:NO_COLUMN]
 
     def columns_in(self, other: "Sights") -> np.ndarray:
-        """[sight]: its column in a chart that was made for the `other` sights."""
-        by_start, columns = other.column_of[other.of_start], np.empty(len(self), np.int64)
+        """Find each sight's column in a chart that was made for the `other` sights."""
+        by_start = other.column_of[other.of_start]
+        columns = np.empty(len(self), np.int64)
         columns[self.of_start] = by_start
-        if (columns[self.of_start] != by_start).any():
+        if (columns[self.of_start] != by_start).any():  # One sight falls in two columns.
             raise InputError(
                 f"the chart is for --hole-card {other.hole_card}, "
                 f"which tells the player more than this game's, {self.hole_card}"
@@ -87,26 +92,30 @@ def sights_of(rules: RuleFields) -> Sights:
 
 @lru_cache(maxsize=64)
 def sights_for(hole_card: str) -> Sights:
+    """Enumerate the sights for a value of the rule `hole_card`."""
     groups = _groups(hole_card)
     seen = [(upcard, group) for group in groups for upcard in RANKS]
     if hole_card == SHOWN:
         totals = [total_of((upcard, *hole)) for upcard, hole in seen]
-        listed = sorted({(t.soft, t.points): t for t in totals if t.points < 21}.items())
-        labels, columns = list(map(str, totals)), tuple(str(total) for _, total in listed)
+        labels = list(map(str, totals))
+        hard_then_soft = sorted(set(totals), key=lambda total: (total.soft, total.points))
+        columns = [str(total) for total in hard_then_soft if total.points < 21]
+    elif hole_card == HIDDEN:
+        labels = columns = RANK_NAMES
     else:
-        ends = {group: WITH + show_group(group) if len(groups) > 1 else "" for group in groups}
-        labels = columns = tuple(RANK_NAMES[upcard] + ends[group] for upcard, group in seen)
+        labels = columns = [RANK_NAMES[upcard] + WITH + show_group(group) for upcard, group in seen]
+    column_of = [columns.index(label) if label in columns else NO_COLUMN for label in labels]
     return Sights(
         hole_card=hole_card,
         upcards=np.array([upcard for upcard, _ in seen]),
         holes=np.array([[rank in group for rank in RANKS] for _, group in seen]),
-        columns=columns,
-        column_of=np.array([columns.index(x) if x in columns else NO_COLUMN for x in labels]),
+        columns=tuple(columns),
+        column_of=np.array(column_of),
     )
 
 
 def sights_labelled(labels: Iterable[object]) -> Sights:
-    """Those that columns with these labels seem to be for. Some may be missing, or in any order."""
+    """Infer the sights from the labels of a chart's columns, which may be few or in any order."""
     texts = [str(label).lower() for label in labels]
     if any(text in sights_for(SHOWN).columns for text in texts):
         return sights_for(SHOWN)
@@ -117,7 +126,7 @@ def sights_labelled(labels: Iterable[object]) -> Sights:
 
 
 def refuse_seen_hole_card(rules: RuleFields, work: str) -> None:
-    """For `work` that knows only the ten upcards."""
+    """Refuse a game that shows the hole card, for `work` that knows only the ten upcards."""
     if rules.hole_card != HIDDEN:
         raise InputError(
             f"{work} is for games with a hidden hole card, not --hole-card {rules.hole_card}"
@@ -125,6 +134,7 @@ def refuse_seen_hole_card(rules: RuleFields, work: str) -> None:
 
 
 def _groups(hole_card: str) -> list[Cards]:
+    """List the groups of ranks that the player can tell apart."""
     if hole_card == SHOWN:
         return [(rank,) for rank in RANKS]
     return [tuple(RANKS)] if hole_card == HIDDEN else groups_in(hole_card)

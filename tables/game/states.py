@@ -7,6 +7,7 @@ values can be worked back in the order of the states.
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -65,19 +66,22 @@ class Moves:
 
     @cached_property
     def stopped(self) -> np.ndarray:
-        """[state, action]: its ending if a peek finds a natural, and it meant to act so."""
+        """[state, action]: its ending if it chose that action, and a peek then finds a natural."""
         taken = [action if action == Action.SURRENDER else Action.STAND for action in Action]
         return self.ends[:, taken]
 
 
 @dataclass(frozen=True, eq=False)
 class States(Moves):
+    """The moves of a game's states, with a way from any hand to its state."""
+
     rules: Rules  # A stand-in for all that have these states. Its shoe and dealer mean nothing.
     hands: tuple[Hand, ...]  # [state]: one of its hands
     roots: dict[Hand, int]  # The hands from which all the others are drawn, with their states
-    numbers: dict[Hashable, int]  # By likeness
+    numbers: dict[Hashable, int]  # The states, by `likeness`
 
     def find(self, hand: Hand) -> int:
+        """Return the state of a hand."""
         return self.numbers[likeness(self.rules, hand)]
 
 
@@ -86,24 +90,26 @@ def states_of(rules: Rules) -> States:
 
 
 def free_hand(cards: Cards) -> Hand:
-    """A split hand that the house has staked, and that is not split again."""
+    """Make a split hand that the house has staked, and that is not split again."""
     return Hand(cards, MAX_SPLIT_HANDS, first=False, free=True, risks=0)
 
 
 def doubled_hand(cards: Cards) -> Hand:
-    """An unsplit hand that has doubled once, with the player's own money."""
+    """Make an unsplit hand that has doubled once, with the player's own money."""
     return Hand(cards, risks=2, doubles=1)
 
 
 def as_if_unsplit(hand: Hand) -> Hand:
-    """The same cards and the same stakes."""
+    """Make the hand's unsplit twin, which has the same cards and the same stakes."""
     return hand._replace(hands=1, first=True)
 
 
 @lru_cache(maxsize=1024)  # A sweep goes round all its combinations, at 100 kB each.
 def _enumerate(rules: Rules) -> States:
+    """Explore every hand that the definition leads to, and lay its states out as arrays."""
     # Neither how the dealer draws nor what is seen of it changes a hand's actions or payoffs.
-    if (plainer := rules.replace(soft17="stand", hole_card=HIDDEN)) != rules:
+    plainer = rules.replace(soft17="stand", hole_card=HIDDEN)
+    if plainer != rules:
         return _enumerate(plainer)
     explorer = _Explorer(rules)
     dealt = [Hand((card,)) for card in RANKS]
@@ -116,16 +122,20 @@ def _enumerate(rules: Rules) -> States:
     starts = *dealt, *split_cards, *_hands_valued_apart(rules, split_cards)
     roots = {hand: explorer.number(hand) for hand in starts}
     legal = explorer.legal()
-    allowed = zip(explorer.hands, np.logical_or.reduce(legal).tolist(), strict=True)
-    ends = [_endings_by_action(rules, hand, own) for hand, own in allowed]
-    endings = sorted(dict.fromkeys(e for row in ends for e in row), key=_is_settled)
-    places = {each: place for place, each in enumerate(endings)}
+    ever_legal = np.logical_or.reduce(legal).tolist()
+    ends = [
+        _endings_by_action(rules, hand, allowed)
+        for hand, allowed in zip(explorer.hands, ever_legal, strict=True)
+    ]
+    endings = sorted(dict.fromkeys(chain.from_iterable(ends)), key=_is_settled)
+    ending_numbers = {end: number for number, end in enumerate(endings)}
+    payoffs = [[payoff(rules, end, dealer) for dealer in DEALER_ENDINGS] for end in endings]
     return States(
         legal=legal,
         after=np.array(explorer.after, np.int32),
-        ends=np.array([[places[each] for each in row] for row in ends], np.int32),
+        ends=np.array([[ending_numbers[end] for end in row] for row in ends], np.int32),
         endings=tuple(endings),
-        payoffs=np.array([[payoff(rules, e, d) for d in DEALER_ENDINGS] for e in endings], float),
+        payoffs=np.array(payoffs, float),
         dealt=np.array([roots[hand] for hand in dealt]),
         split_cards=np.array([roots[hand] for hand in split_cards]).reshape(2, 2, len(RANKS)),
         is_split=np.array([hand.is_split for hand in explorer.hands]),
@@ -144,9 +154,10 @@ class _Explorer:
         self.numbers: dict[Hashable, int] = {}
         self.hands: list[Hand] = []
         self.usual: list[list[bool]] = []  # [state][action]: legal against any upcard
-        self.after: list[list[list[int]]] = []
+        self.after: list[list[list[int]]] = []  # As `Moves.after`
 
     def number(self, hand: Hand) -> int:
+        """Return the hand's state. A new one is added, after all that it can draw to."""
         key = likeness(self.rules, hand)
         if (state := self.numbers.get(key)) is None:
             state = self.numbers[key] = self._add(hand)
@@ -158,15 +169,18 @@ class _Explorer:
         state = len(self.hands)
         self.hands.append(hand)
         self.usual.append([action in usual for action in _ACTIONS])
-        self.after.append([drawn.get(a, [state] * len(RANKS)) for a in (Action.STAND, *DRAWS)])
+        unchanged = [state] * len(RANKS)
+        self.after.append([drawn.get(action, unchanged) for action in (Action.STAND, *DRAWS)])
         return state
 
     def _drawn(self, hand: Hand, action: Action) -> list[int]:
-        """[card]. Its stakes are raised once, and it then takes each card as a hit does."""
-        staked, hit = step(self.rules, hand, action), Action.HIT
+        """Return the state that each card leads to, on a hit or a double."""
+        staked = step(self.rules, hand, action)  # A double raises the stakes, and then hits once.
+        hit = Action.HIT
         return [self.number(step(self.rules, staked, hit, card)) for card in RANKS]
 
     def legal(self) -> np.ndarray:
+        """Return what is legal, as [upcard, state, action]."""
         legal = np.array([self.usual]).repeat(len(RANKS), axis=0)
         legal[..., Action.SURRENDER] = [
             [may_surrender(self.rules, hand, upcard) for hand in self.hands] for upcard in RANKS
@@ -175,28 +189,29 @@ class _Explorer:
 
 
 def _split_card(rules: Rules, card: Rank, *, added: bool, room: bool) -> Hand:
+    """Make the one-card hand that a split leaves: the added hand or not, with room to resplit."""
     kept_hand, added_hand = split(rules, Hand((card, card)))
     hand = added_hand if added else kept_hand
     return hand if room else hand._replace(hands=MAX_SPLIT_HANDS)
 
 
 def _hands_valued_apart(rules: Rules, split_cards: list[Hand]) -> Iterator[Hand]:
-    """Hands that need a value even if no deal leads to them."""
+    """Yield the hands that need a value even if no deal leads to them."""
     if not rules.charlie:
         yield Hand((ACE,) * 12)  # Eleven aces would have stood on 21, but a user may ask.
     # Composition play gives a split hand the play of its unsplit twin.
     yield from map(as_if_unsplit, split_cards)
-    # A chart's rows for doubled hands and for free hands are means over all the shortest.
+    # A chart's rows for doubled hands and for free hands are means over their shortest hands.
     sizes = by_composition().sizes
-    short = by_composition().cards[sizes.searchsorted(2) : sizes.searchsorted(4)]
-    yield from (doubled_hand(cards) for cards in short if len(cards) == 3)
+    two_or_three_cards = by_composition().cards[sizes.searchsorted(2) : sizes.searchsorted(4)]
+    yield from (doubled_hand(cards) for cards in two_or_three_cards if len(cards) == 3)
     if any(hand.free for hand in split_cards):
-        yield from map(free_hand, short)
-        yield from (as_if_unsplit(free_hand(cards)) for cards in short)
+        yield from map(free_hand, two_or_three_cards)
+        yield from (as_if_unsplit(free_hand(cards)) for cards in two_or_three_cards)
 
 
 def _endings_by_action(rules: Rules, hand: Hand, allowed: list[bool]) -> list[Ending]:
-    """[action], as `Moves.ends` has them. An action that is never legal has that of standing."""
+    """List a hand's endings by action, for `Moves.ends`. An illegal action ends as standing."""
     endings = [ending(rules, hand)] * len(allowed)
     endings[Action.HIT] = bust_ending(rules, hand)  # Legal or not: engines charge every hand this.
     if allowed[Action.DOUBLE]:

@@ -1,7 +1,7 @@
 """The hands that make each cell of a chart, and how much each of them counts in it.
 
-With `three_cards`, a function gives the same for the three-card hands that follow each row. They
-make cells of their own, on which the play after "else" is chosen.
+A cell is made of two-card hands, or in an added row of that row's hands. With `three_cards`, a
+function takes instead each total's three-card hands, on which the play after "else" is chosen.
 """
 
 import math
@@ -41,55 +41,59 @@ class CellHands:
     """
 
     sights: Sights
-    rows: np.ndarray
-    sets: np.ndarray  # Its cards, as `by_composition` numbers them
-    states: np.ndarray
-    orderings: np.ndarray  # In how many orders its cards can be dealt
-    as_dealt: np.ndarray  # Whether a round can start with it
-    spare: np.ndarray
+    rows: np.ndarray  # [hand]
+    sets: np.ndarray  # [hand]: its cards, as `by_composition` numbers them
+    states: np.ndarray  # [hand]
+    orderings: np.ndarray  # [hand]: in how many orders its cards can be dealt
+    as_dealt: np.ndarray  # [hand]: whether a round can start with it
+    spare: np.ndarray  # [hand]: whether it is a pair that is listed in its total's row
     legal: np.ndarray  # [sight, hand, action]: what is legal, and is valued in its row
     in_row: np.ndarray  # [row, hand]: 1 or 0. The last row is NO_ROW.
 
     def without_spares(self, chances: np.ndarray) -> np.ndarray:
-        """`chances[sight, hand]`, with zeros for the spare hands that their cells do not need."""
-        is_dealt = self.sights.by_column((chances * ~self.spare) @ self.in_row.T) > 0
-        return np.where(self.spare & is_dealt[self.sights.column_of][:, self.rows], 0, chances)
+        """Zero `chances[sight, hand]` for the spare hands whose cells have other hands."""
+        by_cell = self.sights.by_column((chances * ~self.spare) @ self.in_row.T)  # [column, row]
+        has_other_hands = by_cell[self.sights.column_of][:, self.rows] > 0
+        return np.where(self.spare & has_other_hands, 0, chances)
 
     def mean_by_cell(self, figures: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """[row, column, ...], from `figures[sight, hand, ...]` and `weights[sight, hand]`.
+        """Average `figures[sight, hand, ...]` by `weights[sight, hand]`, into [row, column, ...].
 
-        It is NaN where no hand has weight, or where one that has weight has no figure.
+        A mean is NaN where no hand has weight, or where one that has weight has no figure.
         """
-        in_row, weights = self.in_row[:NO_ROW], weights[..., None]
+        in_row = self.in_row[:NO_ROW]
+        weights = weights[..., None]
         flat = figures.reshape(*figures.shape[:2], math.prod(figures.shape[2:]))
-        known = np.isfinite(flat)
-        parts = weights * np.where(known, flat, 0), weights, weights * ~known
-        total, size, missing = (self.sights.by_column(in_row @ part) for part in parts)
-        means = total / np.where((size > 0) & (missing == 0), size, np.nan)
+        is_known = np.isfinite(flat)
+        weighted_sum = self.sights.by_column(in_row @ (weights * np.where(is_known, flat, 0)))
+        weight = self.sights.by_column(in_row @ weights)
+        unknown_weight = self.sights.by_column(in_row @ (weights * ~is_known))
+        means = weighted_sum / np.where((weight > 0) & (unknown_weight == 0), weight, np.nan)
         return means.swapaxes(0, 1).reshape(len(in_row), -1, *figures.shape[2:])
 
     def frequency(self, weights: np.ndarray) -> np.ndarray:
-        """[row, column]: the chance that a round starts in the cell. The last row is NO_ROW."""
+        """Return the chance that a round starts in each cell: [row, column], ending with NO_ROW."""
         return self.in_row @ self.sights.by_column(weights * (self.as_dealt & ~self.spare)).T
 
 
 def cell_hands(rules: Rules, *, three_cards: bool = False) -> CellHands:
+    """List the hands that make a game's cells."""
     list_hands = _list_three_card_hands if three_cards else _list_hands
     return list_hands(states_of(rules), sights_of(rules))
 
 
 def after_peek(rules: Rules, *, three_cards: bool = False) -> np.ndarray:
-    """[sight, hand]: whether its choice is made knowing that the dealer has no natural."""
+    """Mark, as [sight, hand], the choices that are made knowing that the dealer has no natural."""
     upcards = sights_of(rules).upcards
-    first = np.array([peek_comes_first(rules, upcard) for upcard in RANKS])[upcards]
-    ever = np.array([peeks(rules, upcard) for upcard in RANKS])[upcards]
+    before_first = np.array([peek_comes_first(rules, upcard) for upcard in RANKS])[upcards]
+    before_later = np.array([peeks(rules, upcard) for upcard in RANKS])[upcards]
     as_dealt = cell_hands(rules, three_cards=three_cards).as_dealt
-    return np.where(as_dealt, first[:, None], ever[:, None])
+    return np.where(as_dealt, before_first[:, None], before_later[:, None])
 
 
 @lru_cache(maxsize=8)
 def choice_chances(rules: Rules, *, three_cards: bool = False) -> np.ndarray:
-    """[sight, hand, hole card]: the chance off the top to face its choice with these cards.
+    """Return the chance off the top to face each choice: [sight, hand, hole card].
 
     It is zero for a spare hand that is not needed.
     """
@@ -101,26 +105,29 @@ def choice_chances(rules: Rules, *, three_cards: bool = False) -> np.ndarray:
 
 
 def sight_chances(rules: Rules, sets: np.ndarray) -> np.ndarray:
-    """[sight, set, hole card]: those of `deal_chances` that give each sight."""
+    """Return `deal_chances` by sight in place of upcard: [sight, set, hole card]."""
     sights = sights_of(rules)
     return deal_chances(rules, sets)[sights.upcards] * sights.holes[:, None]
 
 
 def deal_chances(rules: Rules, sets: np.ndarray) -> np.ndarray:
-    """[upcard, set, hole card]: the chance to deal all these cards off the top, in one order."""
-    counts, held = np.array(rules.counts), by_composition().counts[sets].astype(int)
+    """Return the chance off the top of each deal, in one order: [upcard, set, hole card]."""
+    counts = np.array(rules.counts)
+    held = by_composition().counts[sets].astype(int)  # [set, rank]
     if is_infinite(rules):
         shares = counts / counts.sum()
         return shares[:, None, None] * (shares**held).prod(axis=1)[:, None] * shares
-    left, cards = (counts - held).clip(min=0), held.sum(axis=1)
-    ways = _draws(counts, held).prod(axis=1) / _draws(counts.sum(), cards + 2).clip(min=1)
+    # The ways to deal the hand, times the upcards left, times the hole cards left, over all deals
+    all_deals = _permutations(counts.sum(), held.sum(axis=1) + 2).clip(min=1)
+    share = _permutations(counts, held).prod(axis=1) / all_deals
+    left = (counts - held).clip(min=0)
     is_upcard = np.equal.outer(RANKS, RANKS)[:, None]
     holes = (left - is_upcard).clip(min=0)
-    return (ways * left.T)[..., None] * holes
+    return (share * left.T)[..., None] * holes
 
 
 def natural_pairs(rules: Rules) -> np.ndarray:
-    """[first, second]: whether the two cards, as first dealt, are a natural."""
+    """Mark, as [first, second], the two cards that are a natural as first dealt."""
     return np.array([[is_natural(rules, (first, second)) for second in RANKS] for first in RANKS])
 
 
@@ -145,10 +152,10 @@ def _as_arrays(
     sights: Sights,
     dealt: list[Hand],
     spares: list[Hand],
-    later: dict[AddedRow, Row],
+    longer_rows: dict[AddedRow, Row],
 ) -> CellHands:
-    """List the hands as dealt, then the spare pairs, then those of each kind that comes `later`."""
-    added = [(row, hand) for kind, row in later.items() for hand in _hands_in(kind)]
+    """List the hands as dealt, then the spare pairs, then the hands of the `longer_rows`."""
+    added = [(row, hand) for added_row, row in longer_rows.items() for hand in _hands_in(added_row)]
     hands = dealt + spares + [hand for _, hand in added]
     rows = np.array(
         [dealt_row(hand.cards) for hand in dealt]
@@ -160,21 +167,23 @@ def _as_arrays(
     legal = states.legal[:, numbers][sights.upcards]
     legal[..., Action.SPLIT] &= np.isin(rows, PAIR_ROWS)
     every_row = [*range(len(hands_of(states.rules))), NO_ROW]
+    places = np.arange(len(hands))
+    as_dealt = places < len(dealt) + len(spares)
     return CellHands(
         sights=sights,
         rows=rows,
         sets=np.array([by_composition().find(hand.cards) for hand in hands], int),
         states=numbers,
         orderings=np.array([_orderings(hand) for hand in hands]),
-        as_dealt=np.arange(len(hands)) < len(dealt) + len(spares),
-        spare=np.isin(np.arange(len(hands)), range(len(dealt), len(dealt) + len(spares))),
+        as_dealt=as_dealt,
+        spare=as_dealt & (places >= len(dealt)),
         legal=legal,
         in_row=np.equal.outer(every_row, rows).astype(float),
     )
 
 
 def _hands_in(row: AddedRow) -> list[Hand]:
-    """Unsplit and with the player's own stakes, unless the row is for free hands."""
+    """List the hands on which an added row is judged, with the stakes that the row is for."""
     if row.free:
         return [free_hand(cards) for cards in row.card_sets]
     if row.doubled:
@@ -183,12 +192,13 @@ def _hands_in(row: AddedRow) -> list[Hand]:
 
 
 def _orderings(hand: Hand) -> int:
+    """Count the different orders of a hand's cards."""
     repeats = (math.factorial(hand.cards.count(rank)) for rank in RANKS)
     return math.factorial(len(hand.cards)) // math.prod(repeats)
 
 
-def _draws(cards: np.ndarray, drawn: np.ndarray) -> np.ndarray:
-    """The ways to draw so many in order. scipy has this, but is slow to import."""
+def _permutations(cards: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+    """Count the ways to draw so many cards in order. scipy's `perm` is slow to import."""
     steps = np.arange(drawn.max(initial=0))
     factors = (np.expand_dims(cards, -1) - steps).clip(min=0).astype(float)
     return np.where(steps < drawn[..., None], factors, 1).prod(axis=-1)

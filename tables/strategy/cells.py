@@ -33,15 +33,17 @@ NO_ROW = -1  # For a hand with no choice, such as a 21. Arrays over rows may end
 
 
 class Cell(NamedTuple):
+    """A place in a chart."""
+
     row: Row
     column: int  # Under a hidden hole card, the upcard's rank
 
     def label(self, hands: Sequence[str], columns: Sequence[str] = UPCARDS) -> str:
-        """In a chart with these rows and columns."""
+        """Name the cell in a chart with these rows and columns, as in `hard 16 v 10`."""
         return f"{hands[self.row]} v {columns[self.column]}"
 
     def __str__(self) -> str:
-        """Of a cell in the 36 rows that every chart has."""
+        """Name a cell in the 36 rows that every chart has."""
         return self.label(HANDS)
 
 
@@ -51,11 +53,12 @@ _TOTAL_ROW = {total: row for row, total in enumerate(TOTALS)}
 
 
 def total_row(total: Total) -> Row:
+    """Return the row of a total, or NO_ROW if it leaves no choice."""
     return _TOTAL_ROW.get(total, NO_ROW)
 
 
 def dealt_row(cards: Cards) -> Row:
-    """The row that a hand consults first, as it is dealt."""
+    """Return the row that a hand consults first, as it is dealt."""
     return PAIR_ROWS[cards[0]] if is_pair(cards) else total_row(total_of(cards))
 
 
@@ -79,8 +82,9 @@ class AddedRow(NamedTuple):
 
     @property
     def card_sets(self) -> list[Cards]:
-        """Those on which it is judged."""
-        return _card_sets().get((self.cards or (3 if self.doubled else 2), self.total), [])
+        """The cards of the hands on which the row is judged."""
+        shortest = 3 if self.doubled else 2
+        return _card_sets().get((self.cards or shortest, self.total), [])
 
     def __str__(self) -> str:
         return f"{self.kind} {self.total}"
@@ -88,6 +92,7 @@ class AddedRow(NamedTuple):
 
 @cache
 def _card_sets() -> dict[tuple[int, Total], list[Cards]]:
+    """Group all card sets by their length and their total."""
     by_length_and_total = defaultdict(list)
     for cards, total in zip(by_composition().cards, by_composition().totals, strict=True):
         by_length_and_total[len(cards), total].append(cards)
@@ -95,6 +100,7 @@ def _card_sets() -> dict[tuple[int, Total], list[Cards]]:
 
 
 def _added_rows(lengths: range, free_lengths: Sequence[int], *, doubled: bool) -> list[AddedRow]:
+    """List the added rows of these lengths that some hand can be in. A length of 0 is any."""
     rows = [AddedRow(total=total, cards=cards) for cards in lengths for total in TOTALS]
     rows += [
         AddedRow(total=total, cards=cards, free=True) for cards in free_lengths for total in TOTALS
@@ -106,14 +112,14 @@ def _added_rows(lengths: range, free_lengths: Sequence[int], *, doubled: bool) -
 
 @cache
 def every_added_row() -> dict[str, AddedRow]:
-    """Those of all games, by label, in the order in which they follow the 36."""
+    """Return the added rows of all games by label, in the order in which they follow the 36."""
     lengths = range(3, CHARLIES[-1])
     return {str(row): row for row in _added_rows(lengths, [0, *lengths], doubled=True)}
 
 
 @lru_cache(maxsize=64)
 def added_rows(rules: Rules) -> dict[AddedRow, Row]:
-    """The rows that a game adds, each with its number in that game's chart."""
+    """Return the rows that a game adds, each with its number in that game's chart."""
     lengths = range(3, longest_told_apart(rules) + 1)
     free_lengths = [0, *lengths] if rules.charlie else [0]
     doubled = has_choice_once_doubled(rules)
@@ -122,53 +128,55 @@ def added_rows(rules: Rules) -> dict[AddedRow, Row]:
 
 
 def three_card_rows(rules: Rules) -> dict[AddedRow, Row]:
-    """The three-card hands of each total, with the row of the chart that they follow.
+    """Return the three-card hands of each total, with the row of the chart that they follow.
 
     A game that has rows by number of cards has none: there they follow rows of their own. Hard 11
     or less and soft 16 or less are left out, since no card can make such a hand worse.
     """
     if longest_told_apart(rules):
         return {}
-    kinds = _added_rows(range(3, 4), [3] if rules.free_bets else [], doubled=False)
+    rows = _added_rows(range(3, 4), [3] if rules.free_bets else [], doubled=False)
     return {
-        kind: added_rows(rules)[kind._replace(cards=0)] if kind.free else total_row(kind.total)
-        for kind in kinds
-        if kind.total.points > (16 if kind.total.soft else 11)
+        row: added_rows(rules)[row._replace(cards=0)] if row.free else total_row(row.total)
+        for row in rows
+        if row.total.points > (16 if row.total.soft else 11)
     }
 
 
 def hands_of(rules: Rules) -> tuple[str, ...]:
-    """The labels of all the rows of a game's chart."""
+    """Return the labels of all the rows of a game's chart."""
     return (*HANDS, *map(str, added_rows(rules)))
 
 
 def columns_of(rules: Rules) -> tuple[str, ...]:
-    """The labels of the columns of a game's chart."""
+    """Return the labels of the columns of a game's chart."""
     return sights_of(rules).columns
 
 
 def refuse_added_rows(rules: Rules, work: str) -> None:
-    """For `work` that knows only the usual cells. The message names the rules that add to them."""
+    """Refuse a game with more than the usual cells, for `work` that knows only those."""
     refuse_seen_hole_card(rules, work)
     if added_rows(rules):
-        own = {name: getattr(rules, name) for name, rule in DECLARED.items() if rule.values}
-        words = [
-            word_for(name, own[name]) for name in own if added_rows(Rules(**{name: own[name]}))
+        values = {name: getattr(rules, name) for name, rule in DECLARED.items() if rule.values}
+        causes = [
+            word_for(name, value)
+            for name, value in values.items()
+            if added_rows(Rules(**{name: value}))
         ]
         raise InputError(
             f"{work} works on the usual 36 rows of a chart, and this game has more, "
-            f"because of {' '.join(words)}"
+            f"because of {' '.join(causes)}"
         )
 
 
 def in_row_order(labels: Iterable[str]) -> tuple[str, ...]:
-    """The 36 rows, and then those of these labels that some game adds."""
+    """Return the labels of the 36 rows, and then those of these labels that some game adds."""
     added = set(labels) - set(HANDS)
     return (*HANDS, *(label for label in every_added_row() if label in added)) if added else HANDS
 
 
 def rows_consulted(rules: Rules, hand: Hand) -> tuple[Row, Row]:
-    """The row whose play a hand follows, and the next, in case that has no legal action."""
+    """Return the row whose play a hand follows, and the next, in case that has no legal action."""
     if len(hand.cards) < 2 or hand.doubled_for_free:  # Rescuing a free double would save nothing.
         return NO_ROW, NO_ROW
     by_total = NO_ROW if hand.doubled else total_row(hand.total)
@@ -178,8 +186,9 @@ def rows_consulted(rules: Rules, hand: Hand) -> tuple[Row, Row]:
 
 
 def _added_row_of(rules: Rules, hand: Hand) -> AddedRow:
+    """Return the added row that a hand would follow, if its game has that row."""
     if hand.doubled:
         return AddedRow(doubled=True, total=hand.total)
-    by_length = len(hand.cards) > 2 and (rules.charlie or not hand.free)
+    by_length = len(hand.cards) > 2 and (rules.charlie is not None or not hand.free)
     cards = min(len(hand.cards), longest_told_apart(rules)) if by_length else 0
     return AddedRow(free=hand.free, cards=cards, total=hand.total)

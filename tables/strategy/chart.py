@@ -28,55 +28,6 @@ from .cells import (
     total_row,
 )
 
-# Plays that come with labels, as in xarray and pandas, put in the order of a chart.
-
-
-def by_cell(plays: Any) -> tuple[tuple[str, ...], tuple[str, ...], Any]:
-    """The labels of the rows and columns, and [row, column]. No labels mean the usual cells."""
-    if hasattr(plays, "data_vars"):
-        raise InputError("a chart is made of a table's plays: give Chart(table.play)")
-    frame = _as_frame(plays) if is_labelled(plays) else None
-    if frame is None:
-        return HANDS, UPCARDS, plays
-    if _hands_among(frame.columns) > _hands_among(frame.index):  # A shown hand's columns are some.
-        frame = frame.T
-    rules = recorded_rules(plays)
-    if rules and frame.shape[1] > len(columns_of(rules)):  # As in one game of a sweep
-        frame = frame.loc[:, frame.columns.isin(columns_of(rules)) | (frame != "").any()]
-    hands, labels = in_row_order(map(spelled, frame.index)), sights_labelled(frame.columns).columns
-    rows, columns = (
-        places_of("hand", frame.index, hands),
-        places_of("upcard", frame.columns, labels),
-    )
-    return hands, labels, frame.iloc[rows, columns].to_numpy(object, na_value="")
-
-
-def _hands_among(labels: Any) -> int:
-    return len({str(label).strip().lower() for label in labels} & set(map(str.lower, HANDS)))
-
-
-def recorded_rules(plays: Any) -> Rules | None:
-    """A table's `play` carries its rules as a coordinate. Other plays have none."""
-    rules = getattr(plays, "coords", {}).get("rules")
-    if rules is not None and not rules.ndim:
-        with suppress(InputError):  # The user's own coordinate may have that name.
-            return rules_from_json(rules.item())
-    return None
-
-
-def _as_frame(plays: Any) -> Any:
-    """A DataFrame with a play to each cell, or None if the plays have no such shape."""
-    plays = as_pandas(plays)
-    if not hasattr(plays, "index"):
-        return None
-    if plays.index.nlevels == 2 and plays.index.is_unique:  # As `to_series` and `to_dataframe` give
-        column = plays if plays.ndim == 1 else plays.get("play")
-        return None if column is None else column.unstack()
-    return plays if plays.ndim == 2 else None
-
-
-# A chart: the play of every cell, which is a whole strategy.
-
 
 @dataclass(frozen=True, init=False, repr=False)
 class Chart:
@@ -111,19 +62,20 @@ class Chart:
     upcards: tuple[str, ...]
 
     def __init__(self, plays: Iterable[Iterable[str]]) -> None:
-        self._fill(*by_cell(plays), recorded_rules(plays))
+        self._fill(*_arrange(plays), _recorded_rules(plays))
 
     def _fill(
         self, hands: Sequence[str], columns: Sequence[str], plays: Any, rules: Rules | None = None
     ) -> Self:
+        """Check the plays and set the fields, which are frozen. Return this chart."""
         try:
             grid = np.asarray(plays, dtype=str)
         except (TypeError, ValueError) as error:
             raise InputError("a chart has 36 rows of 10 plays, all of them text") from error
         if grid.shape != (len(hands), len(columns)):
             raise InputError(f"a chart has 36 rows of 10 plays, not the shape {grid.shape}")
-        vars(self).update(hands=tuple(hands), plays=tuple(map(tuple, grid.tolist())), _rules=rules)
-        vars(self).update(upcards=tuple(columns))
+        rows = tuple(map(tuple, grid.tolist()))
+        vars(self).update(hands=tuple(hands), plays=rows, upcards=tuple(columns), _rules=rules)
         for row, row_plays in enumerate(self.plays):
             for play in set(row_plays):
                 if fault := _fault_of(row, play):
@@ -133,7 +85,7 @@ class Chart:
 
     @classmethod
     def stand_at(cls, points: int) -> Self:
-        """The chart that hits below a total, soft or hard, and never doubles, splits or surrenders.
+        """Make the chart that only hits below a total, soft or hard, and otherwise stands.
 
         Args:
             points: The total, from 4 to 21.
@@ -157,7 +109,7 @@ class Chart:
         return plays_in_rows(self, [hand])[0][column]
 
     def replace(self, changes: Mapping[tuple[str, str], str]) -> Self:
-        """A copy with some plays changed.
+        """Return a copy with some plays changed.
 
         Args:
             changes: Plays by hand and upcard. A hand may be an added row that the chart lacks.
@@ -181,8 +133,12 @@ class Chart:
 
     def __repr__(self) -> str:
         rows = zip(("", *self.hands), (self.upcards, *self.plays), strict=True)
-        left, each = 1 + max(map(len, self.hands)), 2 + max(map(len, self.upcards))
-        return "\n".join(f"{h:{left}}" + "".join(f"{p:>{each}}" for p in row) for h, row in rows)
+        label_width = 1 + max(map(len, self.hands))
+        play_width = 2 + max(map(len, self.upcards))
+        return "\n".join(
+            hand.ljust(label_width) + "".join(play.rjust(play_width) for play in row)
+            for hand, row in rows
+        )
 
     def _repr_html_(self) -> str:
         from ..reports.bare_chart import chart_report  # The writers import this module.
@@ -191,23 +147,23 @@ class Chart:
 
 
 def chart_with_rows(hands: Sequence[str], plays: Any, columns: Sequence[str] = UPCARDS) -> Chart:
-    """From `plays[row, column]`, and the rows' labels in their usual order."""
+    """Make a chart from `plays[row, column]`, whose rows have these labels in their usual order."""
     return object.__new__(Chart)._fill(hands, columns, plays)
 
 
 def rules_made_for(chart: Chart) -> Rules | None:
-    """The rules of the table that the chart came from, if any. They play no part in `==`."""
+    """Return the rules of the table that the chart came from, if any. `==` ignores them."""
     return vars(chart).get("_rules")
 
 
 def plays_in_rows(chart: Chart, hands: Sequence[str]) -> list[tuple[str, ...]]:
-    """[row, column] for these rows, with empty plays in any that the chart lacks."""
-    own = dict(zip(chart.hands, chart.plays, strict=True))
-    return [own.get(hand, ("",) * len(chart.upcards)) for hand in hands]
+    """Return the plays [row][column] of these rows, which are empty if the chart lacks one."""
+    by_hand = dict(zip(chart.hands, chart.plays, strict=True))
+    return [by_hand.get(hand, ("",) * len(chart.upcards)) for hand in hands]
 
 
 def spelled_out(chart: Chart, hands: Sequence[str]) -> np.ndarray:
-    """[row, column] for a game's rows, where each empty play gives way to the one it follows."""
+    """Return the plays [row, column] of these rows, each empty one replaced by that it follows."""
     plays = np.array(plays_in_rows(chart, hands), object)
     followed = plays.copy()
     followed[PAIR_ROWS] = plays[PAIR_TOTAL_ROWS]
@@ -218,7 +174,7 @@ def spelled_out(chart: Chart, hands: Sequence[str]) -> np.ndarray:
 
 
 def best_chart(values: np.ndarray, three_card_values: np.ndarray, rules: Rules) -> Chart:
-    """The chart that these values call for. Both are [row, column, action].
+    """Make the chart that these values call for. Both are [row, column, action].
 
     A cell's own hands choose its first action. The hit or stand after a double or a surrender is
     for other hands, so its three-card hands choose that, wherever they have values.
@@ -231,7 +187,7 @@ def best_chart(values: np.ndarray, three_card_values: np.ndarray, rules: Rules) 
 
 @cache
 def undealt_play(hand: str) -> str:
-    """The play of a cell that the shoe cannot deal."""
+    """Return a plain play for a row's cells that the shoe cannot deal."""
     if hand.startswith("pair"):
         return ""
     if hand in HANDS:
@@ -244,6 +200,7 @@ def undealt_play(hand: str) -> str:
 
 
 def _checked_cell(cell: tuple[str, str | int], columns: Sequence[str]) -> tuple[str, int]:
+    """Return the label of a cell's row and the number of its column, or refuse the cell."""
     try:
         hand, upcard = cell
     except (TypeError, ValueError):
@@ -258,6 +215,7 @@ def _checked_cell(cell: tuple[str, str | int], columns: Sequence[str]) -> tuple[
 
 @lru_cache(maxsize=1024)
 def _fault_of(row: int, play: str) -> str | None:
+    """Say why a play cannot stand in this row, or return None if it can."""
     if row not in TOTAL_ROWS and not play:
         return None
     if not is_play(play):
@@ -265,3 +223,54 @@ def _fault_of(row: int, play: str) -> str | None:
     if row not in PAIR_ROWS and "P" in play.upper():
         return "only a pair can split"
     return None
+
+
+# Plays from xarray or pandas, whose labels may be in any order
+
+
+def _arrange(plays: Any) -> tuple[tuple[str, ...], tuple[str, ...], Any]:
+    """Put plays in a chart's order. Return the rows' labels, the columns', and [row, column].
+
+    Plays with no labels are taken to be the usual cells, in order.
+    """
+    if hasattr(plays, "data_vars"):
+        raise InputError("a chart is made of a table's plays: give Chart(table.play)")
+    frame = _as_frame(plays) if is_labelled(plays) else None
+    if frame is None:
+        return HANDS, UPCARDS, plays
+    # The rows are the axis with more hands. Against a shown hand, the columns are hands too.
+    if _count_hands(frame.columns) > _count_hands(frame.index):
+        frame = frame.T
+    rules = _recorded_rules(plays)
+    if rules and frame.shape[1] > len(columns_of(rules)):
+        # One game of a sweep has the other games' columns too, and they are empty.
+        frame = frame.loc[:, frame.columns.isin(columns_of(rules)) | (frame != "").any()]
+    hands = in_row_order(map(spelled, frame.index))
+    upcards = sights_labelled(frame.columns).columns
+    rows = places_of("hand", frame.index, hands)
+    columns = places_of("upcard", frame.columns, upcards)
+    return hands, upcards, frame.iloc[rows, columns].to_numpy(object, na_value="")
+
+
+def _count_hands(labels: Any) -> int:
+    return len({str(label).strip().lower() for label in labels} & set(map(str.lower, HANDS)))
+
+
+def _recorded_rules(plays: Any) -> Rules | None:
+    """Return the rules that a table's `play` carries as a coordinate. Other plays have none."""
+    rules = getattr(plays, "coords", {}).get("rules")
+    if rules is not None and not rules.ndim:
+        with suppress(InputError):  # The user's own coordinate may have that name.
+            return rules_from_json(rules.item())
+    return None
+
+
+def _as_frame(plays: Any) -> Any:
+    """Convert to a DataFrame with a play in each cell, or None if the plays have no such shape."""
+    plays = as_pandas(plays)
+    if not hasattr(plays, "index"):
+        return None
+    if plays.index.nlevels == 2 and plays.index.is_unique:  # As `to_series` and `to_dataframe` give
+        column = plays if plays.ndim == 1 else plays.get("play")
+        return None if column is None else column.unstack()
+    return plays if plays.ndim == 2 else None

@@ -28,7 +28,7 @@ _ASKED_AGAIN = 500  # Questions. They catch 99 in 100 functions that change one 
 
 
 def function_policy(function: PlayFunction, rules: Rules, rival: Policy | None = None) -> Policy:
-    """The function's actions. A hand that it never meets stands.
+    """Make a policy of the function's answers. A hand that it never meets stands.
 
     To be compared with a `rival`, it is also asked about the hands that the rival's play leads to,
     and on the rest it agrees with the rival.
@@ -52,6 +52,8 @@ def function_policy(function: PlayFunction, rules: Rules, rival: Policy | None =
 
 
 class _Question(NamedTuple):
+    """All that a function is told about one choice."""
+
     cards: Cards
     upcard: Rank
     legal: tuple[str, ...]
@@ -59,29 +61,36 @@ class _Question(NamedTuple):
 
 
 class _Interview:
-    """It keeps one answer to each question, though split and unsplit hands may share it."""
+    """Asks a function for its actions, once for each question, which several hands may share."""
 
     def __init__(self, function: PlayFunction, rules: Rules, rival: Policy | None) -> None:
-        self._function, self._rules, self.game = function, rules, compositions_of(rules)
-        self._sights, self._takes_hole = sights_of(rules), _takes_hole(function, rules)
+        self.game = compositions_of(rules)
+        self._function = function
+        self._rules = rules
+        self._sights = sights_of(rules)
+        self._takes_hole = _takes_hole(function, rules)
         self._answers: dict[_Question, Action] = {}
         first_legal = self.game.legal.argmax(axis=-1)[self._sights.upcards]
         self.actions = first_legal if rival is None else rival.by_cards(rules)  # [sight, state]
         self._met = np.zeros(self.actions.shape, bool)
+        # The actions whose hands are asked about: the function's own, and any rival's
         self._followed = [self.actions] if rival is None else [self.actions, rival.by_cards(rules)]
 
     def walk(self, sight: int) -> None:
         """Fill in the action of each state that arises against this sight."""
-        upcard, holes = int(self._sights.upcards[sight]), self._sights.group(sight)
-        game, dealable = self.game, _dealable(self._rules, upcard, holes)
+        game = self.game
+        upcard = int(self._sights.upcards[sight])
+        holes = self._sights.group(sight)
+        dealable = _dealable(self._rules, upcard, holes)
         waiting = [] if self._sights.column_of[sight] == NO_COLUMN else game.dealt.tolist()
         while waiting:
             state = waiting.pop()
-            held = game.sets[state]
-            if self._met[sight, state] or held == BUST or not dealable[held]:
+            card_set = game.sets[state]
+            if self._met[sight, state] or card_set == BUST or not dealable[card_set]:
                 continue
             self._met[sight, state] = True
-            cards, legal = by_composition().cards[held], game.legal[upcard, state]
+            cards = by_composition().cards[card_set]
+            legal = game.legal[upcard, state]
             if legal.sum() > 1:
                 names = tuple(ACTION_NAMES[action] for action in np.flatnonzero(legal))
                 told = holes if self._takes_hole else None
@@ -93,21 +102,22 @@ class _Interview:
                     waiting += game.split_cards[..., cards[0]].ravel().tolist()
 
     def changed_answer(self) -> str | None:
-        """Put some questions again, spread over all. A hand that then gets another answer."""
+        """Ask a sample of the questions again, and name a hand that gets another answer, if any."""
         questions = list(self._answers)
         for question in questions[:: max(1, len(questions) // _ASKED_AGAIN)]:
             if _ask(self._function, question) != self._answers[question]:
-                return _named(question.cards, question.upcard)
+                return _name_deal(question.cards, question.upcard)
         return None
 
     def declined_resplits(self) -> list[str]:
-        """The pairs that it splits as dealt, but not after a split."""
-        game, declined = self.game, []
+        """Name the pairs that the function splits as dealt, but not after a split."""
+        game = self.game
+        declined = []
         splits = self.actions == Action.SPLIT
         for sight, state in np.argwhere(self._met & game.resplits & ~splits):
             cards = game.hand(state).cards
             if splits[sight, game.two_cards[cards]]:
-                declined.append(_named(cards, self._sights.upcards.item(sight)))
+                declined.append(_name_deal(cards, self._sights.upcards.item(sight)))
         return declined
 
     def _answer(self, question: _Question) -> Action:
@@ -117,7 +127,10 @@ class _Interview:
 
 
 def _takes_hole(function: PlayFunction, rules: Rules) -> bool:
-    """A fourth argument that has a default may be for anything, unless it is named for this."""
+    """Whether the function has a fourth argument for the hole card.
+
+    One that has a default may be for anything, so it counts only if it is named for this.
+    """
     try:
         fourth = list(inspect.signature(function).parameters.values())[3]
     except (IndexError, ValueError):  # Some built-in functions have no signature.
@@ -133,8 +146,11 @@ def _pips(cards: Cards) -> tuple[int, ...]:
 
 
 def _ask(function: PlayFunction, question: _Question) -> Action:
+    """Call the function, and refuse an answer that is no legal action."""
     cards, upcard, legal, holes = question
-    arguments = _pips(cards), PIPS[upcard], legal, *([_pips(holes)] if holes else [])
+    arguments = (_pips(cards), PIPS[upcard], legal)
+    if holes:
+        arguments += (_pips(holes),)
     try:
         answer = function(*arguments)
     except Exception as error:
@@ -144,17 +160,17 @@ def _ask(function: PlayFunction, question: _Question) -> Action:
     name = str(answer).lower()
     if name not in legal:
         raise InputError(
-            f"the strategy answers {answer!r} for {_named(cards, upcard)}, where it must name one "
+            f"the strategy answers {answer!r} for {_name_deal(cards, upcard)}, where it must name one "
             f"of {', '.join(legal)}; it was called with {arguments}"
         )
     return Action(ACTION_NAMES.index(name))
 
 
 def _dealable(rules: Rules, upcard: Rank, holes: Cards) -> np.ndarray:
-    """[set]: whether the shoe holds these cards, the upcard, and one of these hole cards."""
+    """Mark the card sets that the shoe holds, beside the upcard and one of these hole cards."""
     left = np.array(rules.counts) - by_composition().counts - np.equal(RANKS, upcard)
     return np.logical_or(is_infinite(rules), (left >= 0).all(axis=1) & left[:, holes].any(axis=1))
 
 
-def _named(cards: Cards, upcard: Rank) -> str:
+def _name_deal(cards: Cards, upcard: Rank) -> str:
     return f"{show_cards(cards[::-1])} v {RANK_NAMES[upcard]}"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..game.actions import EQUAL
-from ..game.card_sets import EMPTY, by_composition
+from ..game.card_sets import by_composition
 from ..game.cards import ACE, RANKS, TEN
 from ..game.definition import (
     INSURANCE_ODDS,
@@ -27,14 +27,14 @@ from .policy import Policy
 
 
 class Insurance(NamedTuple):
-    """Means over a round, in initial bets."""
+    """What insurance gains and stakes in a mean round, in initial bets."""
 
     gain: float
     stake: float
 
 
 class Offers(NamedTuple):
-    """Each is [sight, first card, second card], and zero where insurance is not offered."""
+    """The deals on which insurance is offered, as arrays [sight, first card, second card]."""
 
     chances: np.ndarray  # Of that deal, off the top
     gains: np.ndarray  # What insuring it adds to a round
@@ -46,9 +46,8 @@ class Offers(NamedTuple):
 
 @lru_cache(maxsize=8)
 def offers_of(rules: Rules) -> Offers:
-    """The deals on which insurance is offered, and what it is worth on each."""
-    grow = by_composition().grow
-    two_cards = grow[grow[EMPTY]]
+    """Find each deal's chance, and what insuring it is worth. Both are 0 where none is offered."""
+    two_cards = by_composition().two_cards
     by_hole_card = sight_chances(rules, two_cards.ravel()).reshape(-1, *two_cards.shape, len(RANKS))
     is_offered = [offers_insurance(rules, upcard) for upcard in sights_of(rules).upcards]
     by_hole_card[np.logical_not(is_offered)] = 0
@@ -64,7 +63,7 @@ def insurance_pays(rules: Rules) -> bool:
 
 
 def insurance_of(rules: Rules, policy: Policy) -> Insurance:
-    """Of insuring whenever it pays. A hand that the policy surrenders early is not offered any."""
+    """Value insuring whenever it pays. A hand that the policy surrenders early is offered none."""
     offers = offers_of(rules)
     moves = policy.moves(rules)
     at_peek = moves.stopped[moves.two_cards, policy.actions[:, moves.two_cards]]
@@ -77,7 +76,7 @@ def insurance_of(rules: Rules, policy: Policy) -> Insurance:
 
 
 def when_to_insure(rules: Rules) -> list[str]:
-    """A sentence for each sight against which a chart's player should insure."""
+    """Write a sentence for each sight against which a chart's player should insure."""
     offers = offers_of(rules)
     sights = sights_of(rules)
     unless = ", unless you surrender" if surrenders_before_peek(rules, ACE) else ""

@@ -17,20 +17,24 @@ from .cell_hands import cell_hands
 from .cells import NO_ROW, PAIR_ROWS, Row, columns_of, hands_of, rows_consulted
 from .chart import Chart, plays_in_rows
 
+# An action's priority is its place in a play, the lowest first. These come after all such.
 _UNWANTED = 99
+_ILLEGAL = 2 * _UNWANTED
 
 
 @dataclass(frozen=True, eq=False)
 class Policy:
+    """An action for every sight and state."""
+
     actions: np.ndarray  # [sight, state]
     by_composition: bool = False  # Whether its states tell apart which cards a hand holds
 
     def moves(self, rules: Rules) -> Moves:
-        """What numbers its states."""
+        """Return the states or the compositions, whichever `actions` is indexed by."""
         return compositions_of(rules) if self.by_composition else states_of(rules)
 
     def by_cards(self, rules: Rules) -> np.ndarray:
-        """[sight, state of `Compositions`].
+        """Return the actions as [sight, state of `Compositions`].
 
         It is a copy, since kernels take one kind of array, and a worker may get a policy read-only.
         """
@@ -40,23 +44,26 @@ class Policy:
 
 
 def chart_policy(chart: Chart, rules: Rules) -> Policy:
+    """Make the policy of a player who follows the chart."""
     return Policy(with_resplits(states_of(rules), first_legal_actions(chart, rules)))
 
 
 def column_policy(plays: Sequence[str], column: int, rules: Rules) -> Policy:
-    """From one column's `plays[row]`, for rounds against that column alone."""
+    """Make a policy from one column's `plays[row]`, for rounds against that column alone."""
     sights = sights_of(rules)
-    upcard = sights.upcards[sights.in_column(column)[0], None]
-    actions = _first_legal([[play] for play in plays], np.zeros(1, int), upcard, rules)
+    first_sight = sights.in_column(column)[0]
+    upcards = sights.upcards[[first_sight]]
+    actions = _first_legal([[play] for play in plays], np.zeros(1, int), upcards, rules)
     return Policy(with_resplits(states_of(rules), actions).repeat(len(sights), axis=0))
 
 
 def first_legal_actions(chart: Chart, rules: Rules) -> np.ndarray:
-    """[sight, state]: the first legal action of the rows that it consults. None resplits.
+    """Pick, as [sight, state], the first legal action of the rows that each state consults.
 
-    The chart may be for a player who sees less than the game shows.
+    No hand resplits. The chart may be for a player who sees less than the game shows.
     """
-    sights, plays = sights_of(rules), plays_in_rows(chart, hands_of(rules))
+    sights = sights_of(rules)
+    plays = plays_in_rows(chart, hands_of(rules))
     columns = sights.columns_in(sights_labelled(chart.upcards))
     return _first_legal(plays, columns, sights.upcards, rules)
 
@@ -64,29 +71,39 @@ def first_legal_actions(chart: Chart, rules: Rules) -> np.ndarray:
 def _first_legal(
     plays: Sequence[Sequence[str]], columns: np.ndarray, upcards: np.ndarray, rules: Rules
 ) -> np.ndarray:
-    """For the sights that have these `columns` of `plays[row][column]`, and these `upcards`."""
+    """Pick the first legal actions of sights with these `columns` of `plays` and `upcards`."""
     states = states_of(rules)
-    plays = [(*row, "S") for row in (*plays, ("S",) * len(plays[0]))]  # NO_ROW and NO_COLUMN stand.
-    places = np.frombuffer(b"".join([_places(play) for row in plays for play in row]), np.uint8)
-    places = places.reshape(len(plays), -1, len(Action)).swapaxes(0, 1)[columns]
-    own_rows, next_rows = rows_of_states(states)
-    places = np.minimum(places.take(own_rows, 1), places.take(next_rows, 1) + len(Action))
-    return np.where(states.legal[upcards], places, 2 * _UNWANTED).argmin(axis=-1)
+    # A last row and a last column are added, so that NO_ROW and NO_COLUMN stand.
+    padded = [(*row, "S") for row in (*plays, ("S",) * len(plays[0]))]
+    as_bytes = b"".join([_priorities(play) for row in padded for play in row])
+    by_cell = np.frombuffer(as_bytes, np.uint8).reshape(len(padded), -1, len(Action))
+    by_sight = by_cell.swapaxes(0, 1)[columns]  # [sight, row, action]
+    # Any action of a state's first row comes before those of its next row.
+    first_rows, next_rows = rows_of_states(states)
+    priorities = np.minimum(by_sight.take(first_rows, 1), by_sight.take(next_rows, 1) + len(Action))
+    return np.where(states.legal[upcards], priorities, _ILLEGAL).argmin(axis=-1)
+
+
+@cache
+def _priorities(play: str) -> bytes:
+    """Return each action's place in the play, a byte for each."""
+    wanted = actions_of(play)
+    return bytes(wanted.index(action) if action in wanted else _UNWANTED for action in Action)
 
 
 def with_resplits(moves: Moves, actions: np.ndarray) -> np.ndarray:
-    """`actions[sight, state]`, for a player who, having split, resplits whenever allowed."""
+    """Change `actions[sight, state]` so that a split hand resplits whenever it may."""
     return np.where(moves.resplits, Action.SPLIT, actions).astype(np.uint8)
 
 
 @lru_cache(maxsize=64)
 def rows_of_states(states: States) -> np.ndarray:
-    """[first or next, state]: the rows of a chart that it consults."""
+    """Return the two rows of a chart that each state consults: [first or next, state]."""
     return np.array([rows_consulted(states.rules, hand) for hand in states.hands]).T
 
 
 def rows_acting_otherwise(chart: Chart, other: Chart, rules: Rules) -> np.ndarray:
-    """[row, column]: whether the charts act differently on any hand that consults the row first."""
+    """Mark, as [row, column], the cells in which two charts lead to different actions."""
     states = states_of(rules)
     differs = chart_policy(chart, rules).actions != chart_policy(other, rules).actions
     # A free hand that was never split is only a stand-in, for composition play.
@@ -97,31 +114,25 @@ def rows_acting_otherwise(chart: Chart, other: Chart, rules: Rules) -> np.ndarra
 
 
 def rows_needed(states: States) -> dict[Row, set[Row]]:
-    """For each row, those whose plays its values depend on. A pair's depend on all the rest."""
-    own_rows = rows_of_states(states)[0]
+    """Find, for each row, the rows whose plays its values depend on. A pair needs all the rest."""
+    first_rows = rows_of_states(states)[0]
     needed: dict[Row, set[Row]] = {row: set() for row in range(NO_ROW, len(hands_of(states.rules)))}
     # A row may be valued on a hand that follows another: soft 12 is valued on a pair of aces.
     valued = cell_hands(states.rules)
-    served = [*enumerate(own_rows.tolist()), *zip(valued.states, valued.rows.tolist(), strict=True)]
-    for state, row in set(served):
+    states_and_rows = set(enumerate(first_rows.tolist()))
+    states_and_rows.update(zip(valued.states, valued.rows.tolist(), strict=True))
+    for state, row in states_and_rows:
         if row != NO_ROW:
             drawn = set(states.after[state].ravel().tolist()) - {state}
-            needed[row] |= set(own_rows[list(drawn)].tolist()) - {row, NO_ROW}
+            needed[row] |= set(first_rows[list(drawn)].tolist()) - {row, NO_ROW}
     return needed | {pair: needed.keys() - {*PAIR_ROWS, NO_ROW} for pair in PAIR_ROWS}
 
 
-@cache
-def _places(play: str) -> bytes:
-    """Each action's place in the play."""
-    wanted = actions_of(play)
-    return bytes(wanted.index(action) if action in wanted else _UNWANTED for action in Action)
-
-
-# How a chart's columns stand to a game: which are never played, and for which sight it is.
+# A chart's columns in a game
 
 
 def unplayed_columns(rules: Rules) -> list[str]:
-    """Such as `A with T`, a natural that the peek finds before the player has any choice."""
+    """List the columns, such as `A with T`, in which the peek always finds a natural first."""
     sights = sights_of(rules)
     return [
         sights.columns[sights.column_of[sight]]
@@ -133,6 +144,6 @@ def unplayed_columns(rules: Rules) -> list[str]:
 
 
 def rules_with_columns(rules: Rules, columns: Iterable[str]) -> Rules:
-    """The game as it looks to a chart with these columns, which may ignore what is shown."""
+    """Return the game as it looks to a chart with these columns, which may ignore what is shown."""
     hole_card = sights_labelled(columns).hole_card
     return rules if hole_card == rules.hole_card else rules.replace(hole_card=hole_card)
