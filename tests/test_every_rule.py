@@ -16,6 +16,7 @@ from bjlab.tables.game.cards import ACE, TEN, parse_cards, show_cards
 from bjlab.tables.game.definition import Hand, actions, step
 from bjlab.tables.game.fields import DECLARED
 from bjlab.tables.game.rules import rules_in_words
+from support.slow import slow
 
 RULES_PAGE = (Path(__file__).parents[1] / "docs/rules.md").read_text("utf-8")
 # For the fields whose values are too many to declare
@@ -46,9 +47,9 @@ def option(name, value):
 def each_value(*, slow_but_one=False):
     """The last value of a rule is the furthest from the usual game."""
     cases = [
-        pytest.param(name, v, marks=[pytest.mark.slow] * (slow_but_one and v != values[-1]))
+        slow(name, value) if slow_but_one and value != values[-1] else (name, value)
         for name, values in OTHER_VALUES.items()
-        for v in values
+        for value in values
     ]
     return pytest.mark.parametrize(("name", "value"), cases)
 
@@ -63,8 +64,8 @@ def test_its_shorthand_and_words_read_back_and_its_caption_differs(name, value):
 @each_value(slow_but_one=True)
 def test_its_option_gives_a_table_that_is_stored_exported_and_checked(name, value, bjlab):
     rules = game(name, value)
-    options = f"{option('peek', rules.peek)} {option(name, value)}" * (name != "peek")
-    assert bjlab(f"solve --method exact --no-check {options or '--no-peek'} -o t.nc").code == 0
+    options = " ".join({option("peek", rules.peek), option(name, value)})
+    assert bjlab(f"solve --method exact --no-check {options} -o t.nc").code == 0
     table = load("t.nc")
     assert rules_of(table) == rules
     assert check(table, rounds=2e4, seed=1, jobs=1)
@@ -104,9 +105,9 @@ def test_its_audit_finds_just_the_actions_that_it_forbids(name, value, tmp_path,
     rows.append(("K 9", "|".join(["8 K"] * (rules.split_hands + 1)), "P", False))
     log = pd.DataFrame(rows, columns=["dealer", "hands", "actions", "is_legal"]).assign(net=0)
     audit(log, rules, stacked=True, faults=tmp_path / "faults.csv")
-    found = pd.read_csv(tmp_path / "faults.csv").query("kind == 'illegal action'")
+    faults = pd.read_csv(tmp_path / "faults.csv").query("kind == 'illegal action'")
     planted = log.index[~log.is_legal] + 2
-    assert len(planted) and found.line.tolist() == planted.tolist()
+    assert len(planted) and faults.line.tolist() == planted.tolist()
 
 
 @pytest.mark.slow
@@ -118,8 +119,8 @@ def test_its_simulated_table_passes_the_check_and_prints(name, value, tmp_path):
     for suffix in ("xlsx", "md"):
         export(table, tmp_path / f"t.{suffix}")
         read = read_chart(tmp_path / f"t.{suffix}", rules_of(table))
-        own = grade(Chart(table.play), rules_of(table)).ev
-        assert grade(read, rules_of(table)).ev == pytest.approx(own, abs=1e-12)
+        stored_ev = grade(Chart(table.play), rules_of(table)).ev
+        assert grade(read, rules_of(table)).ev == pytest.approx(stored_ev, abs=1e-12)
 
 
 @pytest.mark.parametrize("name", DECLARED)
@@ -127,7 +128,7 @@ def test_the_docs_give_its_option_and_its_words(name):
     rule, flag = DECLARED[name], name.replace("_", "-")
     (row,) = re.findall(rf"^\| `--(?:no-)?{flag}[ `].*", RULES_PAGE, re.MULTILINE)
     named = [rule.example] if rule.numbers else OTHER_VALUES[name] if rule.values else []
-    words = [word for value in named for word in rule.said_of(value).words.split()[:1]]
+    words = [word for value in named for word in rule.wording_of(value).words.split()[:1]]
     assert [word for word in words if not re.search(f"`{word}[` ]", row)] == []
 
 

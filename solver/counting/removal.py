@@ -128,7 +128,7 @@ def _correlation(tags: np.ndarray, effects: np.ndarray, cards: np.ndarray) -> fl
 
 def _decisions(odds: Odds, best: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """Return the values [decision, action] on two cards, and how often any hand meets each."""
-    rows = rows_of_states(states_of(odds.rules))[0][odds.game.kinds]
+    rows = rows_of_states(states_of(odds.rules))[0][odds.game.coarse_states]
     frequency = np.equal.outer(_ROWS, rows) @ reach(odds, best.actions).T
     values = Cells(odds).values(best.values)[_ROWS]
     values = np.vstack([values.reshape(frequency.size, -1), _insurance_values(odds.rules)])

@@ -27,7 +27,7 @@ class Compositions(Moves):
     """
 
     coarse: States  # The undivided states
-    kinds: np.ndarray  # [state]: the coarse state that it is a part of
+    coarse_states: np.ndarray  # [state]: the coarse state that it is a part of
     sets: np.ndarray  # [state]: its cards, as `by_composition` numbers them, or BUST
     numbers: np.ndarray  # [card set, coarse state]: the state
     twins: np.ndarray  # [state]: the one with the same cards and stakes, unsplit
@@ -43,7 +43,7 @@ class Compositions(Moves):
     def hand(self, state: int) -> Hand:
         """Return one of the hands of a state that is not bust, with its cards in order of rank."""
         cards = by_composition().cards[self.sets[state]]
-        return self.coarse.hands[self.kinds[state]]._replace(cards=cards)
+        return self.coarse.hands[self.coarse_states[state]]._replace(cards=cards)
 
 
 def compositions_of(rules: Rules) -> Compositions:
@@ -87,7 +87,7 @@ def _divide(coarse: States) -> Compositions:
         split_cards=numbers[single_cards, coarse.split_cards],
         is_split=is_split,
         coarse=coarse,
-        kinds=coarse_states,
+        coarse_states=coarse_states,
         sets=np.where(sets == len(grow) - 1, BUST, sets),
         numbers=numbers,
         twins=numbers[sets, coarse_twins[coarse_states]],

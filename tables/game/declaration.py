@@ -67,7 +67,7 @@ class Declaration:
             return []
         return [value for value in self.values if isinstance(value, str)]
 
-    def said_of(self, value: Any) -> Wording:
+    def wording_of(self, value: Any) -> Wording:
         """Return the words for one of the rule's values."""
         if self.open_ended and value not in self.values:
             word = self.open_ended.word.format(value)

@@ -28,13 +28,16 @@ _ATTRIBUTES = "\n        ".join(f"{name}: {rule.help}" for name, rule in DECLARE
 class Rules(RuleFields):
     __doc__ = f"""A blackjack game. The defaults are the two-deck game `2D S17 DOA DAS SP4 NS 3:2`.
 
-    Its one positional argument is the game as text, which `parse` explains. Keywords override that.
+    Args:
+        text: The game in shorthand, in plain words or by name, as in `"6D, dealer hits soft 17"`.
+        **fields: Any of the attributes below. They override the text.
 
     Attributes:
         {_ATTRIBUTES}
 
     Raises:
-        InputError: If a value is out of range, two contradict each other, or the shoe is too short.
+        InputError: If the text is not understood, a value is out of range, two contradict each
+            other, or the shoe is too short.
 
     Example:
         >>> str(Rules(decks=6, soft17="hit"))
@@ -185,7 +188,7 @@ def rules_in_words(rules: Rules, *, brief: bool = False) -> list[str]:
         if name == "blackjack_pays" and rules.naturals:
             lines.append(f"Blackjack pays {rules.to_dict()[name]}")
         elif rule.values and rule.matters(rules) and not is_left_out:
-            caption = rule.said_of(value).caption
+            caption = rule.wording_of(value).caption
             lines += (caption(rules) if callable(caption) else caption).splitlines()
     return lines
 

@@ -256,7 +256,7 @@ def word_for(name: str, value: Any) -> str:
     if name == "decks" and value != "inf":
         return f"{value}D"
     if DECLARED[name].open_ended:
-        return DECLARED[name].said_of(value).words
+        return DECLARED[name].wording_of(value).words
     return next((word for word, means in WORDS.items() if (name, value) in means.items()), value)
 
 

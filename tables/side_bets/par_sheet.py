@@ -252,7 +252,7 @@ def _rule_in_words(rules: Rules, name: str) -> str:
     value = rules.to_dict()[name]
     if not rule.values:
         return "The game's own shoe" if name == "shoe" else f"{rule.label}: {value}"
-    caption = rule.said_of(value).caption
+    caption = rule.wording_of(value).caption
     return caption if isinstance(caption, str) and len(caption.splitlines()) == 1 else rule.label
 
 

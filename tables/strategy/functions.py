@@ -160,8 +160,8 @@ def _ask(function: PlayFunction, question: _Question) -> Action:
     name = str(answer).lower()
     if name not in legal:
         raise InputError(
-            f"the strategy answers {answer!r} for {_name_deal(cards, upcard)}, where it must name one "
-            f"of {', '.join(legal)}; it was called with {arguments}"
+            f"the strategy answers {answer!r} for {_name_deal(cards, upcard)}, "
+            f"where it must name one of {', '.join(legal)}; it was called with {arguments}"
         )
     return Action(ACTION_NAMES.index(name))
 

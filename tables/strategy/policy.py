@@ -40,7 +40,7 @@ class Policy:
         """
         if self.by_composition:
             return self.actions.copy()
-        return self.actions.take(compositions_of(rules).kinds, axis=1)
+        return self.actions.take(compositions_of(rules).coarse_states, axis=1)
 
 
 def chart_policy(chart: Chart, rules: Rules) -> Policy:
