@@ -88,8 +88,9 @@ StrategyName = Annotated[
 
 
 def parse_rule(name: str, text: str) -> Any:
-    """A rule's value as it is typed after its option, or in `--vary`."""
-    rule, word = DECLARED[name], text.lower()
+    """Read a rule's value as it is typed after its option, or in `--vary`."""
+    rule = DECLARED[name]
+    word = text.lower()
     if rule.is_switch:
         if word not in _YES + _NO:
             raise InputError(f"{name} is yes or no, not {text!r}")
@@ -102,12 +103,13 @@ def parse_rule(name: str, text: str) -> Any:
 
 
 def option_of(name: str) -> str:
-    """A rule's option as help shows it: `--decks`, or `--[no-]peek` for a switch."""
-    return f"--{'[no-]' * DECLARED[name].is_switch}{name.replace('_', '-')}"
+    """Write a rule's option as help shows it: `--decks`, or `--[no-]peek` for a switch."""
+    prefix = "--[no-]" if DECLARED[name].is_switch else "--"
+    return prefix + name.replace("_", "-")
 
 
-def _option_for(name: str, rule: Declaration) -> Any:
-    """Its annotation. Each is None unless it is given, so that it overrides nothing."""
+def _annotation_for(name: str, rule: Declaration) -> Any:
+    """Make the type of a rule's option. It is None unless given, so that it overrides nothing."""
     if rule.is_switch:
         return Annotated[bool | None, Parameter(negative=f"--no-{name}".replace("_", "-"))]
     if rule.choices:
@@ -126,7 +128,7 @@ def _stored_with(strategy: str | Path | None) -> Rules:
 _EachRule: Any = make_dataclass(
     "_EachRule",
     [("rules", str | None, None)]
-    + [(name, _option_for(name, rule), None) for name, rule in DECLARED.items()],
+    + [(name, _annotation_for(name, rule), None) for name, rule in DECLARED.items()],
     frozen=True,
     kw_only=True,
 )

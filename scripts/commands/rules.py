@@ -41,11 +41,9 @@ class _Game(Record):
         return Report("Rules", [Bullets(rules_in_words(self.rules)), shorthand])
 
     def json_fields(self) -> dict[str, Any]:
-        return {
-            "rules": self.rules.to_dict(),
-            "shorthand": str(self.rules),
-            "words": rules_in_words(self.rules),
-        }
+        cards, *others = rules_in_words(self.rules)
+        words = [cards.partition(":")[0], *others]  # A shoe's counts are under "rules".
+        return {"rules": self.rules.to_dict(), "shorthand": str(self.rules), "words": words}
 
 
 class _Glossary(Record):

@@ -435,9 +435,9 @@ class RuleFields:
         caption=_free_bets_caption,
         phrase="free bets|free doubles and( free)? splits",
         phrases={
-            "free double on two card hard 9 to 11": {"free_bets": True},
+            f"free {_DOUBLE} on( two card)?( hard)? {_NINE_TO_11}": {"free_bets": True},
             "free double on two card hard 10 to 11": {"free_bets": True, "double": "10-11"},
-            "free split of any pair but tens": {"free_bets": True},
+            f"free splits? (of|on) (any|all) pairs? (but|except) {_TEN}": {"free_bets": True},
         },
     )
     spanish_deck: bool = casino_rule(

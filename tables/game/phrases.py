@@ -20,6 +20,7 @@ END = r"(?=$|[ ,;()•·|*!]|\.(?!\d))"  # What may follow a term
 _STARTS_WITH_DENIAL = re.compile(r"(?i)no |without |.*\b(may not|can ?not|can't) (?!be )")
 _ENDS_WITH_DENIAL = re.compile(r"(?i).* not \w+$")
 _BARE_ODDS = re.compile(rf"(?i){ODDS}|\d+\.\d+")
+_MAY_BE_FREE = re.compile(r"(?i)doubl|split|re.?split|surrender|insurance")
 _HAS_SUBJECT = re.compile(r"(?i)\d|(the|dealer|blackjack|you|players?|\w+ decks?)\b")
 
 
@@ -57,8 +58,12 @@ def refuse_ambiguity(text: str, terms: Sequence[Term]) -> None:
     """Refuse two terms that are each understood, but side by side may mean something else."""
     for first, second in pairwise(terms):
         both = text[first.start : second.end]
-        are_joined = text[first.end : second.start].lower() in (" and ", " & ", " / ", " with ")
-        if are_joined and _may_share_a_denial(first.text, second.text):
+        between = text[first.end : second.start].lower()
+        if first.text == "FREE" and between == " " and _MAY_BE_FREE.match(second.text):
+            raise InputError(f"unknown rule {both!r}. After the shorthand FREE, put a comma.")
+        if between in (" and ", " & ", " / ", " with ") and _may_share_a_denial(
+            first.text, second.text
+        ):
             raise InputError(
                 f"{both!r} may forbid one rule or both: "
                 "say each by itself, with a comma between them"

@@ -47,8 +47,6 @@ class Cell(NamedTuple):
         return self.label(HANDS)
 
 
-CELLS = tuple(Cell(row, upcard) for row in range(len(HANDS)) for upcard in RANKS)
-
 _TOTAL_ROW = {total: row for row, total in enumerate(TOTALS)}
 
 

@@ -33,6 +33,12 @@ def test_a_game_is_named_as_people_write_it(bjlab, text):
     assert bjlab("rules --json", text).json["shorthand"] == str(Rules.parse("spanish-21 H17"))
 
 
+def test_a_shoes_counts_are_in_its_words_on_screen_and_under_its_rules_in_json(bjlab):
+    shoe = "SHOE 9,9,9,9,9,9,9,9,9,10"
+    assert "A shoe of 91 cards: 9,9,9,9,9,9,9,9,9,10" in bjlab("rules", shoe).out
+    assert bjlab("rules --json", shoe).json["words"][0] == "A shoe of 91 cards"
+
+
 def test_a_felts_words_give_the_game_and_it_is_shown_in_words(bjlab):
     felt = "Blackjack pays 6 to 5, dealer must hit soft 17"
     assert bjlab("edge --json --rules", felt).json == bjlab("edge --json --rules", "H17 6:5").json

@@ -11,7 +11,7 @@ from bjlab.tables import Chart, InputError, Rules
 from bjlab.tables.counting.indices import CountedChart, Index
 from bjlab.tables.counting.systems import CountingSystem
 from bjlab.tables.game.cards import parse_cards
-from bjlab.tables.strategy.cells import CELLS, HANDS, PAIR_ROWS, UPCARDS
+from bjlab.tables.strategy.cells import HANDS, PAIR_ROWS, SHAPE, UPCARDS
 from support.counter import PlainCounter, play_cards, play_cards_at_table
 from support.slow import slow
 
@@ -27,10 +27,10 @@ def counted(rules, *indices, insurance=None):
 def erratic(system, source):
     """A strategy in which every cell changes twice, so that any miscount shows."""
     indices = []
-    for cell in CELLS:
-        choices = ["H", "H", "S", "Dh", "Ds", "Rh"] + ["P"] * 6 * (cell.row in PAIR_ROWS)
+    for row, column in np.ndindex(SHAPE):
+        choices = ["H", "H", "S", "Dh", "Ds", "Rh"] + ["P"] * 6 * (row in PAIR_ROWS)
         first, second, third = map(str, source.choice(choices, 3))
-        low, names = int(source.integers(-4, 2)), (HANDS[cell.row], UPCARDS[cell.column])
+        low, names = int(source.integers(-4, 2)), (HANDS[row], UPCARDS[column])
         indices += [Index(*names, low, second, first), Index(*names, low + 2, third, second)]
     return CountedChart(system, Chart.stand_at(17), tuple(indices), insurance=0)
 
