@@ -1,6 +1,7 @@
 """What a notebook shows, and the notebook in the docs."""
 
 import dataclasses
+import html
 import re
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from matplotlib.image import imread
 from nbclient import NotebookClient
 
 from bjlab.solver import advise, bust_odds, exact_ev, grade, removal_effects, solve
+from bjlab.tables.write.labels import rules_in_brief
 from bjlab.tables import AssumptionWarning, Chart, InputError, Rules, export, plot, read_chart
 from bjlab.tables.write.palette import colours_of
 from support.slow import slow
@@ -104,7 +106,8 @@ def test_a_chart_is_exported_as_its_table_is(rules, tmp_path):
     export(chart, tmp_path / "chart.xlsx")
     assert exact_ev(rules, read_chart(tmp_path / "chart.xlsx", rules)) == exact_ev(rules, chart)
     export(chart, tmp_path / "chart.html")
-    assert str(Rules.parse(rules)) in (tmp_path / "chart.html").read_text("utf-8")
+    page = html.unescape((tmp_path / "chart.html").read_text("utf-8"))
+    assert rules_in_brief(Rules(rules)) in page
     words = [text.get_text() for text in plot(chart).axes[0].texts]
     assert str(Rules.parse(rules)) in words and not re.search("edge", " ".join(words))
 
@@ -147,7 +150,8 @@ def test_a_tables_chart_is_not_silently_valued_under_other_rules(exact_table):
 
 def test_a_chart_shows_itself_with_nothing_else_imported():
     script = (
-        "import sys; from bjlab.tables import Chart; assert 'jinja2' not in sys.modules;"
+        "import sys; from bjlab.tables.write.labels import rules_in_brief
+from bjlab.tables import Chart; assert 'jinja2' not in sys.modules;"
         "assert '<table' in Chart.stand_at(17)._repr_html_()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -119,4 +119,4 @@ def test_an_option_overrides_a_name_as_its_word_does(bjlab, options, shorthand):
 
 def test_an_option_that_changes_nothing_is_noted(bjlab):
     assert "add --no-peek" in bjlab("hand 10,6 10 --natural-takes original").err
-    assert not bjlab("hand 10,6 10 --natural-takes original --no-peek").err
+    assert not bjlab("hand 10,6 10 --natural-takes original --no-peek --decks 2").err
