@@ -1,4 +1,4 @@
-"""Whole shoes at a table of several seats, for a player who counts or one who does not."""
+"""Whole shoes dealt to several seats, for a player who counts or one who does not."""
 
 from dataclasses import dataclass
 
@@ -39,9 +39,9 @@ class TableBatch:
     def __call__(self) -> Arrays:
         shoes = new_shoes(self.rules, self.dealing, self.rounds, self.key)
         luck = new_luck(self._guesses(), shoes.pack, len(shoes.lanes)) if self.adjust else None
-        table, counter, places = seated(self.rules, self.player, self.seating, shoes)
+        seats, counter, places = seated(self.rules, self.player, self.seating, shoes)
         wonger = new_wonger(self.rules, self.visits, counter, shoes)
-        arrays = play(table, counter, places, shoes, self.rounds, luck, wonger)
+        arrays = play(seats, counter, places, shoes, self.rounds, luck, wonger)
         refuse_small_shoe(shoes, self.seating)
         return arrays
 
@@ -52,7 +52,7 @@ class TableBatch:
 
 
 def play(
-    table: Table,
+    seats: Table,
     counter: Counter | None,
     places: np.ndarray,
     shoes: Shoes,
@@ -62,21 +62,21 @@ def play(
 ) -> Arrays:
     """Deal rounds, and return a `Tally`'s arrays by level, `across_keys` and `pair_moments`."""
     sums = blank_sums(1 if counter is None else len(counter.scale.counts))
-    outcomes = blank_outcomes(table.machine, rounds, table.spots)
+    outcomes = blank_outcomes(seats.machine, rounds, seats.spots)
     squares = zeros_apart(GROUPS, float)
     trail = None if luck is None else luck.trail
-    _play_tables(
-        table, counter, shoes, places, rounds, sums, outcomes, squares, luck, trail, wonger
+    _play_shoes_to_seats(
+        seats, counter, shoes, places, rounds, sums, outcomes, squares, luck, trail, wonger
     )
     away = time_away(wonger)
-    tally = filled_tally(shoes, table.machine, sums, outcomes, away)
+    tally = filled_tally(shoes, seats.machine, sums, outcomes, away)
     across = across_keys(sums[: tally.groups], away)
     return *tally, across, pair_moments(sums, squares[: tally.groups])
 
 
 @kernel
-def _play_tables(
-    table: Table,
+def _play_shoes_to_seats(
+    seats: Table,
     counter: Counter | None,
     shoes: Shoes,
     places: np.ndarray,
@@ -97,20 +97,20 @@ def _play_tables(
             if wonger is not None and sits_out(wonger, counter, shoes, turn, counted, luck):  # type: ignore
                 continue
             level, payoff, spot_squares, events, played = deal_table(
-                table, counter, shoes, lane, cards, counted, trail
+                seats, counter, shoes, lane, cards, counted, trail
             )
             record(sums, level, lane.group, payoff)
             bonuses = 0
-            for hands in table.hands:
+            for hands in seats.hands:
                 bonuses += bonuses_of(outcomes, hands, played.dealer)
             record_outcome(outcomes, events, payoff, bonuses)
             squares[lane.group] += spot_squares
             if luck is not None:
                 key_luck = _insurance_luck(
-                    luck, table, counter, cards, counted, lane.dealt, turn, played.dealer
+                    luck, seats, counter, cards, counted, lane.dealt, turn, played.dealer
                 )
                 to_come = rounds_to_come(shoes, lane)
-                parts = table_luck(luck, table, played, cards, lane.dealt, turn, to_come)
+                parts = table_luck(luck, seats, played, cards, lane.dealt, turn, to_come)
                 key_luck += total(plus(parts.deal, parts.draws))
                 record_luck(sums, level, lane.group, key_luck, total(parts.later_rounds))
             advance(lane, played.end)
@@ -119,7 +119,7 @@ def _play_tables(
 @inline
 def _insurance_luck(
     luck: Luck,
-    table: Table,
+    seats: Table,
     counter: Counter | None,
     cards: np.ndarray,
     places: np.ndarray,
@@ -128,14 +128,14 @@ def _insurance_luck(
     dealer: int,
 ) -> float:
     """Return the luck of all the spots' insurance."""
-    count = table.others + table.spots
+    count = seats.others + seats.spots
     of_all = 0.0
     if counter is not None:
-        for hands in table.hands:
+        for hands in seats.hands:
             payoff = insurance_payoff_of(counter, cards, places, start, count, hands, dealer)
             of_all += insurance_luck(luck, counter, cards, start, count, lane, payoff)
-    elif table.insuring.ever:
-        dealt = deal_to(table, cards, start, 0)
-        hole_at = start + face_up(table)
-        of_all = table.spots * insuring_luck(luck, table.insuring, dealt, start, hole_at, lane)
+    elif seats.insuring.ever:
+        dealt = deal_to(seats, cards, start, 0)
+        hole_at = start + face_up(seats)
+        of_all = seats.spots * insuring_luck(luck, seats.insuring, dealt, start, hole_at, lane)
     return of_all

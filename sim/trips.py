@@ -50,21 +50,21 @@ class TripBatch:
 
     def __call__(self) -> Arrays:
         shoes = new_shoes(self.rules, self.dealing, 1, self.key)
-        table, counter, places = seated(self.rules, self.player, self.seating, shoes)
+        seats, counter, places = seated(self.rules, self.player, self.seating, shoes)
         bets = self.ramp.at(np.zeros(1) if counter is None else counter.scale.counts)
         stakes = Stakes(bets, self.bankroll)
         wonger = new_wonger(self.rules, self.visits, counter, shoes)
         stops = np.array(self.stops)
         won = np.zeros((self.trips, len(stops)))
         has_bet = np.zeros(self.trips, np.bool_)
-        _play_trips(table, counter, wonger, shoes, places[0], stakes, stops, won, has_bet)
+        _play_trips(seats, counter, wonger, shoes, places[0], stakes, stops, won, has_bet)
         refuse_small_shoe(shoes, self.seating)
         return won, has_bet
 
 
 @kernel
 def _play_trips(
-    table: Table,
+    seats: Table,
     counter: Counter | None,
     wonger: Wonger | None,
     shoes: Shoes,
@@ -91,9 +91,9 @@ def _play_trips(
                         watch(wonger, counter, shoes, 0, places)  # type: ignore
                         rounds += 1
                         continue
-                settled = deal_table(table, counter, shoes, lane, cards, places, None)
+                settled = deal_table(seats, counter, shoes, lane, cards, places, None)
                 advance(lane, settled.played.end)
-                bet = min(stakes.bets[settled.level], (stakes.bankroll + net) / table.spots)
+                bet = min(stakes.bets[settled.level], (stakes.bankroll + net) / seats.spots)
                 net += bet * settled.payoff
                 has_bet[trip] |= bet > 0
                 rounds += 1

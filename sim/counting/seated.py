@@ -1,4 +1,4 @@
-"""A lane's next round at a table of several seats, for a player who counts or one who does not."""
+"""A lane's next round dealt to several seats, for a player who counts or one who does not."""
 
 from typing import Any, NamedTuple
 
@@ -69,7 +69,7 @@ def refuse_small_shoe(shoes: Shoes, seating: Seating) -> None:
 
 @inline
 def deal_table(
-    table: Table,
+    seats: Table,
     counter: Counter | None,
     shoes: Shoes,
     lane: Any,
@@ -85,10 +85,10 @@ def deal_table(
     while True:
         ready = lane.ready
         if counter is None:
-            played = play_table(table, cards, lane.dealt, None, trail)
+            played = play_table(seats, cards, lane.dealt, None, trail)
         else:
-            view = view_of(counter, cards, places, lane.dealt + face_up(table))
-            played = play_table(table, cards, lane.dealt, view, trail)
+            view = view_of(counter, cards, places, lane.dealt + face_up(seats))
+            played = play_table(seats, cards, lane.dealt, view, trail)
         if played.end > ready >= shoes.pack.size + lane.dealt:  # The discards have run out too.
             shoes.totals[0].too_small = True
             break
@@ -96,12 +96,12 @@ def deal_table(
             break
         if counter is not None:
             count_more(counter, shoes, lane, cards, places, ready)
-    return _settle(table, counter, cards, places, lane.dealt, played)
+    return _settle(seats, counter, cards, places, lane.dealt, played)
 
 
 @inline
 def _settle(
-    table: Table,
+    seats: Table,
     counter: Counter | None,
     cards: np.ndarray,
     places: np.ndarray,
@@ -112,15 +112,15 @@ def _settle(
     payoff = 0.0
     squares = 0.0
     events = 0
-    for spot in range(table.spots):
-        hands = table.hands[spot]
-        won, spot_events = settle_spot(table.machine, hands, played.dealer)
+    for spot in range(seats.spots):
+        hands = seats.hands[spot]
+        won, spot_events = settle_spot(seats.machine, hands, played.dealer)
         if counter is not None:
-            seats = table.others + table.spots
-            won += insurance_payoff_of(counter, cards, places, start, seats, hands, played.dealer)
-        elif table.insuring.ever:
-            dealt = deal_to(table, cards, start, table.others + spot)
-            won += settle_insurance(table.insuring, dealt, hands, played.dealer)
+            count = seats.others + seats.spots
+            won += insurance_payoff_of(counter, cards, places, start, count, hands, played.dealer)
+        elif seats.insuring.ever:
+            dealt = deal_to(seats, cards, start, seats.others + spot)
+            won += settle_insurance(seats.insuring, dealt, hands, played.dealer)
         payoff += won
         squares += won * won
         events |= spot_events

@@ -1,4 +1,4 @@
-"""A round at a table of several seats, which all face one dealer's hand.
+"""A round dealt to several seats, which all face one dealer's hand.
 
 Each seat gets a card, then the dealer the upcard, then each seat its second, and last comes any
 hole card. All but that one are face up. The other players sit ahead, and so draw first. With one
@@ -97,50 +97,50 @@ def new_table(rules: Rules, machine: Machine, seating: Seating) -> Table:
 
 @inline
 def play_table(
-    table: Table, cards: np.ndarray, start: int, view: View | None, trail: Trail
+    seats: Table, cards: np.ndarray, start: int, view: View | None, trail: Trail
 ) -> TableRound:
-    """Deal the round that starts at `start`, and fill `table.hands`."""
-    machine = table.machine
-    basic = table.others_machine
-    after_deal = start + face_up(table) + machine.hole_card
+    """Deal the round that starts at `start`, and fill `seats.hands`."""
+    machine = seats.machine
+    basic = seats.others_machine
+    after_deal = start + face_up(seats) + machine.hole_card
     at = after_deal
     live = False
-    for seat in range(table.others):
-        first, upcard, second, hole = deal_to(table, cards, start, seat)
+    for seat in range(seats.others):
+        first, upcard, second, hole = deal_to(seats, cards, start, seat)
         node = first_node(basic, first, upcard, hole)
         hand = move(basic, node, second, at, None)
         _, waits, at = _play_seat(basic, hand, node, cards, at, None, None)
         live |= waits
     players_draws = at
-    for spot in range(table.spots):
-        first, upcard, second, hole = deal_to(table, cards, start, table.others + spot)
+    for spot in range(seats.spots):
+        first, upcard, second, hole = deal_to(seats, cards, start, seats.others + spot)
         # No seat draws before the peek, so an early surrender cannot go by another's draws.
-        seen = after_deal if table.chooses_early[upcard] else at
+        seen = after_deal if seats.chooses_early[upcard] else at
         node = first_node(machine, first, upcard, hole)
         hand = move(machine, node, second, seen, view)
         hands, waits, at = _play_seat(machine, hand, node, cards, at, view, trail)
-        table.hands[spot] = hands
+        seats.hands[spot] = hands
         live |= waits
-    _, upcard, _, hole = deal_to(table, cards, start, 0)
+    _, upcard, _, hole = deal_to(seats, cards, start, 0)
     dealer, end = end_round(machine, upcard, hole, live, cards, at, trail)
     return TableRound(players_draws, at, end, dealer)
 
 
 @inline
-def face_up(table: Table) -> int:
+def face_up(seats: Table) -> int:
     """Count the cards of the deal that are shown. Any hole card is the next."""
-    return 2 * (table.others + table.spots) + 1
+    return 2 * (seats.others + seats.spots) + 1
 
 
 @inline
-def deal_to(table: Table, cards: np.ndarray, start: int, seat: int) -> tuple[int, int, int, int]:
+def deal_to(seats: Table, cards: np.ndarray, start: int, seat: int) -> tuple[int, int, int, int]:
     """Return a seat's first card, the upcard, the seat's second, and any hole card."""
-    upcard_at = start + table.others + table.spots
+    upcard_at = start + seats.others + seats.spots
     return (
         card_at(cards, start + seat),
         card_at(cards, upcard_at),
         card_at(cards, upcard_at + 1 + seat),
-        card_at(cards, start + face_up(table)),
+        card_at(cards, start + face_up(seats)),
     )
 
 
@@ -173,7 +173,7 @@ def _play_seat(
 @inline
 def table_luck(
     luck: Luck,
-    table: Table,
+    seats: Table,
     played: TableRound,
     cards: np.ndarray,
     start: int,
@@ -181,18 +181,18 @@ def table_luck(
     rounds_to_come: float,
 ) -> RoundLuck:
     """Return the luck of all the player's spots. Call it for each round of the lane, in turn."""
-    if start + face_up(table) + 1 >= len(luck.inverse):  # The deal may run into the discards.
+    if start + face_up(seats) + 1 >= len(luck.inverse):  # The deal may run into the discards.
         return RoundLuck(filled(0), filled(0), filled(0))
     before = load(luck.left, left_before(lane, start))
     of_deal = filled(0)
-    for seat in range(table.others, table.others + table.spots):
-        dealt = deal_to(table, cards, start, seat)
-        of_spot, _ = deal_luck(luck, table.machine, dealt, before, start)
+    for seat in range(seats.others, seats.others + seats.spots):
+        dealt = deal_to(seats, cards, start, seat)
+        of_spot, _ = deal_luck(luck, seats.machine, dealt, before, start)
         of_deal = plus(of_deal, of_spot)
     left = _without(luck, before, cards, start, played.players_draws)
-    of_draws, left = _draws_luck(luck, table, played, cards, start, left)
+    of_draws, left = _draws_luck(luck, seats, played, cards, start, left)
     store(luck.left, left_before(lane, played.end), left)
-    later = later_luck(luck, before, start, left, played.end, rounds_to_come * table.spots)
+    later = later_luck(luck, before, start, left, played.end, rounds_to_come * seats.spots)
     return RoundLuck(of_deal, of_draws, later)
 
 
@@ -205,15 +205,15 @@ def pass_over(luck: Luck, cards: np.ndarray, start: int, end: int, lane: int) ->
 
 @inline
 def _draws_luck(
-    luck: Luck, table: Table, played: TableRound, cards: np.ndarray, start: int, left: Vector
+    luck: Luck, seats: Table, played: TableRound, cards: np.ndarray, start: int, left: Vector
 ) -> tuple[Vector, Vector]:
     """Return the luck of the spots' draws and of the dealer's, and the cards then left."""
-    hole = card_at(cards, start + face_up(table))
+    hole = card_at(cards, start + face_up(seats))
     at = played.players_draws
-    players_part = Played(0.0, 0, table.hands[0], played.dealer, played.dealers_draws, NO_SHOWDOWN)
+    players_part = Played(0.0, 0, seats.hands[0], played.dealer, played.dealers_draws, NO_SHOWDOWN)
     sums, before_dealer = draws_luck(luck, players_part, hole, cards, at, left, at)
     at = played.dealers_draws
-    for hands in table.hands:  # The dealer's cards bear on each spot.
+    for hands in seats.hands:  # The dealer's cards bear on each spot.
         against = Played(0.0, 0, hands, played.dealer, played.end, NO_SHOWDOWN)
         of_dealer, left = draws_luck(luck, against, hole, cards, at, before_dealer, at)
         sums = plus(sums, of_dealer)

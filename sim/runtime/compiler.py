@@ -17,7 +17,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 import llvmlite.binding as llvm
 import numba
@@ -35,14 +35,14 @@ from numba.core import (
     ir_utils,
     lowering,
     registry,
-    rewrites,
     ssa,
     targetconfig,
     typed_passes,
-    typing,
 )
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.ir import Assign
+from numba.core.rewrites.registry import rewrite_registry
+from numba.core.typing.context import Context as NumbasTypingContext
 from numba.cpython import mathimpl
 from numba.extending import models, register_model
 
@@ -121,7 +121,7 @@ class _TypedPart:
         state = compiler.StateDict(
             func_ir=code, typingctx=context.typing_context, typemap=None, calltypes=None
         )
-        rewrites.rewrite_registry.apply("before-inference", state)
+        rewrite_registry.apply("before-inference", state)
         self.code = ssa.reconstruct_ssa(code)
         self.code._definitions = ir_utils.build_definitions(self.code.blocks)
         self.variables, self.result, self.calls, _ = typed_passes.type_inference_stage(
@@ -160,7 +160,7 @@ class _Callee(types.Callable, types.Dummy):
 register_model(_Callee)(models.OpaqueModel)
 
 
-class _TypingContext(typing.Context):
+class _TypingContext(NumbasTypingContext):
     def resolve_value_type(self, val: Any) -> Any:
         value = _BUILTINS.get(id(val), val)
         if is_part(value) or isinstance(value, Instruction):
@@ -214,8 +214,9 @@ class _Context(cpu.CPUContext):
         except NotImplementedError:
             if not isinstance(fn, types.Function):
                 raise
-        build: Any = registry.cpu_target.target_context.get_function(fn, sig)
-        build._context = self
+        usual_context: Any = registry.cpu_target.target_context
+        build = usual_context.get_function(fn, sig)
+        build._context = self  # So that what it calls is linked with this part
         return build
 
 
@@ -353,7 +354,7 @@ def _read(builder: Any, value_type: Any, words: Iterator[Any]) -> Any:
         )
         return array._getvalue()
     if isinstance(value_type, types.BaseTuple):
-        items = [_read(builder, item, words) for item in value_type.types]
+        items = [_read(builder, item, words) for item in cast(Any, value_type)]
         return context.make_tuple(builder, value_type, items)
     if value_type == types.none:
         return context.get_dummy_value()
