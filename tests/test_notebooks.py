@@ -17,8 +17,8 @@ from matplotlib.image import imread
 from nbclient import NotebookClient
 
 from bjlab.solver import advise, bust_odds, exact_ev, grade, removal_effects, solve
-from bjlab.tables.write.labels import rules_in_brief
 from bjlab.tables import AssumptionWarning, Chart, InputError, Rules, export, plot, read_chart
+from bjlab.tables.write.labels import rules_in_brief
 from bjlab.tables.write.palette import colours_of
 from support.slow import slow
 
@@ -150,8 +150,7 @@ def test_a_tables_chart_is_not_silently_valued_under_other_rules(exact_table):
 
 def test_a_chart_shows_itself_with_nothing_else_imported():
     script = (
-        "import sys; from bjlab.tables.write.labels import rules_in_brief
-from bjlab.tables import Chart; assert 'jinja2' not in sys.modules;"
+        "import sys; from bjlab.tables import Chart; assert 'jinja2' not in sys.modules;"
         "assert '<table' in Chart.stand_at(17)._repr_html_()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
