@@ -14,7 +14,7 @@ from .reports import bare_chart
 from .results.schema import kind_of
 from .store import checked, save
 from .strategy.chart import Chart
-from .write.formats import NETCDF, REPORT_FORMATS, Drawable, Picture, Writer, drawn
+from .write.formats import NETCDF, REPORT_FORMATS, Drawable, Picture, Writer, make_figure
 from .write.report.document import Record, Report
 
 
@@ -71,7 +71,7 @@ def export(
 def plot(
     result: xr.Dataset | Chart | Drawable, *, rules: Rules | str | None = None
 ) -> figures.Figure:
-    """The picture that a result is exported as, for a notebook to show or a program to change.
+    """Draw the picture that a result is exported as, for a notebook to show or a program to change.
 
     Args:
         result: A table or a `Chart`, which is drawn as a card, or any other result with a picture.
@@ -91,13 +91,15 @@ def plot(
     """
     if isinstance(result, Drawable):
         _refuse_rules(rules)
-        return drawn(result._draw)
+        return make_figure(result._draw)
     if isinstance(result, Chart):
-        formats, dataset = bare_chart.FORMATS, bare_chart.in_its_game(result, rules)
+        dataset = bare_chart.in_its_game(result, rules)
+        formats = bare_chart.FORMATS
     else:
         dataset = _checked_result(result, rules)
         formats = views_of(kind_of(dataset)).files
-    if not isinstance(picture := formats.get(".png"), Picture):
+    picture = formats.get(".png")
+    if not isinstance(picture, Picture):
         raise InputError(f"a result of kind {kind_of(dataset)!r} has no picture")
     return picture.figure(dataset)
 

@@ -58,6 +58,7 @@ class Views:
 
     @property
     def extensions(self) -> list[str]:
+        """Every extension that the kind can be exported to."""
         return list(dict.fromkeys([NETCDF, *self.files, *REPORT_FORMATS]))
 
     @property
@@ -71,10 +72,6 @@ class Views:
         }
         uses = [f"{' '.join(keys)} for {use}" for use, keys in groups.items() if keys]
         return f"{'; '.join(uses)}."
-
-
-def not_yet(_dataset: Dataset) -> Any:
-    raise NotImplementedError
 
 
 def views_of(kind: str) -> Views:

@@ -20,6 +20,7 @@ from ..results.rows import records, signed
 from ..results.schema import rules_of
 from ..strategy.cells import BLOCKS, HANDS, UPCARDS, Cell, Row, added_rows, hands_of
 from ..strategy.chart import Chart
+from ..write.charts.captions import SIXTEEN_V_TEN, SOFT_ROWS, else_notes
 from ..write.charts.compact import HEADINGS, NO_PLAY, Block, Code, Line
 from ..write.charts.layout import Layout
 from ..write.charts.pen import BLOCK_WIDTH, GAP, LINES, MARGIN, RIGHT, Pen
@@ -103,6 +104,16 @@ def _added_blocks(indices: xr.Dataset) -> dict[str, Labels]:
     return blocks
 
 
+def _notes(indices: xr.Dataset, tiers: Tiers) -> list[str]:
+    """Say how to read the chart, and why it has Rs for 16 against 10 where others have Rh."""
+    hand, upcard = SIXTEEN_V_TEN
+    plays = {tier.play for tier in tiers[Cell(HANDS.index(hand), UPCARDS.index(upcard))]}
+    notes = [_how_to_read(indices)]
+    if "Rs" in plays and "Rh" not in plays:  # With both, the count chooses between them.
+        notes += else_notes("Rs", rules_of(indices))
+    return [*notes, SOFT_ROWS]
+
+
 def _how_to_read(indices: xr.Dataset) -> str:
     kinds = {
         "doubled" if row.doubled else "free" if row.free else "longer"
@@ -131,7 +142,7 @@ def index_layout(indices: xr.Dataset) -> Layout:
         Block(name, [line for row in labels for line in _lines_of_row(row, labels[row], tiers)])
         for name, labels in (_usual_blocks() | _added_blocks(indices)).items()
     ]
-    return Layout(blocks, _legend(tiers), [_how_to_read(indices)])
+    return Layout(blocks, _legend(tiers), _notes(indices, tiers))
 
 
 def _lines_of_row(row: Row, label: str, tiers: Tiers) -> Iterator[Line]:
@@ -154,7 +165,7 @@ def draw_index_card(figure: Figure, indices: xr.Dataset) -> None:
     pen = Pen.on(figure, _CELL_HEIGHT, _CELL_WIDTH)
     tiers = tiers_of(indices)
     blocks = _usual_blocks()
-    top = pen.heading("Blackjack indices", rules_of(indices)) + GAP
+    top = pen.draw_heading("Blackjack indices", rules_of(indices)) + GAP
     below_hard = _draw_block(pen, HEADINGS["hard"], blocks["hard"], tiers, MARGIN, top)
     below_soft = _draw_block(pen, HEADINGS["soft"], blocks["soft"], tiers, RIGHT, top)
     bottom = _draw_block(pen, HEADINGS["pair"], blocks["pair"], tiers, RIGHT, below_soft + GAP)
@@ -168,15 +179,16 @@ def draw_index_card(figure: Figure, indices: xr.Dataset) -> None:
         bottoms[left] = _draw_block(narrow_pen, heading, labels, tiers, left, bottoms[left] + GAP)
 
     legend_pen = replace(pen, cell_height=_KEY_HEIGHT)
-    bottom = legend_pen.legend(_legend(tiers), max(bottoms.values()) + GAP)
-    pen.finish(figure, _provenance(indices), pen.notes([_how_to_read(indices)], bottom))
+    bottom = legend_pen.draw_legend(_legend(tiers), max(bottoms.values()) + GAP)
+    bottom = pen.draw_footer([], _notes(indices, tiers), bottom)
+    pen.finish(figure, _provenance(indices), bottom)
 
 
 def _draw_block(
     pen: Pen, heading: str, labels: Labels, tiers: Tiers, left: float, top: float
 ) -> float:
     """Draw some rows under a heading, and return where they end."""
-    lefts, tops = pen.frame(heading, list(labels.values()), left, top)
+    lefts, tops = pen.draw_frame(heading, list(labels.values()), left, top)
     corners = {
         Cell(row, upcard): (x, y)
         for row, y in zip(labels, tops, strict=True)
@@ -184,7 +196,7 @@ def _draw_block(
     }
     for cell in sorted(corners, key=lambda cell: len(tiers[cell])):  # Borders go on top.
         if len(tiers[cell]) == 1:
-            pen.cell(*corners[cell], Code(tiers[cell][0].play))
+            pen.draw_cell(*corners[cell], Code(tiers[cell][0].play))
         else:
             _draw_divided_cell(pen, *corners[cell], tiers[cell])
     return tops[-1] + pen.cell_height

@@ -25,7 +25,7 @@ from ..results.kinds import (
 )
 from ..results.schema import rules_of
 from ..strategy.cells import BLOCKS, HANDS, TOTALS, UPCARDS, columns_of
-from ..write.charts.panels import narrowed, panels_of
+from ..write.charts.layout import narrowed, panels_of
 from ..write.formats import csv_bytes, pictures
 from ..write.labels import rules_in_brief
 from ..write.palette import COLOURS, NAVY, SHADES, Colours

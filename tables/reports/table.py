@@ -16,9 +16,8 @@ from ..results.schema import rules_of
 from ..strategy.cells import HANDS, UPCARDS
 from ..write.charts.captions import count_trials, is_exact, title_of
 from ..write.charts.card import draw_card
-from ..write.charts.layout import table_layout
+from ..write.charts.layout import panels_of, table_layout
 from ..write.charts.page import page
-from ..write.charts.panels import panels_of
 from ..write.charts.sheets import chart_csv, markdown, value_rows, values_csv
 from ..write.formats import Formats, pictures
 from ..write.labels import (

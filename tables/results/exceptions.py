@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..game.actions import ACTION_NAMES, Action, actions_of, best_actions
+from ..game.actions import ACTION_NAMES, actions_of, best_actions
 from ..lazy import xr
 
 
@@ -74,12 +74,6 @@ class ThreeCardException(NamedTuple):
     best: str
     instead_of: str
     gain: float  # Per initial bet, as a mean over the three-card hands
-
-    def __str__(self) -> str:
-        verb = "stand on" if self.best == str(Action.STAND) else self.best
-        hand = self.hand.replace("hard ", "")
-        upcard = "an ace" if self.upcard == "A" else self.upcard
-        return f"With three or more cards, {verb} {hand} against {upcard}"
 
 
 def as_three_card(figures: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:

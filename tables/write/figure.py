@@ -36,10 +36,11 @@ class ShownFigure(Figure):
     """A figure that a notebook shows, whether or not pyplot has been imported."""
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return saved(self, "png"), {"width": round(self.bbox.width)}
+        return figure_bytes(self, "png"), {"width": round(self.bbox.width)}
 
 
-def saved(figure: Figure, file_format: str) -> bytes:
+def figure_bytes(figure: Figure, file_format: str) -> bytes:
+    """Save a figure as `png`, `svg` or `pdf`."""
     content = io.BytesIO()
     with house_style():
         figure.savefig(content, format=file_format, metadata=_UNDATED[file_format])
@@ -48,5 +49,6 @@ def saved(figure: Figure, file_format: str) -> bytes:
 
 @contextmanager
 def house_style() -> Iterator[None]:
+    """Draw in our style, whatever the user's own settings of matplotlib."""
     with _DRAWING, style.context(["default", _STYLE]):
         yield

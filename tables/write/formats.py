@@ -1,4 +1,4 @@
-"""What a writer is, and the two sorts that every topic uses: rows as CSV, and pictures."""
+"""Writers, which turn a dataset into a file's bytes, and the two common sorts: CSV and pictures."""
 
 from __future__ import annotations
 
@@ -17,8 +17,6 @@ Formats = dict[str, Writer]  # By extension
 Draw = Callable[["Figure", Dataset], None]  # It sets the figure's size, and fills it.
 
 PICTURES = (".png", ".svg", ".pdf")
-
-
 REPORT_FORMATS = (".md", ".pdf", ".xlsx")
 NETCDF = ".nc"
 
@@ -35,23 +33,23 @@ def _csv_field(value: object) -> object:
 
 
 def csv_along(dim: str) -> Writer:
-    """A writer of a row for each item of one dimension."""
+    """Make a writer of a CSV that has a row for each item of one dimension."""
     return lambda dataset: csv_bytes(rows_along(dataset, dim))
 
 
 class Picture(NamedTuple):
-    """A writer that draws."""
+    """A writer that draws a result, and saves the figure in one format."""
 
     draw: Draw
     file_format: str
 
     def __call__(self, dataset: xr.Dataset) -> bytes:
-        from .figure import saved
+        from .figure import figure_bytes
 
-        return saved(self.figure(dataset), self.file_format)
+        return figure_bytes(self.figure(dataset), self.file_format)
 
     def figure(self, dataset: xr.Dataset) -> Figure:
-        return drawn(lambda figure: self.draw(figure, dataset))
+        return make_figure(lambda figure: self.draw(figure, dataset))
 
 
 @runtime_checkable
@@ -61,7 +59,8 @@ class Drawable(Protocol):
     def _draw(self, figure: Figure) -> None: ...
 
 
-def drawn(draw: Callable[[Figure], None]) -> Figure:
+def make_figure(draw: Callable[[Figure], None]) -> Figure:
+    """Make a figure in the house style, and have `draw` fill it."""
     from .figure import ShownFigure, house_style
 
     with house_style():
@@ -72,4 +71,5 @@ def drawn(draw: Callable[[Figure], None]) -> Figure:
 
 
 def pictures(draw: Draw) -> Formats:
+    """Make a writer for each format of picture."""
     return {suffix: Picture(draw, suffix[1:]) for suffix in PICTURES}

@@ -41,7 +41,7 @@ UNDEALT_COLOURS = Colours("#dddddd", "#555555")
 
 
 def colours_of(play: str) -> Colours:
-    """The colours of a play's first action. An empty play is left white."""
+    """Return the colours of a play's first action. An empty play is left white."""
     return COLOURS[actions_of(play)[0] if play else Action.HIT]
 
 

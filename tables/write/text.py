@@ -24,23 +24,23 @@ _MARKDOWN_BLOCK = re.compile(r"^(?=#|[+-] |--)|^\d+(?=[.)] )")
 
 
 def printable(text: object) -> str:
-    """Text on one line, with a mark in place of each character that would act and not show."""
+    """Put text on one line, with a mark in place of each control character."""
     return _UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "\ufffd", str(text))
 
 
 def printable_lines(text: str) -> str:
-    """`printable`, for text that keeps its line breaks."""
+    """Make each line of a text printable, and keep the line breaks."""
     return "\n".join(map(printable, text.split("\n")))
 
 
 def csv_text(text: str) -> str:
-    """A CSV's field, behind an apostrophe if a spreadsheet would take it for a formula."""
+    """Put a CSV's field behind an apostrophe, if a spreadsheet would take it for a formula."""
     text = printable(text)
     return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
 def markdown_text(text: object) -> str:
-    """Text that Markdown shows as it is."""
+    """Escape text so that Markdown shows it as it is."""
     escaped = _MARKDOWN_INLINE.sub(r"\\\g<0>", printable(text).strip())
     return _MARKDOWN_BLOCK.sub(r"\g<0>\\", escaped)
 

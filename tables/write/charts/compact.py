@@ -13,14 +13,13 @@ double. Nothing else is lost: the layout, read back, takes the same action in ev
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from ...game.actions import UNDEALT_MARK, Action, actions_of
-from ...game.cards import Total
 from ...game.definition import Hand, actions_against_any, split, step
 from ...game.rules import Rules
 from ...game.sights import sights_of
@@ -28,7 +27,6 @@ from ...strategy.cells import (
     BLOCKS,
     DEALT_ROWS,
     HANDS,
-    TOTALS,
     AddedRow,
     Row,
     added_rows,
@@ -38,53 +36,6 @@ from ...strategy.cells import (
 from ...strategy.chart import Chart, chart_with_rows, plays_in_rows, spelled_out
 from ...strategy.policy import rows_acting_otherwise
 from ..labels import row_label
-
-# What an action is called at the table, which depends on the hand that takes it.
-
-_ONCE_DOUBLED = {Action.SURRENDER: "rescue", Action.DOUBLE: "redouble"}
-
-
-def name_of(action: Action, *, free: bool = False, doubled: bool = False) -> str:
-    if free:
-        return f"free {action!s}"
-    return _ONCE_DOUBLED.get(action, str(action)) if doubled else str(action)
-
-
-def names_in(rules: Rules, row: Row) -> dict[Action, str]:
-    free, doubled = free_actions(rules, row), is_doubled(rules, row)
-    return {action: name_of(action, free=action in free, doubled=doubled) for action in Action}
-
-
-def is_doubled(rules: Rules, row: Row) -> bool:
-    return row >= len(HANDS) and _kind_of(rules, row).doubled
-
-
-def free_actions(rules: Rules, row: Row) -> set[Action]:
-    """A double or a split of the row's two cards, if it adds nothing to what is risked."""
-    hand = _two_cards(rules, row) if rules.free_bets else None
-    if hand is None:
-        return set()
-    is_free = {
-        Action.SPLIT: split(rules, hand)[1].free,
-        Action.DOUBLE: step(rules, hand, Action.DOUBLE).risks == hand.risks,
-    }
-    return {action for action in actions_against_any(rules, hand) if is_free.get(action)}
-
-
-def _two_cards(rules: Rules, row: Row) -> Hand | None:
-    """A hand of the row, if it has any of two cards."""
-    if row >= len(HANDS):
-        kind = _kind_of(rules, row)
-        return None if kind.cards or kind.doubled else _two_cards(rules, total_row(kind.total))
-    dealt = np.argwhere(row == DEALT_ROWS).tolist()
-    return Hand(tuple(dealt[0])) if dealt else None
-
-
-def _kind_of(rules: Rules, row: Row) -> AddedRow:
-    return list(added_rows(rules))[row - len(HANDS)]
-
-
-# A chart's rows, folded into the few that a casino's card shows.
 
 NO_PLAY = "-"
 MARK = "*"  # After a tie or a mistake
@@ -100,6 +51,7 @@ HEADINGS = {
     "added": "Added rows",
 }
 _CORNERS = {"cards": "By cards", "free": "Free", "free-cards": "Free, by cards"}
+_ONCE_DOUBLED = {Action.SURRENDER: "rescue", Action.DOUBLE: "redouble"}
 
 
 class Code(NamedTuple):
@@ -115,28 +67,29 @@ class Code(NamedTuple):
 
     @property
     def words(self) -> str:
-        """Its play, as in `free double, else hit`. A pair that doubles free also splits free."""
+        """The play in words, as in `free double, else hit`."""
         actions = actions_of(self.play)
+        # A pair that doubles free also splits free.
         free = (*actions[:1], Action.SPLIT) if self.free else ()
         return ", else ".join(
-            name_of(action, free=action in free, doubled=self.doubled) for action in actions
+            _name_action(action, free=action in free, doubled=self.doubled) for action in actions
         )
 
     @property
     def style(self) -> str:
-        """Its class on the page."""
+        """The cell's CSS class on the page."""
         if self.undealt:
             return "undealt"
         return str(actions_of(self.play)[0]) if self.play else "follows"
 
     @property
     def written(self) -> str:
-        """As plain text has it."""
+        """The code as a sheet has it, with a mark if the cell is never dealt."""
         return f"{self}{UNDEALT_MARK}" if self.undealt else str(self)
 
     @property
     def with_marks(self) -> str:
-        """Its text where there is no border to show that it is marked."""
+        """The code as a terminal has it, where no border can show a tie or a mistake."""
         return f"{self}{MARK}" if self.marked else self.written
 
     def __str__(self) -> str:
@@ -146,6 +99,8 @@ class Code(NamedTuple):
 
 
 class Line(NamedTuple):
+    """One line of a printed chart, which may stand for several rows."""
+
     label: str  # In full, as in `doubled hard 6-16`
     short_label: str  # Under its block's heading
     codes: tuple[Code, ...]  # By column
@@ -154,7 +109,9 @@ class Line(NamedTuple):
 
 
 class Block(NamedTuple):
-    name: str
+    """The lines under one heading, such as the pairs."""
+
+    name: str  # A key of `HEADINGS`
     lines: list[Line]
 
     @property
@@ -172,115 +129,178 @@ class Block(NamedTuple):
 
 
 def blocks_of(chart: Chart, rules: Rules) -> list[Block]:
-    """The hard totals, the soft totals, the pairs, and any added rows that play differently."""
-    folder = _Folder(chart, rules)
-    usual = [Block(name, list(map(folder.line, rows))) for name, rows in BLOCKS.items()]
-    shown = [row for row in added_rows(rules) if folder.shows(row)]
-    added = [
-        Block(name, list(_merged([(row, folder.line(added_rows(rules)[row])) for row in rows])))
-        for name, rows in groupby(shown, block_name)
-    ]
-    return usual + added
+    """Fold a chart into hard totals, soft totals, pairs, and added rows that play differently."""
+    folded = _FoldedChart(chart, rules)
+    blocks = [Block(name, list(map(folded.line, rows))) for name, rows in BLOCKS.items()]
+    row_of = added_rows(rules)
+    for name, added in groupby(filter(folded.shows, row_of), block_name):
+        lines = {each: folded.line(row_of[each]) for each in added}
+        blocks.append(Block(name, [_merge_run(run, lines) for run in _find_runs(lines)]))
+    return blocks
 
 
 def codes_in(blocks: Sequence[Block]) -> list[Code]:
     return [code for block in blocks for line in block.lines for code in line.codes]
 
 
-class _Folder:
-    """It folds the rows by length into their head: the row of their total, or its free row."""
+def block_name(added: AddedRow) -> str:
+    """Name the block in which an added row is shown."""
+    if added.doubled:
+        return "doubled"
+    if added.free:
+        return "free-cards" if added.cards else "free"
+    return "cards"
+
+
+class _FoldedChart:
+    """A chart whose rows by number of cards are folded into digits, as far as digits can say them.
+
+    The digit goes on a row's *base*: the row of the same hands with any number of cards.
+    """
 
     def __init__(self, chart: Chart, rules: Rules) -> None:
-        self._rules, self._hands, self._added = rules, hands_of(rules), added_rows(rules)
-        self._sights = sights_of(rules)
+        self._rules = rules
+        self._hands = hands_of(rules)
+        self._row_of = added_rows(rules)
         self._plays = spelled_out(chart, self._hands)
         self._plays[: len(HANDS)] = plays_in_rows(chart, HANDS)
+
+        # For each base, its longer rows by their number of cards
         self._longer: dict[Row, dict[int, Row]] = {row: {} for row in range(len(self._hands))}
-        for kind, row in self._added.items():
-            if kind.cards:
-                self._longer[self._head(kind)][kind.cards] = row
-        self._follows = self._alike(lambda kind: self._plays[self._head(kind)])
-        self._hits = self._alike(lambda _: "H")
+        for added, row in self._row_of.items():
+            if added.cards:
+                self._longer[self._base(added)][added.cards] = row
+
+        self._follows_base = self._acts_as(lambda added: self._plays[self._base(added)])
+        self._hits = self._acts_as(lambda _: "H")
         self._codes = [[Code(play) for play in plays] for plays in self._plays.tolist()]
-        for head in filter(self._longer.get, self._longer):
-            for column in range(len(chart.upcards)):
-                self._fold(head, column)
+        for base, longer in self._longer.items():
+            if longer:
+                for column in range(len(chart.upcards)):
+                    self._fold(base, column)
 
     def line(self, row: Row) -> Line:
-        label, longer = self._hands[row], tuple(self._longer[row].values())
-        free, doubled = free_actions(self._rules, row), is_doubled(self._rules, row)
+        """Return one row as it is printed."""
+        free = _free_actions(self._rules, row)
+        doubled = _is_doubled(self._rules, row)
         codes = tuple(
             code._replace(free=not free.isdisjoint(actions_of(code.play)[:1]), doubled=doubled)
             for code in self._codes[row]
         )
-        return Line(label, row_label(row) if label in HANDS else label, codes, (row,), longer)
+        label = self._hands[row]
+        short_label = row_label(row) if label in HANDS else label
+        return Line(label, short_label, codes, (row,), tuple(self._longer[row].values()))
 
-    def shows(self, kind: AddedRow) -> bool:
-        row = self._added[kind]
-        if kind.cards:
+    def shows(self, added: AddedRow) -> bool:
+        """Tell whether an added row says anything that its base does not."""
+        row = self._row_of[added]
+        if added.cards:
             return any(code.play for code in self._codes[row])
+        if not self._follows_base[row].all():
+            return True
         # Without a row of its own, a free hand would seem to share its total's digits.
-        heads = (row, total_row(kind.total)) if kind.free else ()
-        return not self._follows[row].all() or any(map(self._varies_by_length, heads))
+        return added.free and any(map(self._varies_by_length, (row, total_row(added.total))))
 
-    def _varies_by_length(self, head: Row) -> bool:
-        return not self._follows[list(self._longer[head].values())].all()
+    def _varies_by_length(self, base: Row) -> bool:
+        return not self._follows_base[list(self._longer[base].values())].all()
 
-    def _head(self, kind: AddedRow) -> Row:
-        by_total = total_row(kind.total)
-        return self._added.get(kind._replace(cards=0), by_total) if kind.cards else by_total
+    def _base(self, added: AddedRow) -> Row:
+        """Find the row that an added row departs from: its free row, or else its total's."""
+        by_total = total_row(added.total)
+        return self._row_of.get(added._replace(cards=0), by_total) if added.cards else by_total
 
-    def _alike(self, instead: Callable[[AddedRow], np.ndarray | str]) -> np.ndarray:
-        """[row, column]: whether its hands would act as they do, with these added plays."""
+    def _acts_as(self, plays_for: Callable[[AddedRow], np.ndarray | str]) -> np.ndarray:
+        """Return [row, column]: whether its hands would act the same, given these added plays."""
         changed = self._plays.copy()
-        for kind, row in self._added.items():
-            changed[row] = "S" if kind.doubled else instead(kind)
-        charts = (
-            chart_with_rows(self._hands, own, self._sights.columns)
-            for own in (self._plays, changed)
-        )
-        return ~rows_acting_otherwise(*charts, rules=self._rules)
+        for added, row in self._row_of.items():
+            changed[row] = "S" if added.doubled else plays_for(added)
+        columns = sights_of(self._rules).columns
+        chart = chart_with_rows(self._hands, self._plays, columns)
+        changed_chart = chart_with_rows(self._hands, changed, columns)
+        return ~rows_acting_otherwise(chart, changed_chart, rules=self._rules)
 
-    def _fold(self, head: Row, column: int) -> None:
-        """Give the head the digit that leaves the fewest plays to the rows by length."""
-        longer = self._longer[head]
+    def _fold(self, base: Row, column: int) -> None:
+        """Give a base the digit that covers most of its longer rows, and empty their cells."""
+        longer = self._longer[base]
 
-        def told_by(digit: int) -> list[Row]:
+        def covered_by(digit: int) -> list[Row]:
             return [
                 row
                 for cards, row in longer.items()
-                if (self._hits if 0 < digit <= cards else self._follows)[row, column]
+                if (self._hits if 0 < digit <= cards else self._follows_base)[row, column]
             ]
 
-        digit = max((0, *reversed(longer)), key=lambda digit: len(told_by(digit)))
-        self._codes[head][column] = Code(self._plays[head, column], digit)
-        for row in told_by(digit):
+        # Of digits that cover as many, none (0) is best, and then the highest.
+        digit = max((0, *reversed(longer)), key=lambda digit: len(covered_by(digit)))
+        self._codes[base][column] = Code(self._plays[base, column], digit)
+        for row in covered_by(digit):
             self._codes[row][column] = Code("")
 
 
-def block_name(row: AddedRow) -> str:
-    if row.doubled:
-        return "doubled"
-    if row.free:
-        return "free-cards" if row.cards else "free"
-    return "cards"
+def _find_runs(lines: dict[AddedRow, Line]) -> list[list[AddedRow]]:
+    """Group added rows into runs of neighbouring totals that say the same."""
+    runs: list[list[AddedRow]] = []
+    for added, line in lines.items():
+        one_less = added._replace(total=added.total._replace(points=added.total.points - 1))
+        if runs and runs[-1][-1] == one_less and lines[one_less].codes == line.codes:
+            runs[-1].append(added)
+        else:
+            runs.append([added])
+    return runs
 
 
-def _merged(lines: list[tuple[AddedRow, Line]]) -> Iterator[Line]:
-    """One line for each run of neighbouring totals that say the same."""
-
-    def run_of(numbered: tuple[int, tuple[AddedRow, Line]]) -> tuple[object, ...]:
-        place, (row, line) = numbered
-        return row.kind, row.total.soft, TOTALS.index(row.total) - place, line.codes
-
-    for _, run in groupby(enumerate(lines), run_of):
-        kinds, alike = zip(*(pair for _, pair in run), strict=True)
-        totals = _span(kinds[0].total, kinds[-1].total)
-        short = f"{kinds[0].cards}-card {totals}" if kinds[0].cards else totals
-        rows = tuple(line.rows[0] for line in alike)
-        longer = tuple(row for line in alike for row in line.longer)
-        yield Line(f"{kinds[0].kind} {totals}", short, alike[0].codes, rows, longer)
+def _merge_run(run: list[AddedRow], lines: dict[AddedRow, Line]) -> Line:
+    """Make one line of a run, labelled as in `doubled hard 6-16`."""
+    first = run[0]
+    totals = str(first.total) if len(run) == 1 else f"{first.total}-{run[-1].total.points}"
+    return Line(
+        label=f"{first.kind} {totals}",
+        short_label=f"{first.cards}-card {totals}" if first.cards else totals,
+        codes=lines[first].codes,
+        rows=tuple(row for added in run for row in lines[added].rows),
+        longer=tuple(row for added in run for row in lines[added].longer),
+    )
 
 
-def _span(first: Total, last: Total) -> str:
-    return str(first) if first == last else f"{first}-{last.points}"
+def action_names(rules: Rules, row: Row) -> dict[Action, str]:
+    """Name each action as a player of this row would, as in `free double` or `rescue`."""
+    free = _free_actions(rules, row)
+    doubled = _is_doubled(rules, row)
+    return {action: _name_action(action, free=action in free, doubled=doubled) for action in Action}
+
+
+def _name_action(action: Action, *, free: bool, doubled: bool) -> str:
+    if free:
+        return f"free {action!s}"
+    return _ONCE_DOUBLED.get(action, str(action)) if doubled else str(action)
+
+
+def _is_doubled(rules: Rules, row: Row) -> bool:
+    return row >= len(HANDS) and _added_row(rules, row).doubled
+
+
+def _free_actions(rules: Rules, row: Row) -> set[Action]:
+    """Find which of a double and a split of the row's two cards add nothing to what is risked."""
+    hand = _two_card_hand(rules, row) if rules.free_bets else None
+    if hand is None:
+        return set()
+    is_free = {
+        Action.SPLIT: split(rules, hand)[1].free,
+        Action.DOUBLE: step(rules, hand, Action.DOUBLE).risks == hand.risks,
+    }
+    return {action for action in actions_against_any(rules, hand) if is_free.get(action)}
+
+
+def _two_card_hand(rules: Rules, row: Row) -> Hand | None:
+    """Return any hand of two cards that the row has."""
+    if row >= len(HANDS):
+        added = _added_row(rules, row)
+        if added.cards or added.doubled:
+            return None
+        row = total_row(added.total)
+    deals = np.argwhere(row == DEALT_ROWS).tolist()
+    return Hand(tuple(deals[0])) if deals else None
+
+
+def _added_row(rules: Rules, row: Row) -> AddedRow:
+    return list(added_rows(rules))[row - len(HANDS)]

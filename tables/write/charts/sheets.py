@@ -13,14 +13,13 @@ from ...strategy.chart import Chart, spelled_out
 from ..formats import csv_bytes
 from .captions import title_of
 from .compact import NO_PLAY
-from .layout import Layout, dealt_layout
-from .panels import Panel
+from .layout import Layout, Panel, table_layout
 
 CORNER = "Hand"
 
 
 def chart_csv(dataset: xr.Dataset) -> bytes:
-    """Every row, since a CSV has no legend to explain a briefer form."""
+    """Write every row of a chart, since a CSV has no legend to explain a briefer form."""
     chart = Chart(dataset.play)
     plays = [*chart.plays[: len(HANDS)], *spelled_out(chart, chart.hands)[len(HANDS) :]]
     rows = zip(chart.hands, plays, strict=True)
@@ -29,20 +28,22 @@ def chart_csv(dataset: xr.Dataset) -> bytes:
 
 
 def markdown(dataset: xr.Dataset) -> bytes:
-    rules, layout = rules_of(dataset), dealt_layout(dataset)
+    """Write a chart under its rules, with its legend and footer."""
+    rules = rules_of(dataset)
+    layout = table_layout(dataset, mark_ties=False)
     paragraphs = [
         f"# {title_of(rules)}",
         f"Rules: `{rules}`",
         " ".join(f"{phrase}." for phrase in rules_in_words(rules)),
         *(_markdown_table(layout, panel) for panel in layout.panels),
         "\n".join(f"- `{code.written}`: {meaning}" for code, meaning in layout.keys.items()),
-        *layout.notes,
+        *layout.footer,
     ]
     return ("\n\n".join(paragraphs) + "\n").encode()
 
 
 def value_rows(table: xr.Dataset) -> pd.DataFrame:
-    """A row for each legal action of each cell that the shoe can deal."""
+    """List a row for each legal action of each cell that the shoe can deal."""
     values = table[["ev", "stderr", "ci_low", "ci_high", "trials", "play", "tie"]]
     rows = values.reset_coords(drop=True).to_dataframe(["hand", "upcard", "action"])
     return rows.dropna(subset="ev").reset_index()

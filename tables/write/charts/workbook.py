@@ -17,18 +17,22 @@ from ..palette import UNDEALT_COLOURS, colours_of
 from ..text import set_cell_text
 from .captions import title_of
 from .compact import Block, Code
-from .layout import Layout, dealt_layout
-from .panels import Panel
+from .layout import Layout, Panel, table_layout
 from .sheets import CORNER
 
 _HEADER_ROW = 5
-_LAST_COLUMN = 11  # Of the heading
+_LAST_COLUMN = 11  # Of a paragraph
+_THIN = Side("thin", color="999999")
+_THICK = Side("medium", color="111111")
 
 
 def workbook(dataset: xr.Dataset) -> bytes:
-    rules, layout = rules_of(dataset), dealt_layout(dataset)
+    """Write a chart on one worksheet, under its rules, with its legend and footer."""
+    rules = rules_of(dataset)
+    layout = table_layout(dataset, mark_ties=False)
     book = Workbook()
-    book.properties.title, book.properties.creator = title_of(rules), "bjlab"
+    book.properties.title = title_of(rules)
+    book.properties.creator = "bjlab"
     sheet = book.worksheets[0]
     _write_heading(sheet, rules)
     for panel in layout.panels:
@@ -42,11 +46,15 @@ def workbook(dataset: xr.Dataset) -> bytes:
 
 def _write_heading(sheet: Worksheet, rules: Rules) -> None:
     _write(sheet, 1, 1, title_of(rules), bold=True, size=14)
-    for row, text in enumerate((f"Rules: {rules}", ". ".join(rules_in_words(rules)) + "."), 2):
-        lines = 1 + len(text) // 70
-        _write(sheet, row, 1, text, size=10).alignment = Alignment(wrap_text=True, vertical="top")
-        sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_LAST_COLUMN)
-        sheet.row_dimensions[row].height = 14 * lines  # Merged cells do not grow by themselves.
+    _write_paragraph(sheet, 2, f"Rules: {rules}")
+    _write_paragraph(sheet, 3, ". ".join(rules_in_words(rules)) + ".")
+
+
+def _write_paragraph(sheet: Worksheet, row: int, text: str) -> None:
+    _write(sheet, row, 1, text, size=10).alignment = Alignment(wrap_text=True, vertical="top")
+    sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_LAST_COLUMN)
+    lines = 1 + len(text) // 70
+    sheet.row_dimensions[row].height = 14 * lines  # Merged cells do not grow by themselves.
 
 
 def _write_chart(sheet: Worksheet, panel: Panel, blocks: list[Block]) -> None:
@@ -57,25 +65,25 @@ def _write_chart(sheet: Worksheet, panel: Panel, blocks: list[Block]) -> None:
     for column, label in enumerate((CORNER, *panel.heads), 1):
         cell = _write(sheet, row, column, label, bold=True)
         cell.alignment = Alignment(horizontal="left" if label == CORNER else "center")
-    thin, thick = Side("thin", color="999999"), Side("medium", color="111111")
     for block in blocks:
-        for at, line in enumerate(block.lines, sheet.max_row + 1):
-            top = thick if line is block.lines[0] else thin
-            cells = [_write_play(sheet, at, 2 + up, code) for up, code in enumerate(line.codes)]
-            for cell in (_write(sheet, at, 1, line.label, bold=True), *cells):
-                cell.border = Border(left=thin, right=thin, top=top, bottom=thin)
+        for row, line in enumerate(block.lines, sheet.max_row + 1):
+            top = _THICK if line is block.lines[0] else _THIN
+            border = Border(left=_THIN, right=_THIN, top=top, bottom=_THIN)
+            _write(sheet, row, 1, line.label, bold=True).border = border
+            for column, code in enumerate(line.codes, 2):
+                _write_play(sheet, row, column, code).border = border
 
 
 def _write_legend(sheet: Worksheet, layout: Layout) -> None:
     for row, (code, meaning) in enumerate(layout.keys.items(), sheet.max_row + 2):
         _write_play(sheet, row, 1, code)
         _write(sheet, row, 2, meaning)
-    for row, sentence in enumerate(layout.notes, sheet.max_row + 2):
-        _write(sheet, row, 1, sentence)
+    for row, sentence in enumerate(layout.footer, sheet.max_row + 2):
+        _write_paragraph(sheet, row, sentence)
 
 
 def _lay_out(sheet: Worksheet, layout: Layout) -> None:
-    """For the screen, and for one printed page."""
+    """Size and freeze the columns for the screen, and print on one page."""
     sheet.title = "Strategy"
     sheet.column_dimensions["A"].width = max(len(line.label) for line in layout.lines) + 3
     for column in range(2, 2 + max(len(panel.heads) for panel in layout.panels)):

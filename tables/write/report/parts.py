@@ -116,7 +116,7 @@ def _spell_out(chart: Layout) -> Iterator[Block]:
             rows = [[line.short_label, *map(_with_mark, line.codes)] for line in block.lines]
             yield Grid([block.heading, *panel.heads], rows)
     yield Bullets([f"{_with_mark(code)}: {meaning}" for code, meaning in chart.keys.items()])
-    yield from chart.notes
+    yield from chart.footer
 
 
 def _with_mark(code: Code) -> Code:

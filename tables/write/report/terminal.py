@@ -12,8 +12,7 @@ from rich.text import Text
 
 from ..charts.compact import Block as ChartBlock
 from ..charts.compact import Code, codes_in
-from ..charts.layout import Layout
-from ..charts.panels import Panel, narrowed
+from ..charts.layout import Layout, Panel, narrowed
 from ..palette import UNDEALT_COLOURS, colours_of
 from ..text import printable
 from .parts import Block, Bullets, CommandLine, Facts, Grid, Heading, Outcome
@@ -122,7 +121,7 @@ def _draw_chart(chart: Layout, width: int) -> Group:
     else:
         plays = _side_by_side(chart.blocks, chart.columns, width)
     keys = [_draw_key(code, meaning) for code, meaning in chart.keys.items()]
-    return Group(plays, "", Columns(keys, padding=(0, 2)), *map(Text, chart.notes))
+    return Group(plays, "", Columns(keys, padding=(0, 2)), *map(Text, chart.footer))
 
 
 def _draw_panel(chart: Layout, panel: Panel, width: int) -> Iterator[Text]:

@@ -164,15 +164,15 @@ def test_a_books_index_for_surrender_still_hits_below_it(tmp_path):
 @pytest.mark.parametrize(
     ("game", "advice"),
     [
-        ("2D", {"stand on 16 against 10", "stand on soft 18 against an ace"}),
-        ("6D H17", {"stand on 16 against 10"}),
+        ("2D", {("stand", "hard 16", "10"), ("stand", "soft 18", "A")}),
+        ("6D H17", {("stand", "hard 16", "10")}),
         ("6D H17 LS", set()),  # Rs says so already.
         ("INF", set()),
     ],
 )
 def test_the_exceptions_for_three_or_more_cards(game, advice):
     exceptions = three_card_exceptions(solve(game, method="exact"))
-    assert set(map(str, exceptions)) == {f"With three or more cards, {each}" for each in advice}
+    assert {(each.best, each.hand, each.upcard) for each in exceptions} == advice
 
 
 @pytest.mark.parametrize("suffix", [".md", ".html", ".svg"])

@@ -5,7 +5,12 @@ from matplotlib.figure import Figure
 
 from bjlab.solver.strategy import chart_of
 from bjlab.tables import Rules, load
-from bjlab.tables.counting.index_card import draw_index_card, insurance_advice, tiers_of
+from bjlab.tables.counting.index_card import (
+    draw_index_card,
+    index_layout,
+    insurance_advice,
+    tiers_of,
+)
 from bjlab.tables.counting.kinds import INDICES
 from bjlab.tables.counting.systems import CountingSystem
 from bjlab.tables.strategy.cells import HANDS, UPCARDS, Cell
@@ -49,6 +54,16 @@ def test_the_card_fits_a4_and_letter_and_holds_every_index(indices):
     assert (figure.get_size_inches() <= (8.27, 11)).all()
     texts = {"".join(text.get_text().split()) for text in figure.axes[0].texts}
     assert texts >= {"Rs+4", "Rh0", "S-3"}
+
+
+def test_the_card_says_why_16_against_10_is_not_the_published_play(indices):
+    figure = Figure()
+    draw_index_card(figure, indices)
+    why = "hard 16 is Rs, not the published Rh"
+    assert why in " ".join(text.get_text() for text in figure.axes[0].texts)
+    assert why in " ".join(index_layout(indices).notes)
+    by_count = indices.assign(hand=indices["hand"].str.replace("hard 15", "hard 16"))
+    assert why not in " ".join(index_layout(by_count).notes)
 
 
 def test_indices_stored_without_their_chart_leave_the_other_cells_empty():

@@ -1,3 +1,4 @@
+import io
 import re
 from xml.etree import ElementTree
 
@@ -9,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from bjlab.solver import solve
-from bjlab.tables import InputError, Rules
+from bjlab.tables import InputError, Rules, plot
 from bjlab.tables.game.rules import rules_in_words
 from bjlab.tables.write.charts.captions import edge_of
 from bjlab.tables.write.charts.card import draw_card
@@ -45,7 +46,6 @@ def test_each_play_stands_at_its_row_and_upcard_in_its_colour(odd_table):
         assert fills[tuple(np.round((x, y), 4))] == fill
 
 
-@pytest.mark.slow
 def test_cells_that_are_never_dealt_are_hatched_and_explained(gappy_table, exact_table):
     axes = drawn(gappy_table)
     assert sum(bool(patch.get_hatch()) for patch in axes.patches) == 73 + 1
@@ -58,22 +58,27 @@ def test_the_fullest_card_fits_a4_and_letter_and_no_words_collide(odd_table):
     assert_fits(drawn(odd_table))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "code"),
     [
-        ("spanish-21 H17", "Rs"),
         ("free-bet", "FP"),
-        ("infinite-blackjack", "Ds4"),
-        ("double-exposure", "A,A"),
-        ("HOLE A-3,4-9,T", "Hole card 4-9"),
-        ("spanish-21 HOLE A-9,T", "Rs"),
+        ("6D H17 LS HOLE A-9,T", "Hole card T"),
+        pytest.param("spanish-21 H17", "Rs", marks=pytest.mark.slow),
+        pytest.param("infinite-blackjack", "Ds4", marks=pytest.mark.slow),
+        pytest.param("double-exposure", "A,A", marks=pytest.mark.slow),
+        pytest.param("HOLE A-3,4-9,T", "Hole card 4-9", marks=pytest.mark.slow),
+        pytest.param("spanish-21 HOLE A-9,T", "Rs", marks=pytest.mark.slow),
     ],
 )
 def test_so_does_that_of_a_game_with_more_rows_or_columns(game, code):
     axes = drawn(solve(Rules.parse(game), method="exact"))
     assert_fits(axes)
     assert code in [text.get_text() for text in axes.texts]
+
+
+def test_the_counts_of_a_shoe_stay_in_their_column():
+    shoe = (50, 40, 40, 20, 30, 50, 60, 70, 60, 270)
+    assert_fits(drawn(solve(Rules(shoe=shoe), method="exact")))
 
 
 def assert_fits(axes):
@@ -99,22 +104,31 @@ def test_the_card_states_the_rules_the_legend_and_the_edge(exact_table):
         "Dealer stands on soft 17",
         "double, else stand",
         "House edge 0.193%",
+        "You lose $0.19 per $100 bet, from a fresh shoe",
     }
 
 
-def test_the_card_lists_the_hands_that_gain_by_playing_otherwise(exact_table):
-    def words(table):
-        return " ".join(word for text in drawn(table).texts for word in text.get_text().split())
-
-    assert "0.002 bets or more by playing otherwise. Hit 9,2 v A; 10,2 v 4." in words(exact_table)
-    assert "some may play otherwise" in words(exact_table.drop_vars("exceptions"))
+def test_saving_a_card_draws_it_only_once(exact_table):
+    figure = plot(exact_table)
+    draws = []
+    figure.canvas.mpl_connect("draw_event", draws.append)
+    figure.savefig(io.BytesIO(), format="svg")
+    assert len(draws) == 1
 
 
 def test_the_edge_says_whose_it_is_and_how_sure(rough_table):
     table = rough_table.assign(round_ev=0.0125, round_stderr=0.001)
-    assert edge_of(table) == ("Player's edge", "1.250%", "± 0.196% (95% confidence)")
+    assert edge_of(table) == (
+        "Player's edge 1.250%",
+        "You win $1.25 per $100 bet",
+        "± 0.196% (95% confidence)",
+    )
     narrow = table.assign(round_ev=-0.0019253, round_stderr=6e-6)
-    assert edge_of(narrow) == ("House edge", "0.1925%", "± 0.0012% (95% confidence)")
+    assert edge_of(narrow) == (
+        "House edge 0.1925%",
+        "You lose $0.19 per $100 bet",
+        "± 0.0012% (95% confidence)",
+    )
     with pytest.raises(InputError, match="confidence"):
         edge_of(table.assign_attrs(confidence="high"))
 

@@ -6,7 +6,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from bjlab.tables import Chart, read_chart, rules_of
+from bjlab.solver import solve
+from bjlab.tables import AssumptionWarning, Chart, read_chart, report, rules_of
 from bjlab.tables.reports.table import CHART_FORMATS
 from support.slow import slow, slow_but
 
@@ -25,6 +26,29 @@ def test_a_chart_with_no_pair_plays_reads_back(exact_table, suffix, written):
     chart = Chart.stand_at(16)
     table = exact_table.assign(play=exact_table.play.copy(data=np.array(chart.plays)))
     assert read_chart(written(table, suffix)) == chart
+
+
+def test_a_screen_reads_back_wherever_its_exceptions_are_wrapped(tmp_path, monkeypatch):
+    table = solve("1D LS", method="exact")
+    screen = tmp_path / "screen.txt"
+    for width in range(80, 104, 3):
+        monkeypatch.setenv("COLUMNS", str(width))
+        screen.write_text(str(report(table)), "utf-8")
+        assert read_chart(screen, rules_of(table)) == Chart(table.play)
+
+
+def test_advice_that_a_user_adds_under_the_exceptions_is_still_noted(exact_table, written):
+    path = written(exact_table, ".md")
+    path.write_text(path.read_text("utf-8") + "\nSurrender 16 vs 10.\n", "utf-8")
+    with pytest.warns(AssumptionWarning, match="Surrender 16 vs 10"):
+        read_chart(path, rules_of(exact_table))
+
+
+def test_an_exception_under_anyone_elses_chart_is_noted(exact_table, written):
+    path = written(exact_table, ".md")
+    path.write_text(path.read_text("utf-8").partition("On your first two cards")[0], "utf-8")
+    with pytest.warns(AssumptionWarning, match="With three or more cards"):
+        read_chart(path, rules_of(exact_table))
 
 
 @pytest.mark.slow

@@ -202,5 +202,6 @@ def test_a_card_that_could_not_be_read_is_refused():
 
 @pytest.mark.parametrize("groups", ["A,2,3,4,5,6,7,8,9,T", "A,2,3,4-5,6-9,T"])
 def test_that_is_known_before_the_game_is_solved(groups, bjlab):
-    assert bjlab(f"solve --hole-card {groups} -o t.nc -o card.PDF").refused("too small to read")
+    line = f"solve --decks 2 --hole-card {groups} -o t.nc -o card.PDF"
+    assert bjlab(line).refused("too small to read")
     assert not Path("t.nc").exists()

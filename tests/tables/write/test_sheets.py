@@ -6,14 +6,17 @@ import numpy as np
 import openpyxl
 import pytest
 
-from bjlab.tables import Chart, InputError, read_chart, rules_of
+from bjlab.tables import Chart, InputError, plot, read_chart, report, rules_of
 from bjlab.tables.registry import views_of
 from bjlab.tables.reports.table import CHART_FORMATS
 from bjlab.tables.strategy.cells import UPCARDS
 from bjlab.tables.write.palette import UNDEALT_COLOURS, colours_of
-from support.slow import slow_but
 
 FORMULA = '=HYPERLINK("x")'
+EXCEPTIONS = (  # Of the default game
+    "With three or more cards, stand on soft 18 against an ace; stand on 16 against 10.",
+    "On your first two cards, hit 9,2 against an ace; hit 10,2 against 4.",
+)
 
 
 def rows_of(path):
@@ -77,16 +80,34 @@ def test_values_are_tidy_and_keep_every_digit(rough_table, written):
     assert len(ties) == rough_table.tie.sum() > 0
 
 
-@pytest.mark.parametrize("suffix", slow_but(CHART_FORMATS, ".csv", ".md"))
+def lines_in(path):
+    if path.suffix == ".xlsx":
+        rows = openpyxl.load_workbook(path).active.values
+        return [" ".join(filter(None, row)) for row in rows if any(row)]
+    return list(filter(None, path.read_text("utf-8").splitlines()))
+
+
+@pytest.mark.parametrize("suffix", CHART_FORMATS)
 def test_a_chart_needs_only_plays_and_rules(exact_table, suffix, written):
-    bare = CHART_FORMATS[suffix](exact_table[["play"]].drop_attrs())
     path = written(exact_table, suffix)
-    whole = path.read_bytes()
-    if suffix == ".xlsx":  # It holds the time of writing.
-        whole = list(openpyxl.load_workbook(path).active.values)
-        path.write_bytes(bare)
-        bare = list(openpyxl.load_workbook(path).active.values)
-    assert bare == whole
+    whole = lines_in(path)
+    path.write_bytes(CHART_FORMATS[suffix](exact_table[["play"]].drop_attrs()))
+    assert lines_in(path) == [line for line in whole if line not in EXCEPTIONS]
+
+
+@pytest.mark.parametrize("view", ["terminal", "notebook", "card", ".md", ".xlsx", ".html"])
+def test_every_view_gives_the_same_advice_and_explains_soft_12(exact_table, written, view):
+    if view == "terminal":
+        text = str(report(exact_table))
+    elif view == "notebook":
+        text = report(exact_table)._repr_html_()
+    elif view == "card":
+        text = " ".join(label.get_text() for label in plot(exact_table).axes[0].texts)
+    else:
+        text = " ".join(lines_in(written(exact_table, view)))
+    text = " ".join(text.split())
+    for sentence in ("Never take insurance.", *EXCEPTIONS, "Soft 12 is "):
+        assert sentence in text
 
 
 @pytest.mark.parametrize("suffix", views_of("table").files)

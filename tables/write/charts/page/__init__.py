@@ -25,8 +25,7 @@ from ....results.kinds import TABLE
 from ....results.schema import rules_of
 from ...templates import template
 from .. import captions
-from ..layout import table_layout
-from ..panels import narrowed
+from ..layout import narrowed, table_layout
 from . import words
 from .cells import MARGIN_STEPS, cells_in_line, describe_cell, read_choices
 from .practice import list_questions, list_shoe
@@ -81,18 +80,18 @@ def _describe_game(table: xr.Dataset) -> Game:
         for blocks in panels.values()
         for block in blocks
     }
+    said_elsewhere = {*block_notes.values(), captions.SOFT_ROWS}
     return {
         "title": captions.title_of(rules),
         "rules": rules,
         "phrases": rules_in_words(rules),
-        "edge": f"{edge.whose} {edge.size}",
+        "edge": edge.headline,
         "certainty": edge.certainty,
         "confidence": None if captions.is_exact(table) else captions.confidence_of(table),
         "legend": words.make_legend(layout),
         "notes": [
-            *words.explain_hole_groups(rules),
-            *(note for note in layout.notes if note not in block_notes.values()),
-            captions.exceptions_note(table),
+            *layout.advice,
+            *(note for note in layout.notes if note not in said_elsewhere),
         ],
         "block_notes": block_notes,
         "has_longer": any(line.longer for line in layout.lines),

@@ -21,8 +21,8 @@ from ....results.schema import rules_of
 from ....strategy.chart import Chart, spelled_out
 from ...labels import digits_for
 from .. import captions
-from ..compact import Code, Line, names_in
-from ..panels import Panel
+from ..compact import Code, Line, action_names
+from ..layout import Panel
 
 MARGIN_STEPS = (0.01, 0.03, 0.1, 0.3)  # In bets: where one shade ends and the next begins
 _MOST_DIGITS = 8
@@ -98,7 +98,7 @@ def read_choices(table: xr.Dataset) -> list[list[Choice]]:
 
     choices = []
     for row, hand in enumerate(chart.hands):
-        names = names_in(rules, row)
+        names = action_names(rules, row)
         in_row = []
         for column, upcard in enumerate(chart.upcards):
             figures = evs[row][column], half_widths[row][column], trials[row][column]

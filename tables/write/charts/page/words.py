@@ -9,16 +9,14 @@ from ....game.actions import Action, actions_of
 from ....game.cards import TEN, parse_cards
 from ....game.definition import Hand, actions
 from ....game.fields import DECLARED
-from ....game.hole_groups import HIDDEN, SHOWN
+from ....game.hole_groups import SHOWN
 from ....game.rules import Rules
 from ....strategy.cells import three_card_rows
-from ..captions import block_note, choices_once_doubled, plain_code
+from ..captions import block_note, choices_once_doubled, explain_hole_groups, plain_code
 from ..compact import HEADINGS, Code, codes_in
-from ..layout import Layout
-from ..panels import Panel
+from ..layout import Layout, Panel
 
 _CARDS = ("aces", "2s", "3s", "4s", "5s", "6s", "7s", "8s", "9s", "ten-value cards")
-_CARD_NAMES = {"A": "an ace", "T": "a ten-value card (10, J, Q or K)"}
 
 _HARD = "A total in which no ace counts as 11. A pair has a row of its own."
 _SOFT = (
@@ -75,23 +73,6 @@ def name_section(panel: Panel, layout: Layout, rules: Rules) -> SectionTitle:
     last_points = layout.columns[panel.columns[-1]].split()[-1]
     totals = f"{first_total} to {last_points}"
     return SectionTitle(f"Dealer has {totals}", totals)
-
-
-def explain_hole_groups(rules: Rules) -> list[str]:
-    """Say what names such as `T` and `A-9` mean, if the game has them."""
-    if rules.hole_card in (HIDDEN, SHOWN):
-        return []
-    meanings = []
-    for name in rules.hole_card.split(","):
-        if not name.isdigit():
-            meanings.append(f"{name} is {' or '.join(map(_spell_run, name.split('+')))}")
-    return [f"You know the hole card's group: {'; '.join(meanings)}."]
-
-
-def _spell_run(run: str) -> str:
-    """Spell out one rank, such as `T`, or a run of them, such as `A-9`."""
-    ends = [_CARD_NAMES.get(end, end) for end in run.split("-")]
-    return ends[0] if len(ends) == 1 else f"any card from {ends[0]} to {ends[1]}"
 
 
 def define_terms(rules: Rules, layout: Layout) -> dict[str, str]:
