@@ -86,6 +86,7 @@ def _hands_to_price(rules: Rules, chances: np.ndarray) -> list[int]:
     """Choose the likeliest hands of each row whose cells stand for more than one deal.
 
     A doubled row keeps all its hands, since the likeliest are seldom those that a chart doubles.
+    A free row keeps even a lone hand, since its cells leave the pair's other card in the shoe.
     """
     hands = cell_hands(rules)
     by_row = defaultdict(list)
@@ -95,10 +96,11 @@ def _hands_to_price(rules: Rules, chances: np.ndarray) -> list[int]:
             by_row[row].append(hand)
 
     doubled_rows = {row for kind, row in added_rows(rules).items() if kind.doubled}
+    free_rows = {row for kind, row in added_rows(rules).items() if kind.free}
     card_sets = by_composition().cards
     priced = []
     for row, in_row in by_row.items():
-        if len(in_row) == 1 and rules.hole_card != SHOWN:
+        if len(in_row) == 1 and rules.hole_card != SHOWN and row not in free_rows:
             continue
         usable = [h for h in in_row if row in PAIR_ROWS or not is_pair(card_sets[hands.sets[h]])]
         priced += usable if row in doubled_rows else usable[:_PRICED_PER_ROW]

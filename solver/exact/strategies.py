@@ -6,8 +6,9 @@ import numpy as np
 
 from ...tables.game.actions import DRAWS, EQUAL, Action, best_actions
 from ...tables.results.exceptions import as_three_card
+from ...tables.results.hand_costs import split_card
 from ...tables.strategy.cell_hands import after_peek, cell_hands, choice_chances
-from ...tables.strategy.cells import NO_ROW
+from ...tables.strategy.cells import NO_ROW, added_rows
 from ...tables.strategy.chart import Chart, best_chart
 from ...tables.strategy.policy import Policy, chart_policy, with_resplits
 from .exceptions import compare_hands
@@ -188,7 +189,7 @@ def solve_exactly(odds: Odds) -> dict[str, Any]:
         "frequency": cells.frequency,
         "round_ev": analysis.ev,
         "round_stderr": 0.0,
-        **compare_hands(ev, cells.by_hand(by_cards), odds.rules),
+        **compare_hands(ev, _values_by_hand(odds, cells, by_cards), odds.rules),
     }
 
 
@@ -205,7 +206,21 @@ def compare_hands_exactly(odds: Odds, ev: np.ndarray) -> dict[str, str]:
     """Make the `exceptions` and `hand_costs` of a table whose `ev` was simulated."""
     cells = Cells(odds)
     by_cards = best_composition(odds, split_hands=cells.has_split_hands).values
-    return compare_hands(ev, cells.by_hand(by_cards), odds.rules)
+    return compare_hands(ev, _values_by_hand(odds, cells, by_cards), odds.rules)
+
+
+def _values_by_hand(odds: Odds, cells: Cells, by_cards: np.ndarray) -> np.ndarray:
+    """[sight, hand, action]: composition play's values, a free hand's with its pair's card out."""
+    by_hand = cells.by_hand(by_cards)
+    free_rows = [row for kind, row in added_rows(odds.rules).items() if kind.free]
+    free_hands = np.flatnonzero(np.isin(cells.hands.rows, free_rows))
+    split_cards = [split_card(odds.sets.cards[each]) for each in cells.hands.sets[free_hands]]
+    for card in set(split_cards):
+        after_split = Odds(odds.rules, out=(card,))
+        _, values = _best_but_for_splits(after_split, split_hands=True)
+        from_card = free_hands[np.equal(split_cards, card)]
+        by_hand[:, from_card] = Cells(after_split).by_hand(values)[:, from_card]
+    return by_hand
 
 
 def _add_close_splits(

@@ -14,7 +14,7 @@ from __future__ import annotations
 import json
 
 from ..errors import InputError
-from ..game.cards import Cards, show_cards
+from ..game.cards import TEN, Cards, Rank, show_cards
 from ..game.hole_groups import SHOWN
 from ..game.sights import Sights
 from ..lazy import xr
@@ -28,6 +28,14 @@ HandCosts = dict[tuple[str, str, str], dict[str, float]]
 def cards_label(cards: Cards) -> str:
     """Name cards from the highest rank down, as in `10,2`."""
     return show_cards(sorted(cards, reverse=True))
+
+
+def split_card(cards: Cards) -> Rank:
+    """Choose the card that a free hand is priced as split from: its lowest, with aces high.
+
+    Tens are not split for free. The pair's other card is then out of the shoe.
+    """
+    return min(cards, key=lambda card: (card == TEN, card))
 
 
 def dealer_label(sights: Sights, sight: int) -> str:

@@ -11,7 +11,7 @@ from support.slow import slow, slow_but
 
 
 @pytest.mark.parametrize(
-    "game", ["1D", slow("spanish-21"), slow("free-bet 1D"), slow("1D SHOWN"), slow("1D ES DBL2")]
+    "game", ["1D", slow("spanish-21"), "free-bet 1D", slow("1D SHOWN"), slow("1D ES DBL2")]
 )
 def test_each_exception_is_what_advise_says_of_its_cards(game):
     exceptions = exceptions_of(solve(game, method="exact"))
@@ -64,13 +64,18 @@ def test_each_hands_costs_are_what_advise_says_of_its_cards(game):
     costs = list(read_hand_costs(solve(game, method="exact")).items())
     # Unlike a table, `advise` plays split hands with the pair's other card out of the shoe.
     unsplit = [(deal, by_action) for deal, by_action in costs if "split" not in by_action]
-    choices = [(deal, by_action) for deal, by_action in unsplit if not deal[0].startswith("free")]
-    for (row, cards, dealer), by_action in choices[:: len(choices) // 12]:
+    for (row, cards, dealer), by_action in unsplit[:: len(unsplit) // 12]:
         upcard, _, hole = dealer.partition(",")
-        doubled = row.startswith("doubled")
-        values = advise(cards.split(",")[::-1], upcard, game, hole=hole, doubled=doubled).values
+        position = {"doubled": row.startswith("doubled"), "free": row.startswith("free")}
+        values = advise(cards.split(",")[::-1], upcard, game, hole=hole, **position).values
         expected = {action: max(values.values()) - value for action, value in values.items()}
         assert by_action == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_lone_free_hand_is_priced_with_the_other_card_of_its_pair_out():
+    costs = read_hand_costs(solve("free-bet 1D", method="exact"))["free soft 18", "A,7", "2"]
+    values = advise("7,A", "2", "free-bet 1D", free=True).values
+    assert costs["stand"] - costs["hit"] == pytest.approx(values["hit"] - values["stand"], abs=2e-6)
 
 
 def test_a_simulated_table_has_the_costs_exactly(rough_table, exact_table):

@@ -20,7 +20,7 @@ from ....game.definition import Hand, actions, actions_against_any, split, step
 from ....game.hole_groups import HIDDEN, SHOWN
 from ....game.real_cards import PACK, real_counts
 from ....game.rules import Rules, is_infinite
-from ....results.hand_costs import HandCosts, cards_label, dealer_label
+from ....results.hand_costs import HandCosts, cards_label, dealer_label, split_card
 from ....strategy.cell_hands import cell_hands, choice_chances
 from ....strategy.cells import (
     BLOCKS,
@@ -248,10 +248,12 @@ def _orders_to_deal(rules: Rules, kind: AddedRow, cards: Cards) -> list[Cards]:
 def _ways_to_reach(rules: Rules, kind: AddedRow, cards: Cards) -> Iterator[Cards]:
     """Yield each order in which these cards make a hand of the added row.
 
-    Low cards come first, as most hits are on those.
+    Low cards come first, as most hits are on those. A free hand starts as it was priced.
     """
     last_action = Action.DOUBLE if kind.doubled else Action.HIT
     for first, rest in _pick_each(cards):
+        if kind.free and first != split_card(cards):
+            continue
         hand = split(rules, Hand((first, first)))[1] if kind.free else Hand((first,))
         if hand.free == kind.free:
             yield from _ways_to_draw(rules, hand, rest, last_action)

@@ -9,6 +9,7 @@ from bjlab.tables import Rules
 from bjlab.tables.game.actions import Action
 from bjlab.tables.game.cards import TEN, parse_cards
 from bjlab.tables.game.definition import Hand, actions, actions_against_any, split, step
+from bjlab.tables.results.hand_costs import split_card
 from support.slow import slow
 
 from . import parts
@@ -131,6 +132,7 @@ def test_an_added_hand_is_in_an_order_that_can_happen(game, solved, visit):
             hand = step(rules, hand, action, card)
         assert each["hand"].endswith(str(hand.total)) and each["marked"] == is_doubled
         assert hand.free == is_free and not hand.doubled_for_free
+        assert not is_free or first == split_card(hand.cards)
         assert len(actions(rules, hand, TEN)) > 1, each
     assert any(each["marked"] for each in dealt) == (game != "free-bet")
 
