@@ -147,8 +147,9 @@ def select_strata(
             break
         level = levels[min(np.uint64(steps[stratum]), last_place)]
         band = min(np.uint64(level - lowest), last_band)  # One below the lowest becomes huge.
-        selection.selected[np.uint64(number)] = stratum
-        number += uniform < rates[band, stratum]
+        if uniform < rates[band, stratum]:
+            selection.selected[np.uint64(number)] = stratum
+            number += 1
     return selection.selected[:number]
 
 

@@ -18,12 +18,12 @@ import numpy as np
 from .curves import FEWEST_MET, Fit, stderr_of
 from .entries import Entry
 
-_RATE = 0.12  # The constant: the rate of a close decision, if there were only one count
-_LEAST_CLOSENESS = 0.01  # Clear decisions get a few trials too, for the gains.
-_MOST_IF_CLEAR = 0.03  # The highest rate that this gives them
+_RATE = 0.11  # The constant: the rate of a close decision, if there were only one count
+_LEAST_CLOSENESS = 0.008  # Clear decisions get a few trials too, for the gains.
+_MOST_IF_CLEAR = 0.06  # The highest rate that this gives them
 _RARE_CELL = 3e-4  # A share of all decisions. That of a pair against one upcard is about as much.
 _RARE_COUNT = FEWEST_MET / 5  # A count that is expected less often will not decide anything.
-_SPREAD = 0.8  # Of the trials about a break-even count, in bandwidths
+_SPREAD = 0.7  # Of the trials about a break-even count, in bandwidths
 
 
 def closeness_of_actions(fit: Fit, legal: np.ndarray, bandwidth: float) -> np.ndarray:

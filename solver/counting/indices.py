@@ -68,9 +68,9 @@ class _Phase(NamedTuple):
     groups: int  # Independent groups of shoes, over which its errors are taken
 
 
-_FIRST_PILOT = _Phase("first pilot", 0, 0.04, groups=10)
-_SECOND_PILOT = _Phase("second pilot", 0.04, 0.2, groups=10)
-_MAIN = _Phase("main", 0.2, 1, groups=20)
+_FIRST_PILOT = _Phase("first pilot", 0, 0.02, groups=10)
+_SECOND_PILOT = _Phase("second pilot", 0.02, 0.12, groups=10)
+_MAIN = _Phase("main", 0.12, 1, groups=20)
 
 
 def find_indices(

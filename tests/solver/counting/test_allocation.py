@@ -21,12 +21,12 @@ def test_the_trials_of_a_count_go_as_the_root_of_its_frequency():
 
 def test_a_clear_decision_gets_a_few_trials():
     met = [1e6, 1e6]
-    assert rates_for(met, closeness=0) == pytest.approx(rates_for(met) / 100)
+    assert rates_for(met, closeness=0) == pytest.approx(rates_for(met) / 125)
 
 
 def test_a_count_too_rare_for_an_index_is_tried_like_a_clear_one():
     met = [1e6, 2]
-    assert rates_for(met)[1] == rates_for(met, closeness=0)[1] < 0.03
+    assert rates_for(met)[1] == rates_for(met, closeness=0)[1] < 0.06
     assert rates_for(met, growth=25)[1] > 0.5
 
 
