@@ -12,7 +12,7 @@ from ..strategy.insurance import insurance_pays
 
 
 def row_label(row: Row) -> str:
-    """A row as it is known within its block: `16`, `A,7` or `8,8`."""
+    """Label a row as it is known within its block: `16`, `A,7` or `8,8`."""
     if row in PAIR_ROWS:
         name = RANK_NAMES[PAIR_ROWS.index(row)]
         return f"{name},{name}"
@@ -29,24 +29,25 @@ def rules_in_brief(rules: Rules) -> str:
 
 
 def percent(share: float, digits: int = 3) -> str:
-    """A signed percentage, such as an EV."""
+    """Write a signed percentage, such as an EV."""
     return f"{share:+z.{digits}%}"
 
 
 def short_percent(share: float) -> str:
-    """A setting such as a confidence, with only the digits that it has: `95%` or `99.9%`."""
+    """Write a setting such as a confidence with only the digits that it has: `95%` or `99.9%`."""
     return f"{100 * share:g}%"
 
 
 def dollars(amount: float, *, cents: bool = False) -> str:
-    """`$1,200` or `-$7.50`. A whole amount has no cents unless they are asked for."""
+    """Write money as `$1,200` or `-$7.50`. A whole amount has no cents unless `cents` is set."""
     text = f"{amount:z,.2f}" if cents or round(amount, 2) % 1 else f"{amount:z,.0f}"
     return f"-${text[1:]}" if text.startswith("-") else f"${text}"
 
 
 def seats(result: Dataset) -> str:
     """Say who was dealt in, as in `2 spots behind 3 others`."""
-    spots, others = result.attrs["spots"], result.attrs["others"]
+    spots = result.attrs["spots"]
+    others = result.attrs["others"]
     player = "1 spot" if spots == 1 else f"{spots} spots"
     behind = " behind 1 other" if others == 1 else f" behind {others} others"
     return player + (behind if others else ", heads up")
@@ -60,19 +61,22 @@ def edge_in_words(ev: float) -> str:
     return f"the house edge is {-ev:z.2%}: you lose {amount}"
 
 
-def digits_for(reach: float) -> int:
-    """The decimals of a percentage that show two figures of its interval, and at least three."""
-    return max(3, 1 - math.floor(math.log10(100 * reach))) if 0 < reach < math.inf else 3
+def digits_for(half_width: float) -> int:
+    """Count the decimals that a percentage needs: two figures of its interval, and at least 3."""
+    if not 0 < half_width < math.inf:
+        return 3
+    return max(3, 1 - math.floor(math.log10(100 * half_width)))
 
 
-def simulated_ev(ev: float, reach: float, confidence: float) -> str:
-    """An EV from dealing cards, which is never exact, even if it did not vary."""
-    if math.isnan(reach):
+def simulated_ev(ev: float, half_width: float, confidence: float) -> str:
+    """Write an EV with its interval. It is never called exact, even if it did not vary."""
+    if math.isnan(half_width):
         return f"{percent(ev)} (too few shoes for an interval)"
-    if reach == 0:
+    if half_width == 0:
         return f"{percent(ev)} (no interval, as the results did not vary)"
-    digits = digits_for(reach)
-    return f"{percent(ev, digits)} ± {reach:.{digits}%} ({short_percent(confidence)} confidence)"
+    digits = digits_for(half_width)
+    interval = f"± {half_width:.{digits}%} ({short_percent(confidence)} confidence)"
+    return f"{percent(ev, digits)} {interval}"
 
 
 def half_width_of(stderr: float, confidence: float) -> float:

@@ -174,6 +174,8 @@ def _instruct(action: str, hand: str, dealer: str) -> str:
 def _list_exceptions(occasion: str, instructions: list[str]) -> str:
     """Make one sentence of the first instructions, which gain most, grouped by their action."""
     listed = sorted(instructions[:_MOST_EXCEPTIONS], key=lambda words: words.split()[0])
+    if left_out := len(instructions) - len(listed):
+        listed.append(f"and {left_out} more of less worth, not listed")
     return f"{occasion}, {'; '.join(listed)}."
 
 

@@ -3,6 +3,7 @@ import pytest
 from bjlab.solver import solve
 from bjlab.tables import Rules
 from bjlab.tables.game.rules import rules_in_words
+from bjlab.tables.results.exceptions import HandException, exceptions_to_json
 from bjlab.tables.write.charts.captions import (
     SOFT_ROWS,
     advise_on_exceptions,
@@ -63,6 +64,16 @@ def test_a_game_without_exceptions_says_to_play_by_the_total():
     assert advise_on_exceptions(solve("6D H17 LS", method="exact")) == [
         "Play by your total: the exact cards hardly matter in this game."
     ]
+
+
+def test_a_long_list_keeps_the_ten_that_gain_most_and_counts_the_rest(exact_table):
+    exceptions = [
+        HandException("hard 12", "4", f"10,{place}", "", "hit", "stand", gain=1 / place)
+        for place in range(1, 14)
+    ]
+    table = exact_table.assign(exceptions=exceptions_to_json(exceptions))
+    advice = advise_on_exceptions(table)[-1]
+    assert advice.endswith("hit 10,10 against 4; and 3 more of less worth, not listed.")
 
 
 def test_a_table_stored_without_exceptions_does_not_claim_to_have_none(exact_table):

@@ -145,10 +145,10 @@ def test_groups_that_are_not_told_apart_are_refused(first, second, cause, read):
         read([first, *typed(GROUPS, UPCARDS), second, *typed(GROUPS, UPCARDS, start=10)])
 
 
-@pytest.mark.slow
 def test_a_chart_for_hidden_cards_keeps_its_columns_and_its_mistakes_have_the_games(bjlab):
     out = bjlab(f"grade stand-at-17 --rules {SHOWN}").out
-    assert out.split()[:11] == ["Hard", *UPCARDS]
+    header = next(line for line in out.splitlines() if line.startswith("Hard"))
+    assert header.split()[:11] == ["Hard", *UPCARDS]
     assert re.search(r"--hole-card hidden.*\nhard \d+ v hard \d+ ", out, re.DOTALL)
 
 
@@ -163,7 +163,6 @@ def test_a_notebook_has_every_panel_with_or_without_rules():
         assert re.findall(r"<b>Dealer&#39;s (\w+) total", chart._repr_html_()) == ["hard", "soft"]
 
 
-@pytest.mark.slow
 def test_json_and_the_values_name_the_columns(bjlab):
     save(table_of(SHOWN), "t.nc")
     chart = bjlab("show t.nc --json --values -o v.csv").json["chart"]
@@ -184,9 +183,8 @@ def test_cards_against_a_shown_total_have_the_mean_over_its_hands(bjlab):
     assert bjlab("check v.csv --decks 1 --hole-card shown --within 1e-9").code == 0
 
 
-@pytest.mark.slow
 def test_bust_odds_go_by_column(bjlab):
-    out = bjlab("bust --hole-card A-9,T").out
+    out = bjlab("bust --decks 2 --hole-card A-9,T").out
     assert max(map(len, out.splitlines())) <= 80
     assert re.search(r"^10 with T +0.00 +0.00 +0.00 +100.00 ", out, re.MULTILINE)
     bars = plot(bust_odds(GROUPS)).axes[1].get_yticklabels()
