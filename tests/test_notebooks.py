@@ -102,7 +102,9 @@ def test_a_chart_is_exported_as_its_table_is(rules, tmp_path):
         paths = [tmp_path / f"{name}{suffix}" for name in ("table", "chart")]
         export(table, paths[0])
         export(chart, paths[1])
-        assert paths[0].read_text("utf-8") == paths[1].read_text("utf-8")
+        from_table, from_chart = (path.read_text("utf-8") for path in paths)
+        exceptions = "(On your first two cards|Play by your total).*\n\n"  # A chart has none.
+        assert re.sub(exceptions, "", from_table) == from_chart
     export(chart, tmp_path / "chart.xlsx")
     assert exact_ev(rules, read_chart(tmp_path / "chart.xlsx", rules)) == exact_ev(rules, chart)
     export(chart, tmp_path / "chart.html")

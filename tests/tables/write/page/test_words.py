@@ -80,7 +80,7 @@ def test_the_shading_says_that_it_leaves_out_longer_hands(solved, visit):
 @pytest.mark.parametrize("version", [slow(1), 2])
 def test_a_table_stored_without_exceptions_says_so_and_is_asked_by_totals(version, visit):
     page = visit(load(DATA / f"format-{version}" / "table.nc"))
-    assert "some may play otherwise" in text(page, "#notes")
+    assert "solve this table again to see which" in text(page, "#notes")
     practise(page, "hard")
     deal_until(page, "hard 15 v 2")
     assert texts(page, "#held .card") == ["hard 15"]
