@@ -73,6 +73,7 @@ _COMMANDS = {
         _Listed(
             "show", "show:command", "Print a stored result, or write it as a card, page or sheet."
         ),
+        _Listed("cell", "cell:command", "Try one cell's actions, and see its intervals narrow."),
         _Listed("hand", "hand:command", "Give the exact value of each action for one hand."),
         _Listed("grade", "grade:command", "Price the mistakes in a chart of your own."),
         _Listed("play", "play:command", "Play at the terminal, with a coach."),

@@ -5,13 +5,7 @@ strata. Each gets n_d of the trials, and with w_d its chance the estimate and it
 
     Σ_d w_d mean_d        Σ_d w_d² variance_d / n_d
 
-One cell can be tried on its own:
-
-    deals = deals_by_row(rules, column)[row]
-    batch = TrialBatch(rules, policy, deals, deals.legal, trials, key)
-    totals = TrialTotals()
-    totals.add(batch, batch())
-    ev, stderr, covariance = totals.estimate()
+`solve` adds up a `TrialBatch` at a time, and `simulate_cell` the sums of `play_trials` itself.
 """
 
 import math
@@ -25,6 +19,7 @@ import numpy as np
 from ..tables.game.actions import Action
 from ..tables.game.card_sets import by_composition
 from ..tables.game.cards import PIPS, RANKS
+from ..tables.game.compositions import compositions_of
 from ..tables.game.dealer import has_hole_card, peeks
 from ..tables.game.rules import Rules
 from ..tables.game.states import states_of
@@ -44,7 +39,7 @@ from .runtime.streams import Key, generator, stream_of
 # Cards shuffled for a trial. Few need more.
 _DEPTH = 6
 DEPTH_FOR_SPLITS = 9
-_FEWEST_OF_A_DEAL = 2  # For a variance
+FEWEST_OF_A_DEAL = 2  # For a variance
 
 
 class Deals(NamedTuple):
@@ -55,6 +50,7 @@ class Deals(NamedTuple):
     chances: np.ndarray  # [deal]
     sights: np.ndarray  # [deal]
     states: np.ndarray  # [deal]: of the player's hand
+    sets: np.ndarray  # [deal]: its cards, as `by_composition` numbers them
     is_stopped: np.ndarray  # [deal]: whether a peek then finds a natural
     endings: np.ndarray  # [deal, action]: the node in which the hand ends if it does
     first: np.ndarray  # [deal]: a card of the player's, which is the one to split
@@ -78,7 +74,8 @@ def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dic
     upcards = listed.sights.upcards[sights]
     is_peeked = np.array([[peeks(rules, upcard)] for upcard in RANKS])
     is_stopped = (natural_pairs(rules) & is_peeked)[upcards, holes]
-    out = by_composition().counts[listed.sets[hands]].astype(np.int64)
+    sets = listed.sets[hands]
+    out = by_composition().counts[sets].astype(np.int64)
     first = out.argmax(axis=1)
     out[np.arange(len(out)), upcards] += 1
     if has_hole_card(rules):
@@ -95,6 +92,7 @@ def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dic
             chances=chances[in_row] / chances[in_row].sum(),
             sights=sights[in_row],
             states=states[in_row],
+            sets=sets[in_row],
             is_stopped=is_stopped[in_row],
             endings=endings[in_row],
             first=first[in_row],
@@ -141,34 +139,53 @@ class TrialBatch:
     key: Key
 
     def __call__(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        pack, machine, guesses = _prepare_column(self.rules, self.policy, self.deals.column_sights)
-        luck = new_luck(guesses, pack)
-        starts = self._starts(machine)
-        deal_count, action_count = starts.openings.shape
-        sums = _Sums(
-            latest=zeros_apart(action_count, float),
-            results=np.zeros((deal_count, action_count)),
-            products=np.zeros((deal_count, action_count, action_count)),
-        )
-        stream = stream_of(generator(self.key))
-        _play_trials(machine, luck, pack, starts, unshuffled(pack, seats=1), stream, sums)
-        means, covariance = _combine_strata(self.deals.chances, starts.trials, sums)
-        return np.array(starts.trials.sum()), means, covariance
+        chances = self.deals.chances
+        trials = np.maximum(np.ceil(self.trials * chances), FEWEST_OF_A_DEAL).astype(np.int64)
+        sums = play_trials(self.rules, self.policy, self.deals, self.actions, trials, self.key)
+        means, covariance = combine_strata(chances, trials, *sums)
+        return np.array(trials.sum()), means, covariance
 
-    def _starts(self, machine: Machine) -> _Starts:
-        deals = self.deals
-        nodes = machine.starts[deals.sights, deals.states]
-        openings = np.where(deals.is_stopped[:, None], deals.endings, nodes)
-        trials = np.maximum(np.ceil(self.trials * deals.chances), _FEWEST_OF_A_DEAL)
-        return _Starts(
-            upcard=deals.upcard,
-            first=deals.first,
-            hole=deals.hole,
-            out=deals.out,
-            trials=trials.astype(np.int64),
-            openings=openings.take(self.actions, axis=1).astype(np.int64),
-            depth=DEPTH_FOR_SPLITS if Action.SPLIT in self.actions else _DEPTH,
-        )
+
+def play_trials(
+    rules: Rules,
+    policy: Policy,
+    deals: Deals,
+    actions: tuple[Action, ...],
+    trials: np.ndarray,
+    key: Key,
+    *,
+    adjust: bool = True,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Play `trials[deal]` of each deal. Return the sums of their results, and of their products.
+
+    A key deals the same cards, whether or not their luck is taken out to `adjust` the results.
+    """
+    pack, machine, guesses = _prepare_column(rules, policy, deals.column_sights)
+    if not adjust:  # If every position is guessed to be worth the same, no card is lucky.
+        guesses = guesses._replace(rows=zeros_apart(len(guesses.rows), np.float32))
+    states = deals.states
+    if policy.by_composition:
+        states = compositions_of(rules).numbers[deals.sets, states]
+    nodes = machine.starts[deals.sights, states]
+    openings = np.where(deals.is_stopped[:, None], deals.endings, nodes)
+    starts = _Starts(
+        upcard=deals.upcard,
+        first=deals.first,
+        hole=deals.hole,
+        out=deals.out,
+        trials=trials,
+        openings=openings.take(actions, axis=1).astype(np.int64),
+        depth=DEPTH_FOR_SPLITS if Action.SPLIT in actions else _DEPTH,
+    )
+    sums = _Sums(
+        latest=zeros_apart(len(actions), float),
+        results=np.zeros((len(trials), len(actions))),
+        products=np.zeros((len(trials), len(actions), len(actions))),
+    )
+    luck = new_luck(guesses, pack)
+    stream = stream_of(generator(key))
+    _play_trials(machine, luck, pack, starts, unshuffled(pack, seats=1), stream, sums)
+    return sums.results, sums.products
 
 
 @lru_cache(maxsize=16)
@@ -179,12 +196,12 @@ def _prepare_column(
     return pack_of(rules), build_machine(rules, policy, sights), guesses_for(rules, policy, sights)
 
 
-def _combine_strata(
-    chances: np.ndarray, trials: np.ndarray, sums: _Sums
+def combine_strata(
+    chances: np.ndarray, trials: np.ndarray, results: np.ndarray, products: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the actions' means, and the covariance of their errors, by the formulas above."""
-    means = sums.results / trials[:, None]
-    covariances = sums.products / trials[:, None, None] - means[:, :, None] * means[:, None]
+    means = results / trials[:, None]
+    covariances = products / trials[:, None, None] - means[:, :, None] * means[:, None]
     covariance = ((chances**2 / (trials - 1))[:, None, None] * covariances).sum(axis=0)
     # Reckoned from the first deal's means, so that a certain result keeps its exact value
     return means[0] + (chances[:, None] * (means - means[0])).sum(axis=0), covariance

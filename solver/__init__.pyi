@@ -11,6 +11,7 @@ from .counting.simulating import simulate_counting as simulate_counting
 from .side_bets.odds import side_odds as side_odds
 from .side_bets.par_sheet import par_sheet as par_sheet
 from .simulating import simulate as simulate
+from .solving.cell import simulate_cell as simulate_cell
 from .solving.sweeping import rule_effects as rule_effects
 from .solving.sweeping import sweep as sweep
 from .solving.table import solve as solve

@@ -17,6 +17,7 @@ from .write.formats import NETCDF, REPORT_FORMATS, Formats, Picture
 from .write.report.document import Report
 
 MODULE_OF_KIND = {
+    "cell": "reports.cell",
     "table": "reports.table",
     "sweep": "reports.sweep",
     "check": "reports.check",

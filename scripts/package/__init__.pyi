@@ -20,6 +20,7 @@ from .solver import removal_effects as removal_effects
 from .solver import rule_effects as rule_effects
 from .solver import side_odds as side_odds
 from .solver import simulate as simulate
+from .solver import simulate_cell as simulate_cell
 from .solver import simulate_counting as simulate_counting
 from .solver import solve as solve
 from .solver import sweep as sweep

@@ -121,7 +121,7 @@ def advise(
     position = _Position(int(doubled or 0), switch("free", free), switch("split", split))
     seen_cards = parse_cards(seen)
     game, sight = _reveal_hole_card(hole, up, rules)
-    if row := _parse_row(cards):
+    if row := parse_row(cards):
         game = _remove_seen(game, seen_cards, (), up, may_split=True)
         advice = _advise_on_cell(row, sight, game, position)
     else:
@@ -316,7 +316,7 @@ def _chance_of_natural(odds: Odds, cells: Cells, cell: Cell) -> float:
 # Reading what was typed
 
 
-def _parse_row(typed: Typed) -> str | None:
+def parse_row(typed: Typed) -> str | None:
     """Name the row meant by `16`, `soft 18`, `pair 8` or `4-card hard 16`. Cards give None."""
     if not isinstance(typed, str | int | np.integer):
         return None

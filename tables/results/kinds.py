@@ -1,4 +1,4 @@
-"""The core's kinds of result: a table, a sweep of tables, a run, a check and bust odds."""
+"""The core's kinds of result: a cell, a table, a sweep of tables, a run, a check and bust odds."""
 
 from __future__ import annotations
 
@@ -44,6 +44,26 @@ TABLE = Kind(
 )
 
 SWEEP = Kind("sweep", TABLE.variables, TABLE.settings, stacked=True, optional=TABLE.optional)
+
+_POINT = ("trials", "action")
+
+ONE_CELL = Kind(
+    "cell",
+    {
+        "ev": Variable(_POINT, "mean result of this action so far, with the luck taken out"),
+        "stderr": Variable(_POINT, "standard error of ev"),
+        "ci_low": Variable(_POINT, "lower end of the interval for ev"),
+        "ci_high": Variable(_POINT, "upper end of the interval for ev"),
+        "plain_ev": Variable(_POINT, "mean result of the same trials, with their luck left in"),
+        "plain_stderr": Variable(_POINT, "standard error of plain_ev"),
+        "plain_ci_low": Variable(_POINT, "lower end of the interval for plain_ev"),
+        "plain_ci_high": Variable(_POINT, "upper end of the interval for plain_ev"),
+        "exact_ev": Variable(("action",), "exact value of this action, then the strategy"),
+        "best": Variable((), "the action that leads after all the trials", str),
+        "tie": Variable((), "whether its lead is still uncertain", bool),
+    },
+    settings=("hand", "upcard", "strategy", "seed", "confidence"),
+)
 
 
 # Results of play through whole shoes: a simulation, and the check of a table.

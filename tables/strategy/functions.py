@@ -27,15 +27,18 @@ PlayFunction = Callable[..., str]
 _ASKED_AGAIN = 500  # Questions. They catch 99 in 100 functions that change one answer in 100.
 
 
-def function_policy(function: PlayFunction, rules: Rules, rival: Policy | None = None) -> Policy:
-    """Make a policy of the function's answers. A hand that it never meets stands.
+def function_policy(
+    function: PlayFunction, rules: Rules, rival: Policy | None = None, *, every_hand: bool = False
+) -> Policy:
+    """Make a policy of the function's answers.
 
+    A hand that its own play never leads to stands, unless it is asked about `every_hand`.
     To be compared with a `rival`, it is also asked about the hands that the rival's play leads to,
     and on the rest it agrees with the rival.
     """
     interview = _Interview(function, rules, rival)
     for sight in range(len(sights_of(rules))):
-        interview.walk(sight)
+        interview.walk(sight, every_hand=every_hand)
     if changed := interview.changed_answer():
         sentence = (
             f"The strategy gave two answers for {changed}. It is played as one that always gives "
@@ -76,13 +79,14 @@ class _Interview:
         # The actions whose hands are asked about: the function's own, and any rival's
         self._followed = [self.actions] if rival is None else [self.actions, rival.by_cards(rules)]
 
-    def walk(self, sight: int) -> None:
+    def walk(self, sight: int, *, every_hand: bool) -> None:
         """Fill in the action of each state that arises against this sight."""
         game = self.game
         upcard = int(self._sights.upcards[sight])
         holes = self._sights.group(sight)
         dealable = _dealable(self._rules, upcard, holes)
-        waiting = [] if self._sights.column_of[sight] == NO_COLUMN else game.dealt.tolist()
+        starts = np.arange(len(game.sets)) if every_hand else game.dealt
+        waiting = [] if self._sights.column_of[sight] == NO_COLUMN else starts.tolist()
         while waiting:
             state = waiting.pop()
             card_set = game.sets[state]
