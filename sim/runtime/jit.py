@@ -5,7 +5,8 @@
     compiler       makes that code. Only it imports numba, which is slower than most commands.
 
 Kernels fill arrays that their callers own. They allocate nothing and check no bounds. They and
-their parts take arguments by position, and define no functions inside them.
+their parts take arguments by position, define no functions inside them, and return a value on
+every path or on none.
 """
 
 import logging

@@ -37,12 +37,13 @@ def test_the_covariance_has_its_exact_value_and_an_honest_error():
     assert np.std(scores) == pytest.approx(1, abs=4 / math.sqrt(2 * len(runs)))
 
 
-@pytest.mark.slow
 def test_two_spots_have_the_published_variance_and_covariance():
-    run = simulate(Rules.parse("6D LS RSA"), rounds=4e6, spots=2, rounds_per_shoe=10, seed=1)
-    reach = 4 * run.covariance_stderr.item() + 0.0005  # They were published to three places.
-    assert run.covariance == pytest.approx(0.479, abs=reach)
-    assert run.sd**2 / 2 - run.covariance == pytest.approx(1.303, abs=reach)
+    rules = Rules.parse("6D LS RSA")
+    published_chart = chart_of("basic", rules).replace({("hard 16", "10"): "Rh"})
+    run = simulate(rules, published_chart, rounds=4e6, spots=2, rounds_per_shoe=10, seed=1)
+    allowed = 4 * run.covariance_stderr.item() + 0.0005  # They were published to three places.
+    assert run.covariance == pytest.approx(0.479, abs=allowed)
+    assert run.sd**2 / 2 - run.covariance == pytest.approx(1.303, abs=allowed)
 
 
 def test_rounds_off_the_top_pay_as_in_a_published_run():
@@ -68,8 +69,7 @@ def test_any_seats_under_any_rules_have_the_exact_mean_with_and_without_luck(see
     assert abs(run.adjusted_ev - exact) < 4 * run.adjusted_stderr < 2 * run.stderr
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("game", ["1D LS", "1D ENHC"])
+@pytest.mark.parametrize("game", ["1D LS", pytest.param("1D ENHC", marks=pytest.mark.slow)])
 def test_a_counters_luck_has_no_mean_even_when_the_shoe_runs_out(game):
     seats = {"spots": 3, "others": 3, "penetration": 0.9, "indices": "illustrious-18"}
     run = simulate_counting(Rules.parse(game), rounds=2e6, seed=1, **seats)

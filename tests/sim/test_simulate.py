@@ -31,7 +31,6 @@ def test_any_chart_under_any_rules_has_its_exact_mean(seed):
     assert abs(result.ev - exact_ev(rules, chart)) < 4 * result.stderr
 
 
-@pytest.mark.slow
 def test_the_cut_card_lowers_the_mean():
     result = simulate(rounds=2e7, seed=1)
     both = math.hypot(result.adjusted_stderr, 0.000023)  # The reference's own error

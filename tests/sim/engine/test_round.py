@@ -176,7 +176,6 @@ def test_when_the_cards_run_out_the_discards_finish_the_round():
         assert played == (-1, 6, {"bust"})
 
 
-@pytest.mark.slow
 def test_the_discards_are_shuffled():
     rules = Rules(shoe=(0, 0, 0, 0, 3, 1, 1, 0, 0, 5), split_hands=1)
     payoffs = [
