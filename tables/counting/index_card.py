@@ -40,7 +40,7 @@ _HOW_TO_READ = (
 # On the card, in inches
 _CELL_WIDTH = 0.31
 _ADDED_CELL_WIDTH = 0.29  # It leaves room for longer labels.
-_CELL_HEIGHT = 0.32
+_CELL_HEIGHT = 0.31
 _KEY_HEIGHT = 0.2
 _POINTS_PER_INCH = 72
 
@@ -104,13 +104,14 @@ def _added_blocks(indices: xr.Dataset) -> dict[str, Labels]:
     return blocks
 
 
-def _notes(indices: xr.Dataset, tiers: Tiers) -> list[str]:
-    """Say how to read the chart, and why it has Rs for 16 against 10 where others have Rh."""
-    hand, upcard = SIXTEEN_V_TEN
-    plays = {tier.play for tier in tiers[Cell(HANDS.index(hand), UPCARDS.index(upcard))]}
+def _notes(indices: xr.Dataset) -> list[str]:
+    """Say how to read the chart, and why basic strategy has Rs for 16 against 10."""
     notes = [_how_to_read(indices)]
-    if "Rs" in plays and "Rh" not in plays:  # With both, the count chooses between them.
-        notes += else_notes("Rs", rules_of(indices))
+    if "chart" in indices:
+        hand, upcard = SIXTEEN_V_TEN
+        basic_play = indices["chart"].sel(row=hand, column=upcard).item()
+        for sentence in else_notes(basic_play, rules_of(indices)):
+            notes.append(f"Without counting, {sentence[0].lower()}{sentence[1:]}")
     return [*notes, SOFT_ROWS]
 
 
@@ -142,7 +143,7 @@ def index_layout(indices: xr.Dataset) -> Layout:
         Block(name, [line for row in labels for line in _lines_of_row(row, labels[row], tiers)])
         for name, labels in (_usual_blocks() | _added_blocks(indices)).items()
     ]
-    return Layout(blocks, _legend(tiers), _notes(indices, tiers))
+    return Layout(blocks, _legend(tiers), _notes(indices))
 
 
 def _lines_of_row(row: Row, label: str, tiers: Tiers) -> Iterator[Line]:
@@ -180,7 +181,7 @@ def draw_index_card(figure: Figure, indices: xr.Dataset) -> None:
 
     legend_pen = replace(pen, cell_height=_KEY_HEIGHT)
     bottom = legend_pen.draw_legend(_legend(tiers), max(bottoms.values()) + GAP)
-    bottom = pen.draw_footer([], _notes(indices, tiers), bottom)
+    bottom = pen.draw_footer([], _notes(indices), bottom)
     pen.finish(figure, _provenance(indices), bottom)
 
 

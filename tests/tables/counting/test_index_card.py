@@ -62,8 +62,8 @@ def test_the_card_says_why_16_against_10_is_not_the_published_play(indices):
     why = "hard 16 is Rs, not the published Rh"
     assert why in " ".join(text.get_text() for text in figure.axes[0].texts)
     assert why in " ".join(index_layout(indices).notes)
-    by_count = indices.assign(hand=indices["hand"].str.replace("hard 15", "hard 16"))
-    assert why not in " ".join(index_layout(by_count).notes)
+    published = indices.assign(chart=indices["chart"].str.replace("Rs", "Rh"))
+    assert why not in " ".join(index_layout(published).notes)
 
 
 def test_indices_stored_without_their_chart_leave_the_other_cells_empty():
