@@ -10,6 +10,7 @@ in length from table to table, and they could then no longer be stacked.
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ import numpy as np
 from ..errors import InputError
 from ..game.actions import ACTION_NAMES, actions_of, best_actions
 from ..lazy import xr
+
+_LABEL = re.compile(r"[a-zA-Z0-9 ,+-]*")  # As in `10 with A+T`: nothing that any format escapes
 
 
 class HandException(NamedTuple):
@@ -54,6 +57,9 @@ def _checked(exception: HandException) -> HandException:
     *words, gain = exception
     if not {exception.best, exception.instead_of} <= {*ACTION_NAMES}:
         raise ValueError(f"{exception.best!r} or {exception.instead_of!r} is no action")
+    for word in map(str, words):
+        if not _LABEL.fullmatch(word):
+            raise ValueError(f"{word!r} is no label of a chart")
     return HandException(*map(str, words), gain=float(gain))  # type: ignore
 
 

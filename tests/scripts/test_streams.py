@@ -10,7 +10,8 @@ import pytest
 
 from bjlab.scripts.app import run
 from bjlab.scripts.terminal import note, progress_bar
-from bjlab.tables import InputError
+from bjlab.tables import Chart, InputError, Rules
+from bjlab.tables.write.charts.layout import chart_layout
 from bjlab.tables.write.report.document import Report
 from bjlab.tables.write.report.parts import Bullets, CommandLine, Facts, Grid, Heading, Outcome
 from support.processes import started
@@ -45,6 +46,7 @@ def note_under_a_bar(text):
         lambda text: show(Grid([text], [[text]])),
         lambda text: show(Bullets([text])),
         lambda text: show(Heading(text)),
+        lambda text: show(chart_layout(Chart.stand_at(17), Rules())._replace(notes=[text])),
         lambda text: show(CommandLine(text)),
         lambda text: show(Outcome(False, "Failed.", text)),
     ],

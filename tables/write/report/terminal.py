@@ -121,7 +121,8 @@ def _draw_chart(chart: Layout, width: int) -> Group:
     else:
         plays = _side_by_side(chart.blocks, chart.columns, width)
     keys = [_draw_key(code, meaning) for code, meaning in chart.keys.items()]
-    return Group(plays, "", Columns(keys, padding=(0, 2)), *map(Text, chart.footer))
+    footer = [Text(printable(sentence)) for sentence in chart.footer]
+    return Group(plays, "", Columns(keys, padding=(0, 2)), *footer)
 
 
 def _draw_panel(chart: Layout, panel: Panel, width: int) -> Iterator[Text]:

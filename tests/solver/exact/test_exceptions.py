@@ -57,6 +57,13 @@ def test_damaged_exceptions_are_named(text, exact_table):
         exceptions_of(exact_table.assign(exceptions=text))
 
 
+@pytest.mark.parametrize("cards", [r"10,2\u001b[35m", "<b>", "[a](b)"])
+def test_an_edited_exception_puts_no_markup_on_a_chart(cards, exact_table):
+    edited = exact_table.assign(exceptions=exact_table.exceptions.item().replace("10,2", cards))
+    with pytest.raises(InputError, match="is no label of a chart"):
+        exceptions_of(edited)
+
+
 @pytest.mark.parametrize(
     "game", slow_but(["spanish-21", "1D", "free-bet 1D", "1D SHOWN", "1D ES DBL2"], "spanish-21")
 )
