@@ -9,19 +9,21 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files import PathLike, blaming
-from ..game.actions import ACTION_NAMES, LETTERS, Action
+from ..game.actions import LETTERS, Action
 from ..game.cards import Cards, Rank, parse_cards, total_of
 from ..read import titled
 from ..read.assumptions import warn_of
 from ..read.seen import COLUMN_WANTED, column_of
-from ..read.sheets import Field, Line, field_at
-from ..read.spellings import NO_VALUE, hand_of, label_of, play_of, upcard_of
+from ..read.sheets import Field, Line, field_at, joined, other_lines
+from ..read.spellings import NO_VALUE, NUMBER, hand_of, label_of, play_of, upcard_of
 from ..read.text import plain_title
-from ..read.titled import KIND, NUMBER, PAIR_RANK, SURPLUS, UPCARD, Column, Row, Table
+from ..read.titled import KINDS, UPCARD, Column, Row, Section
 from ..strategy.cells import HANDS, every_added_row
 from .records import parse_number
 
-_WANTED = "a table of EVs needs a column `cards` or `hand`, and one `upcard`"
+_WANTED = "EVs need a row for each hand and upcard, under Hand,Upcard,Stand,Hit and so on"
+_CARD_COLUMNS = [f"card{number}" for number in range(1, 10)]
+_ACTIONS = {str(action): action for action in Action}
 _NO_CHOICE = ("hard 21", "soft 21")  # Many tables list them, though no chart has such a row.
 _LONGEST_NUMBER = 100
 _DECIMAL = re.compile(r"[+-]?\d*[.,]\d{3,}")
@@ -58,44 +60,33 @@ class Unread(NamedTuple):
 
 def read_values(path: PathLike) -> tuple[list[Value], list[Unread]]:
     """Read the EVs in a file, and list the columns of numbers that are left."""
-    tables, prose = titled.read_tables(path, _COLUMNS, _WANTED)
+    sections, sheets = titled.read_sections(path, _COLUMNS, _WANTED)
     values: list[Value] = []
     unread: list[Unread] = []
+    lines: list[Line] = []
     with blaming(path):
-        with_values = _tables_with_values(tables)
-        prose += [line for table in tables if table not in with_values for line in table.lines]
-        for table in with_values:
-            rows = []
-            for line in table.lines:
-                row = table.row(line)
-                if _is_meant_as_row(row, table):
-                    rows.append((row, line))
-                else:
-                    prose.append(line)
-            values += [value for row, _ in rows for value in _values_in(row, table)]
-            unread += _unread_columns(table, rows)
+        for section in _sections_with_values(sections):
+            rows = list(section.rows(_is_meant_as_row))
+            values += [value for row, _ in rows for value in _read_row(row, section)]
+            unread += _unread_columns(section, rows)
+            lines += [line for _, line in rows]
         if not values:
             raise InputError("it has a header, but no values")
-    if stray := next(filter(_has_ev, prose), None):
+    warn_of(titled.notes_on_columns(sections, apart_from={column.title for column in unread}))
+    if stray := next(filter(_has_ev, other_lines(sheets, lines)), None):
         warn_of([f"Numbers outside the rows of EVs are not read, as at {stray[0].place}."])
     return values, unread
 
 
 @lru_cache(maxsize=4096)
 def _parse_hand(text: str, kind: str | None = None) -> str | Cards | None:
-    """`hard 16`, `H16` and `16` name a row. `10,6`, `[10, 6]` and `A7` name cards."""
-    if text.lower() in every_added_row():
-        return text.lower()
+    """Parse a row's name, as in `hard 16` and `16`, or cards, as in `10,6`, `[10, 6]` and `A7`."""
     with suppress(InputError):
         cards = parse_cards(text.strip("[]()").replace("'", " "))
         if len(cards) >= 2 and not total_of(cards).bust:
             return cards
     name = hand_of(text, kind)
-    return name if name in (*HANDS, *_NO_CHOICE) else None
-
-
-def _is_card(text: str) -> bool:
-    return upcard_of(text) is not None
+    return name if name in (*HANDS, *_NO_CHOICE, *every_added_row()) else None
 
 
 def _action_columns() -> Iterator[tuple[str, Column]]:
@@ -106,10 +97,8 @@ def _action_columns() -> Iterator[tuple[str, Column]]:
 
 
 _COLUMNS = {
-    "kind": KIND,
-    "card1": Column(_is_card, "card1"),
-    "card2": Column(_is_card, "card2"),
-    "pair": PAIR_RANK,
+    **KINDS,
+    **{name: Column(lambda text: upcard_of(text) is not None, name) for name in _CARD_COLUMNS},
     "upcard": UPCARD,
     "hand": titled.hand_column(lambda text: _parse_hand(text) or label_of(text), titles="cards"),
     "play": Column(play_of, "play"),
@@ -120,11 +109,11 @@ _COLUMNS = {
 }
 
 
-def _tables_with_values(tables: list[Table]) -> list[Table]:
-    for table in tables:
-        if "action" not in table.places:  # Then nothing says what an `ev` is the value of.
-            table.places.pop("ev", None)
-    if with_values := [table for table in tables if table.places.keys() & {"ev", *ACTION_NAMES}]:
+def _sections_with_values(sections: list[Section]) -> list[Section]:
+    for section in sections:
+        if "action" not in section.places:  # Then nothing says what an `ev` is the value of.
+            section.places.pop("ev", None)
+    if with_values := [each for each in sections if each.places.keys() & {"ev", *_ACTIONS}]:
         return with_values
     raise InputError(
         "found no EVs: give columns `action` and `ev`, or `stand`, `hit` and so on, or name them, "
@@ -132,61 +121,72 @@ def _tables_with_values(tables: list[Table]) -> list[Table]:
     )
 
 
-def _is_meant_as_row(row: Row, table: Table) -> bool:
-    """A faulty row is too. Prose in spaced text may have a word that fits by chance."""
-    filled = sum(bool(field.text) for field in row.values())
-    return len(table.understood(row)) > (1 if table.sheet.spaced or filled < 3 else 0)
+def _is_meant_as_row(row: Row, section: Section) -> bool:
+    """Tell a row, even a faulty one, from prose, in which one word may fit by chance."""
+    understood = len(section.understood(row))
+    if understood != 1 or section.sheet.spaced:
+        return understood > 1
+    return sum(bool(field.text) for field in row.values()) >= 3
 
 
 def _has_ev(fields: Line) -> bool:
     return any(_DECIMAL.fullmatch(field.text) for field in fields)
 
 
-def _values_in(row: Row, table: Table) -> Iterator[Value]:
-    hand, upcard = _read_cell(row, table)
-    if SURPLUS in row:
-        raise row[SURPLUS].fault(f"{row[SURPLUS]} has no title; quote any field with a comma in it")
+def _read_row(row: Row, section: Section) -> Iterator[Value]:
+    """Yield the EVs in a row: one for each action's column, or one for its `action` and `ev`."""
+    hand, upcard = _read_cell(row)
     play = row["play"].text if "play" in row else ""
-    columns = [(action, str(action)) for action in Action if str(action) in row]
+    columns = [(action, name) for name, action in _ACTIONS.items() if name in row]
     if "ev" in row and (not columns or (_has(row, "action") and _has(row, "ev"))):
         columns.append((_read_action(row["action"]), "ev"))
     for action, column in columns:
         line = row[column].row
         if _has(row, column):
-            stderr = _read_stderr(row, column)
-            yield Value(line, hand, upcard, action, _read_number(row[column]), stderr, play)
+            ev = _read_number(row, column, section)
+            yield Value(line, hand, upcard, action, ev, _read_stderr(row, column, section), play)
         elif row[column].text.lower() == "nan":
             yield Value(line, hand, upcard, action, math.nan, 0.0, play)
 
 
-def _unread_columns(table: Table, rows: list[tuple[Row, Line]]) -> Iterator[Unread]:
-    for at in table.left_out():
-        title = table.header[at].text
-        # A hand that takes up several fields pushes the columns after it along.
-        after_hand = at > table.places.get("hand", at)
-        cells = [
-            (row, field_at(line, at + after_hand * max(0, len(line) - len(table.header))))
-            for row, line in rows
-        ]
-        numbers = [(row, field) for row, field in cells if NUMBER.fullmatch(field.text)]
-        are_counts = all(field.text.isdigit() for _, field in numbers)
+def _unread_columns(section: Section, rows: list[tuple[Row, Line]]) -> Iterator[Unread]:
+    for at, title in section.left_out().items():
+        actions = _possible_actions(title, section)
+        numbers = _numbers_at(at, section, rows)
+        first = next(numbers, None)
+        if first is None:
+            continue
+        numbers = [first, *numbers] if actions else []
+        if all(field.text.isdigit() for _, field in numbers):  # Counts are no EVs.
+            numbers = []
         stand_ins = [
-            Value(field.row, *_read_cell(row, table), action, math.nan, 0.0, "")
-            for action in ([] if are_counts else _possible_actions(title, table))
+            Value(field.row, *_read_cell(row), action, math.nan, 0.0, "")
+            for action in actions
             for row, field in numbers
         ]
-        if numbers:
-            yield Unread(title, stand_ins)
+        yield Unread(title, stand_ins)
 
 
-def _possible_actions(title: str, table: Table) -> list[Action]:
-    """The actions with no column that a title could stand for. `DAS` speaks of splits."""
+def _numbers_at(
+    at: int, section: Section, rows: list[tuple[Row, Line]]
+) -> Iterator[tuple[Row, Field]]:
+    """Yield the numbers in a column, which a hand of several fields before it pushes along."""
+    is_after_hand = at > section.places.get("hand", at)
+    for row, line in rows:
+        pushed = max(0, len(line) - len(section.header)) if is_after_hand else 0
+        field = field_at(line, at + pushed)
+        if NUMBER.fullmatch(field.text):
+            yield row, field
+
+
+def _possible_actions(title: str, section: Section) -> list[Action]:
+    """List the actions with no column that a title could stand for. `DAS` speaks of splits."""
     title = plain_title(title).replace("das", "split")
-    has_row_for_each_action = "ev" in table.places and table.places.keys().isdisjoint(ACTION_NAMES)
-    if has_row_for_each_action or re.search(_NO_EV, title):
+    has_row_per_action = section.places.keys().isdisjoint(_ACTIONS)
+    if has_row_per_action or re.search(_NO_EV, title):
         return []
     suggested = [action for action, word in _ACTION_WORDS.items() if re.search(word, title)]
-    settled = {*table.places, *table.sheet.renamed}
+    settled = {*section.places, *section.sheet.renamed}
     return [action for action in suggested or Action if str(action) not in settled]
 
 
@@ -194,15 +194,20 @@ def _has(row: Row, column: str) -> bool:
     return column in row and row[column].text.lower() not in NO_VALUE
 
 
-def _read_cell(row: Row, table: Table) -> tuple[str | Cards, str]:
+def _read_cell(row: Row) -> tuple[str | Cards, str]:
     """Read a row's hand and upcard."""
-    if "card1" not in row or "card2" not in row:
-        field, kind = titled.hand_in(row, table.sheet)
-        if (hand := _parse_hand(field.text, kind)) is None:
-            hint = ". If this is a row of totals, delete it" if _TOTALS.match(field.text) else ""
-            raise field.unknown(f"a hand that can act, such as 10,6 or hard 16{hint}")
+    if "card1" in row and "card2" in row:
+        later = [name for name in _CARD_COLUMNS[2:] if _has(row, name) and row[name].text != "0"]
+        fields = [row[name] for name in ("card1", "card2", *later)]
+        field = joined(fields, ",")
+        cards = tuple(map(_read_card, fields))
+        hand = None if total_of(cards).bust else cards
     else:
-        hand = _read_card(row["card1"]), _read_card(row["card2"])
+        field = row["hand"]
+        hand = _parse_hand(field.text, row["kind"].text)
+    if hand is None:
+        hint = ". If this is a row of totals, delete it" if _TOTALS.match(field.text) else ""
+        raise field.unknown(f"a hand that can act, such as 10,6, hard 16 or pair 8{hint}")
     if (upcard := column_of(row["upcard"].text)) is None:
         raise row["upcard"].unknown(COLUMN_WANTED)
     return hand, upcard
@@ -221,20 +226,29 @@ def _read_action(field: Field) -> Action:
     return Action(LETTERS.index(letter))
 
 
-def _read_number(field: Field) -> float:
+def _read_number(row: Row, column: str, section: Section) -> float:
+    """Read a number, which is in percent if it or its title has that sign."""
+    field = row[column]
     if len(field.text) > _LONGEST_NUMBER:
         raise field.fault(f"{field} is longer than {_LONGEST_NUMBER} characters")
-    if _DECIMAL.fullmatch(field.text):
-        return float(field.text.replace(",", "."))
     try:
-        return parse_number(field.text.removesuffix("%")) / (100 if "%" in field.text else 1)
+        number = _parse_number(field.text)
     except InputError as error:
         raise field.unknown("a plain number, such as -0.54") from error
+    title = section.header[section.places[column]]
+    return number / 100 if "%" in field.text or "%" in title.text else number
 
 
-def _read_stderr(row: Row, column: str) -> float:
+@lru_cache(maxsize=4096)
+def _parse_number(text: str) -> float:
+    if _DECIMAL.fullmatch(text):  # An EV has no thousands, so `0,125` is not ambiguous.
+        return float(text.replace(",", "."))
+    return parse_number(text.removesuffix("%"))
+
+
+def _read_stderr(row: Row, column: str, section: Section) -> float:
     name = f"{column}_stderr" if f"{column}_stderr" in row else "stderr"
-    stderr = _read_number(row[name]) if _has(row, name) else 0.0
+    stderr = _read_number(row, name, section) if _has(row, name) else 0.0
     if stderr < 0:
         raise row[name].fault(f"a standard error cannot be {row[name].text}")
     return stderr

@@ -22,7 +22,7 @@ def warn_of(assumed: list[str]) -> None:
 
 
 def whole_play(letters: str, row: Row, assumed: list[str]) -> str:
-    """`DS` as the play `Ds`. A bare double or surrender gets a fallback, noted in `assumed`."""
+    """Spell `DS` as the play `Ds`. A bare double or surrender gets an `assumed` fallback."""
     points, soft = TOTALS[row_of_total(row)]
     if letters.endswith("D"):
         assumed.append("A bare D falls back to stand on soft 18 and above, and otherwise to hit.")
@@ -37,7 +37,7 @@ def whole_play(letters: str, row: Row, assumed: list[str]) -> str:
 
 
 def notes_on_advice(prose: list[Field]) -> list[str]:
-    """That plays in prose are left out, if there are any.
+    """Note that plays in prose are left out, if there are any.
 
     An introduction may speak of hands and upcards too, so the line that is quoted is the shortest
     that names an action.
@@ -67,5 +67,5 @@ def _without_our_exceptions(prose: list[Field]) -> list[Field]:
 
 
 def row_of_total(row: Row) -> Row:
-    """The row itself, or for a pair that of its total."""
+    """Find the row of a pair's total. Any other row is its own."""
     return int(PAIR_TOTAL_ROWS[PAIR_ROWS.index(row)]) if row in PAIR_ROWS else row

@@ -14,8 +14,7 @@ from ..strategy.cells import BLOCKS, HANDS, PAIR_ROWS, AddedRow, Row, added_rows
 from ..strategy.chart import Chart, chart_with_rows, undealt_play
 from ..strategy.policy import rules_with_columns, unplayed_columns
 from .assumptions import notes_on_advice, row_of_total, whole_play
-from .layouts import Entry
-from .lines import unknown_hand
+from .grids import Entry, unknown_hand
 from .sheets import Field
 from .spellings import (
     ACE_POINTS,
@@ -34,54 +33,12 @@ from .spellings import (
     play_of,
 )
 
-# The added rows that a chart stands for, when it is as brief as a casino's card.
-
 Place = tuple[str, str]  # The labels of a row and a column
-
-
-def with_added_rows(
-    chart: Chart, plays: Mapping[Place, str], digits: Mapping[Place, int], rules: Rules
-) -> Chart:
-    """The chart with the `plays` of added rows, and with those that they and `digits` imply."""
-    given = {place: play for place, play in plays.items() if play}
-    changes = dict(_implied(given, digits, chart.upcards, rules)) | given
-    return chart.replace(changes)
-
-
-def play_after_doubling(letters: str, said: Field, row: AddedRow, rules: Rules) -> str:
-    """As in any row, a play may name actions that the game lacks. But its last must be legal."""
-    *cards, drawn = row.card_sets[0]
-    hand = step(rules, Hand(tuple(cards)), Action.DOUBLE, drawn)
-    letters = {YES: "R", NO: "S"}.get(letters, letters)
-    play = (f"{letters}S" if letters[-1] in "DR" else letters).capitalize()
-    if not is_play(play) or actions_of(play)[-1] not in actions(rules, hand, RANKS[0]):
-        raise said.unknown("a play for a doubled hand, such as S, Rs to rescue or Ds to redouble")
-    return play
-
-
-def _implied(
-    plays: Mapping[Place, str], digits: Mapping[Place, int], columns: Sequence[str], rules: Rules
-) -> Iterator[tuple[Place, str]]:
-    """A longer hand hits from its head's digit on. Short of that, a free one plays as its head."""
-    in_game = added_rows(rules)
-    longest = max((row.cards for row in in_game), default=0)
-    for hand, row in every_added_row().items():
-        head = str(row._replace(cards=0) if row.free else row.total)
-        for column in columns if row.cards else ():
-            digit = digits.get((head, column), 0)
-            # A digit is kept even where the game has no use for it, so that this can be reported.
-            is_wanted = row in in_game or (digit and (not longest or row.cards == digit))
-            play = "H" if 0 < digit <= row.cards else plays.get((head, column))
-            if is_wanted and play:
-                yield (hand, column), play
-
-
-# From what a file says to a whole chart, and the assumptions that it took to get there.
 
 _SOFT_12 = HANDS.index("soft 12")
 _ACES = HANDS.index("pair A")
 _TENS = HANDS.index("pair 10")
-_ALWAYS_GIVEN = {  # The rows that never go without saying
+_REQUIRED_ROWS = {  # The rows that never go without saying
     HARD: range(HANDS.index("hard 12"), HANDS.index("hard 17")),
     SOFT: range(HANDS.index("soft 13"), HANDS.index("soft 19")),
 }
@@ -90,32 +47,28 @@ _SPLIT_ELEVEN = Hand(parse_cards("6,5"), hands=2)  # If any split hand may doubl
 
 
 class Interpreter:
-    """It makes the `chart()` of some entries, and meanwhile collects what is `assumed`."""
+    """Makes the `chart()` of some entries, and meanwhile collects what is `assumed`."""
 
     def __init__(self, entries: list[Entry], prose: list[Field], rules: Rules) -> None:
         self.assumed = notes_on_advice(prose)
         self._assume = self.assumed.append
-        entries = [e._replace(kind=SURRENDER) if _label(e).surrender else e for e in entries]
         self._rules = rules
-        self._columns = _columns_named(entries)
-        self._left_out = _columns_left_out(entries, self._columns, rules)
-        for column, alike in self._left_out.items():
-            if alike:
-                self._assume("Soft totals that the dealer stands on take the hard totals' plays.")
-                entries += [e._replace(column=column) for e in entries if e.column == alike]
-        self._entries = entries
-        self._plays: dict[Place, tuple[str, Field]] = {}
+        self._columns = _find_columns(entries)
+        self._left_out = _find_columns_left_out(entries, self._columns, rules)
+        self._entries = entries + self._borrowed_entries(entries)
+        self._plays: dict[Place, tuple[str, Field]] = {}  # Each with the field that gave it
         self._legend = {
             code: (letters, line)
             for line in prose
             for code, letters in definitions_in(line.text).items()
         }
         self._stars_are_ties = any("a tie" in line.text for line in prose)
-        # Some labels can be told only by the company that they keep.
-        pairs = [entry for entry in entries if _label(entry).kind == PAIR]
-        self._pair_total = next((e.label for e in pairs if _label(e).numbers[0] > ACE_POINTS), None)
-        self._doubled_digits = any(entry.label.text == "33" for entry in pairs)
-        soft_plays = {play_of(entry.play.text) for entry in pairs if entry.kind == SOFT}
+        # What the label of a pair means may depend on the other pairs.
+        pairs = [entry for entry in entries if _read_label(entry).kind == PAIR]
+        totals = (pair.label for pair in pairs if _read_label(pair).numbers[0] > ACE_POINTS)
+        self._pair_total = next(totals, None)  # A label that shows that pairs go by their totals
+        self._doubled_digits = any(pair.label.text == "33" for pair in pairs)
+        soft_plays = {play_of(pair.play.text) for pair in pairs if pair.kind == SOFT}
         self._soft_block_splits = not soft_plays.isdisjoint({"P", YES})
 
     def chart(self) -> Chart:
@@ -125,33 +78,48 @@ class Interpreter:
                 for hand in self._hands(entry):
                     self._enter(hand, entry)
         grid = [self._whole_row(row) for row in range(len(HANDS))]
-        for entry in filter(_surrenders, surrenders):
+        for entry in filter(_says_surrender, surrenders):
             self._add_surrender(grid, entry)
         if set(grid[_ACES]) == {"S"}:
             self._assume("S is stand, even on a pair of aces. A split is P.")
-        added = {place: play for place, (play, _) in self._plays.items() if place[0] not in HANDS}
-        usual = chart_with_rows(HANDS, grid, self._columns)
-        return with_added_rows(usual, added, self._digits(), self._rules)
+        chart = chart_with_rows(HANDS, grid, self._columns)
+        added = {
+            place: play
+            for place, (play, _) in self._plays.items()
+            if play and place[0] not in HANDS
+        }
+        implied = _implied_plays(added, self._digits(), self._columns, self._rules)
+        return chart.replace(dict(implied) | added)
+
+    def _borrowed_entries(self, entries: list[Entry]) -> list[Entry]:
+        """Make entries for the columns that are left out, and that take another's plays."""
+        borrowers = {lender: column for column, lender in self._left_out.items() if lender}
+        if borrowers:
+            self._assume("Soft totals that the dealer stands on take the hard totals' plays.")
+        lent = (entry for entry in entries if entry.column in borrowers)
+        return [entry._replace(column=borrowers[entry.column]) for entry in lent]
 
     def _enter(self, hand: str, entry: Entry) -> None:
-        name = f"{hand} v {entry.column}"
+        """Record an entry's play for one hand, unless an earlier entry says otherwise."""
+        cell = f"{hand} v {entry.column}"
         said = entry.play
-        play = self._play(hand, name, said)
-        earlier, first = self._plays.setdefault((hand, entry.column), (play, said))
-        if (play, hits_from(said.text)) != (earlier, hits_from(first.text)):
+        play = self._play(hand, cell, said)
+        first_play, first = self._plays.setdefault((hand, entry.column), (play, said))
+        if (play, hits_from(said.text)) != (first_play, hits_from(first.text)):
             raise said.fault(
-                f"{name} is {said} here but {first} at {first.place}; "
+                f"{cell} is {said} here but {first} at {first.place}; "
                 "keep one, or label the rows as hard, soft or pair"
             )
 
     def _digits(self) -> dict[Place, int]:
-        """The cards from which a play such as `S4` hits instead."""
+        """Collect the number of cards from which each play such as `S4` hits instead."""
         digits = {}
         for entry in self._entries:
             if not (digit := hits_from(entry.play.text)):
                 continue
             hands = self._hands(entry)
-            if _label(entry).added not in ("", "free") or any(h.startswith(PAIR) for h in hands):
+            is_pair = any(hand.startswith(PAIR) for hand in hands)
+            if is_pair or _read_label(entry).added not in ("", "free"):
                 raise entry.play.fault(
                     f"{entry.play} goes by the number of cards, so it belongs in a total's row"
                 )
@@ -167,15 +135,14 @@ class Interpreter:
             grid[row][column] = "R" + play.lower().replace("r", "")
 
     def _hands(self, entry: Entry) -> list[str]:
-        """The rows of the chart that an entry is for. A 21 or an impossible total has none."""
-        label = _label(entry)
+        """List the chart's rows that an entry is for. A 21 or an impossible total has none."""
+        label = _read_label(entry)
         if label.kind == PAIR:
             hands = [HANDS[row] for row in self._pair_rows(entry, label)]
         else:
+            rows = every_added_row() if label.added else HANDS
             named = (f"{label.added} {label.kind} {points}".strip() for points in label.numbers)
-            hands = [
-                hand for hand in named if hand in (every_added_row() if label.added else HANDS)
-            ]
+            hands = [hand for hand in named if hand in rows]
         if not hands and (label.added or label.numbers[0] != 21):
             self._assume("Rows for totals that leave no choice are left out.")
         elif not hands and play_of(entry.play.text) != "S":
@@ -183,20 +150,19 @@ class Interpreter:
         return hands
 
     def _pair_rows(self, entry: Entry, label: Label) -> list[Row]:
+        """List the rows of a label among the pairs, which go by their card or by their total."""
         if entry.label.text == "22" and not self._doubled_digits:  # Then it is a total.
             return [_ACES] if entry.kind == PAIR and self._pair_total else []
         if self._pair_total and not label.cards:
-            return [
-                self._pair_by_total(entry.label, points, self._pair_total)
-                for points in label.numbers
-            ]
+            return [self._pair_by_total(entry.label, points) for points in label.numbers]
         if label.numbers == (ACE_POINTS,) and entry.kind == SOFT and not self._soft_block_splits:
             return [_SOFT_12]
         cards = [ACE_POINTS] if label.numbers == (1,) else label.numbers
         return [PAIR_ROWS[card - 2] for card in cards if 2 <= card <= ACE_POINTS]
 
-    def _pair_by_total(self, label: Field, points: int, other: Field) -> Row:
-        if points % 2 or not 2 <= points <= 20:
+    def _pair_by_total(self, label: Field, points: int) -> Row:
+        other = self._pair_total
+        if other and (points % 2 or not 2 <= points <= 20):
             raise label.fault(
                 f"{label} is no pair's total, but {other} at {other.place} is among the pairs too; "
                 "move that row, or label pairs as in 8,8"
@@ -204,16 +170,16 @@ class Interpreter:
         self._assume("Pairs go by their totals: 16 is 8,8, 12 is 6,6 and 2 or 22 is A,A.")
         return PAIR_ROWS[PIPS.index(points // 2)]
 
-    def _play(self, hand: str, name: str, said: Field) -> str:
-        """An empty cell of an added row says nothing, as a `-` does."""
+    def _play(self, hand: str, cell: str, said: Field) -> str:
+        """Read a cell's whole play. It is empty if the hand follows its total."""
         added = every_added_row().get(hand)
-        letters = NO_PLAY if added and not said.text else self._letters(name, said)
+        letters = NO_PLAY if added and not said.text else self._letters(cell, said)
         if added and letters == NO_PLAY:
             return ""
         if added and added.doubled:  # A legend's `R = surrender, else hit` is not meant for it.
-            return play_after_doubling(play_of(said.text) or "", said, added, self._rules)
+            return _play_after_doubling(play_of(said.text) or "", said, added, self._rules)
         if not hand.startswith(PAIR) and ("P" in letters or letters in _ANSWERS):
-            raise said.fault(f"{said} is for pairs, but this is {name}; label a pair as in 8,8")
+            raise said.fault(f"{said} is for pairs, but this is {cell}; label a pair as in 8,8")
         if letters == NO:
             self._assume("A pair marked N follows the row of its total.")
         if letters == YES_IF_DAS or "P" in letters[:-1]:
@@ -222,7 +188,7 @@ class Interpreter:
         return whole_play(letters, HANDS.index(str(added.total) if added else hand), self.assumed)
 
     def _letters(self, cell: str, said: Field) -> str:
-        """The letters of a play. A legend may complete them, but not change them."""
+        """Read a play's letters. A legend may complete them, but not change them."""
         letters = play_of(said.text)
         if letters is None:
             raise said.unknown(f"a play for {cell}, such as H, S, P, Dh, Ds or Rh")
@@ -239,7 +205,7 @@ class Interpreter:
         return defined if letters in ("D", "R") and defined[-1] in "HSP" else letters
 
     def _split_if_das(self, letters: str) -> str:
-        """`PH` is `P` with doubling after a split and `H` without; `Y/N` is `Y` or `N`."""
+        """Resolve `PH` to `P` with doubling after a split and `H` without, and `Y/N` likewise."""
         das = Action.DOUBLE in actions(self._rules, _SPLIT_ELEVEN, SIX)
         allow = "allow" if das else "forbid"
         self._assume(f"Ph and Y/N split only with doubling after a split, which the rules {allow}.")
@@ -249,22 +215,22 @@ class Interpreter:
         return before + ("P" if das else after.removeprefix(before[-1:]))
 
     def _whole_row(self, row: Row) -> list[str]:
+        """List a row's play against each column, with what goes without saying."""
         hand = HANDS[row]
-        plays = {
-            column: undealt_play(hand) for column, alike in self._left_out.items() if not alike
-        }
+        unplayed = [column for column, lender in self._left_out.items() if not lender]
+        plays = dict.fromkeys(unplayed, undealt_play(hand))
         played = [column for column in self._columns if column not in plays]
         missing = [column for column in played if (hand, column) not in self._plays]
         if missing == played:
-            plays |= dict.fromkeys(played, self._unlisted(row))
+            plays |= dict.fromkeys(played, self._unlisted_play(row))
         elif missing:
             raise InputError(f"there is no play for {hand} v {missing[0]}; add one")
         else:
             plays |= {column: self._plays[hand, column][0] for column in played}
         return [plays[column] for column in self._columns]
 
-    def _unlisted(self, row: Row) -> str:
-        """The play of a row that may be left out because it goes without saying."""
+    def _unlisted_play(self, row: Row) -> str:
+        """Find the play of a row that the file leaves out, if that goes without saying."""
         rows = {HANDS.index(hand) for hand, _ in self._plays if hand in HANDS}
         kind, block = next((kind, block) for kind, block in BLOCKS.items() if row in block)
         if kind != HARD and rows.isdisjoint(block):
@@ -277,7 +243,7 @@ class Interpreter:
                 f"there are no plays for {HANDS[row]}; "
                 "add its row, with - wherever it follows its total"
             )
-        listed = rows.intersection(block).union(_ALWAYS_GIVEN[kind])
+        listed = rows.intersection(block).union(_REQUIRED_ROWS[kind])
         if row == _SOFT_12:
             self._assume("There are no plays for soft 12 (aces that are not split): it hits.")
             return "H"
@@ -290,39 +256,45 @@ class Interpreter:
         raise InputError(f"there are no plays for {HANDS[row]}; add its row")
 
 
-def _label(entry: Entry) -> Label:
+def _read_label(entry: Entry) -> Label:
+    """Read an entry's label, with the kind of its block if it has none of its own."""
     label = label_of(entry.label.text)
     if label is None:
         raise unknown_hand(entry.label)
     kinds = (HARD, SOFT) if label.added else BLOCKS
-    return label._replace(kind=label.kind or (entry.kind if entry.kind in kinds else HARD))
+    block_kind = entry.kind if entry.kind in kinds and not label.surrender else HARD
+    return label._replace(kind=label.kind or block_kind)
 
 
 def _is_for_surrender(entry: Entry) -> bool:
-    return entry.kind == SURRENDER and not _label(entry).added
+    label = _read_label(entry)
+    return (entry.kind == SURRENDER or label.surrender) and not label.added
 
 
 def _block_of_surrenders(entries: list[Entry]) -> list[Entry]:
-    """The entries that say only whether to surrender. Above whole plays, the title is a rule."""
+    """List the entries that say only whether to surrender.
+
+    Above whole plays, a heading such as `Late surrender` only names a rule of the game.
+    """
     block = list(filter(_is_for_surrender, entries))
     return [] if any(play_of(entry.play.text) in ("H", "S") for entry in block) else block
 
 
-def _surrenders(entry: Entry) -> bool:
+def _says_surrender(entry: Entry) -> bool:
     letters = play_of(entry.play.text)
     if entry.play.text and letters not in ("R", YES, NO, NO_PLAY):
         raise entry.play.unknown("R, Y, N or empty, as a block of surrenders must be")
     return letters in ("R", YES)
 
 
-def _columns_named(entries: list[Entry]) -> tuple[str, ...]:
-    """All the columns of the kind of chart that the entries are for."""
-    firsts = {entry.column: entry.play for entry in reversed(entries)}
-    groups = {column.partition(WITH)[2] for column in firsts if WITH in column}
+def _find_columns(entries: list[Entry]) -> tuple[str, ...]:
+    """List all the columns of the kind of chart that the entries are for."""
+    first_plays = {entry.column: entry.play for entry in reversed(entries)}
+    groups = {column.partition(WITH)[2] for column in first_plays if WITH in column}
     if groups:
         checked_hole_card(",".join(sorted(groups)))  # It names a rank that they miss or repeat.
-    columns = sights_labelled(firsts).columns
-    for column, play in firsts.items():
+    columns = sights_labelled(first_plays).columns
+    for column, play in first_plays.items():
         if column not in columns:
             raise play.fault(
                 f"this play is against {column}, but others are against columns such as "
@@ -331,17 +303,57 @@ def _columns_named(entries: list[Entry]) -> tuple[str, ...]:
     return columns
 
 
-def _columns_left_out(
+def _find_columns_left_out(
     entries: list[Entry], columns: tuple[str, ...], rules: Rules
 ) -> dict[str, str | None]:
-    """Each with the column whose plays it takes, or with None if it is never played."""
-    played = {entry.column for entry in entries}
-    if not played or played.issuperset(columns):
+    """Map each column that a file leaves out to the one that lends it plays, or else to None.
+
+    A soft total that the dealer stands on borrows from the hard one. A column that is never played
+    needs no plays. No other may be left out.
+    """
+    listed = {entry.column for entry in entries}
+    if not listed or listed.issuperset(columns):
         return {}
-    stood_on = (Total(points, soft=True) for points in range(17, 21))
-    alike = {str(t): str(Total(t.points)) for t in stood_on if not dealer_hits(rules, t)}
-    unsaid = alike | dict.fromkeys(unplayed_columns(rules_with_columns(rules, columns)))
-    left_out = [column for column in columns if column not in played]
-    if lacking := [column for column in left_out if column not in unsaid]:
+    lenders: dict[str, str | None] = {}
+    for points in range(17, 21):
+        if not dealer_hits(rules, soft := Total(points, soft=True)):
+            lenders[str(soft)] = str(Total(points))
+    lenders |= dict.fromkeys(unplayed_columns(rules_with_columns(rules, columns)))
+    left_out = [column for column in columns if column not in listed]
+    if lacking := [column for column in left_out if column not in lenders]:
         raise InputError(f"there is no play against {lacking[0]}; add that column")
-    return {column: unsaid[column] for column in left_out}
+    return {column: lenders[column] for column in left_out}
+
+
+def _play_after_doubling(letters: str, said: Field, row: AddedRow, rules: Rules) -> str:
+    """Complete a doubled hand's play. As in any row, only its last action must be legal."""
+    *cards, drawn = row.card_sets[0]
+    hand = step(rules, Hand(tuple(cards)), Action.DOUBLE, drawn)
+    letters = {YES: "R", NO: "S"}.get(letters, letters)
+    play = (f"{letters}S" if letters[-1] in "DR" else letters).capitalize()
+    if not is_play(play) or actions_of(play)[-1] not in actions(rules, hand, RANKS[0]):
+        raise said.unknown("a play for a doubled hand, such as S, Rs to rescue or Ds to redouble")
+    return play
+
+
+def _implied_plays(
+    plays: Mapping[Place, str], digits: Mapping[Place, int], columns: Sequence[str], rules: Rules
+) -> Iterator[tuple[Place, str]]:
+    """Yield the plays of rows such as `4-card hard 15`, which a casino's card only implies.
+
+    Each goes by the row for any number of cards, `hard 15` or `free hard 15`. It hits from that
+    row's digit on. Short of that, a free hand takes that row's play.
+    """
+    in_game = added_rows(rules)
+    counts_cards = any(row.cards for row in in_game)
+    for hand, row in every_added_row().items():
+        if not row.cards:
+            continue
+        any_length = str(row._replace(cards=0) if row.free else row.total)
+        for column in columns:
+            digit = digits.get((any_length, column), 0)
+            # A digit is kept even where the game has no use for it, so that this can be reported.
+            keeps_digit = digit > 0 and (not counts_cards or row.cards == digit)
+            play = "H" if 0 < digit <= row.cards else plays.get((any_length, column))
+            if play and (row in in_game or keeps_digit):
+                yield (hand, column), play

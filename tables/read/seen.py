@@ -1,13 +1,13 @@
 """The columns of a chart for a player who sees more than the upcard.
 
-A head may say all, or leave part of it to a title above, or to its place:
+A column's title may say all, or leave part of it to a heading above, or to its place:
 
     Hand  2 with A-9  ...  hard 4  ...     In full, as a CSV has them
     Hole card 4-9                          Each upcard below is with that group.
     Dealer's soft total                    Each number below is a soft total.
     Hand  4  5 ... 20  A,A  A,2 ...        The dealer's totals. Numbers that start again are soft.
 
-`with_seen_heads` gives each such head the label of its column, for the rest of the reader.
+`mark_seen_columns` gives each such title the label of its column, for the rest of the reader.
 """
 
 import re
@@ -21,130 +21,145 @@ from ..game.sights import WITH, sights_for
 from .sheets import Field, Line, Sheet, joined
 from .spellings import HARD, PAIR, SOFT, hand_of, label_of, upcard_of
 
-MOST = 7  # Of ten columns: so many upcards make a header, and so many plays a row of the chart.
+ENOUGH_COLUMNS = 7  # Of ten: so many upcards make a header, and so many plays a row of the chart.
 COLUMN_WANTED = "an upcard from 2 to 10 or A, or a column such as hard 16 or 10 with 4-9"
 
-_FEWEST_TOTALS = 4
-_GROUP_TITLE = r"hole(?:[ -]?card)?(?: is)?[ :=]+(.+)"
-_TOTAL_TITLE = r"dealer(?:'?s)?(?: has| shows)? (hard|soft)(?: totals?| hands?)?"
+_FEWEST_TOTALS = 4  # In a header that has nothing else, such as one of soft 12 to 16
+_GROUP_HEADING = r"hole(?:[ -]?card)?(?: is)?[ :=]+(.+)"
+_TOTAL_HEADING = r"dealer(?:'?s)?(?: has| shows)? (hard|soft)(?: totals?| hands?)?"
 
-Titles = dict[int, str]  # From the file's column at which each starts: a group, `hard` or `soft`
+Headings = dict[int, str]  # By the file's column at which each starts: a group, `hard` or `soft`
 
 
 @lru_cache(maxsize=4096)
 def column_of(text: str) -> str | None:
-    """The label of a column that needs no title: `10`, `10 with 4-9` or `hard 16`."""
-    return _upcard(text) or _with_group(text) or _total(text, kind=None)
+    """Parse a column of a chart that needs no heading: `10`, `10 with 4-9` or `hard 16`."""
+    return _parse_upcard(text) or _parse_upcard_with_group(text) or _parse_total(text, kind=None)
 
 
-def with_seen_heads(sheets: list[Sheet]) -> list[Sheet]:
-    """Beside a header of the ten upcards, a row of totals is no header."""
-    lines = [line for sheet in sheets for line in sheet.lines if len(line) >= MOST]
+def mark_seen_columns(sheets: list[Sheet]) -> list[Sheet]:
+    """Set `seen_column` in the headers of sheets that make one chart."""
+    lines = [line for sheet in sheets for line in sheet.lines if len(line) >= ENOUGH_COLUMNS]
+    # Beside a header of the ten upcards, a row of totals is no header.
     by_totals = any(map(_lists_totals, lines)) and not any(map(_lists_upcards, lines))
-    return [sheet._replace(lines=_headed(sheet, by_totals=by_totals)) for sheet in sheets]
+    return [_mark_sheet(sheet, by_totals=by_totals) for sheet in sheets]
 
 
-def _headed(sheet: Sheet, *, by_totals: bool) -> list[Line]:
-    """A title holds until the next, and is then spent, so that it is not taken for a kind."""
-    lines, titles = [], {0: title} if (title := _title(sheet.name)) else {}
+def _mark_sheet(sheet: Sheet, *, by_totals: bool) -> Sheet:
+    """Mark the headers, and blank the headings so that none is taken for the player's kind."""
+    lines = []
+    headings = _headings_in([Field(sheet.name, row=0, column=0)])
     for line in sheet.lines:
-        fields = [joined(line)] if sheet.spaced and line else line
-        if found := {field.column: own for field in fields if (own := _title(field.text))}:
-            titles = found
-            line = [] if sheet.spaced else [_blanked(field, found) for field in line]
-        lines.append(_header(line, titles, by_totals=by_totals) or line)
-    return lines
+        if new_headings := _headings_in([joined(line)] if sheet.spaced and line else line):
+            headings = new_headings
+            kept = [] if sheet.spaced else line
+            line = [field.saying("") if field.column in headings else field for field in kept]
+        lines.append(_mark_header(line, headings, by_totals=by_totals) or line)
+    return sheet._replace(lines=lines)
 
 
-def _blanked(field: Field, titles: Titles) -> Field:
-    return field._replace(text="") if field.column in titles else field
-
-
-def _header(line: Line, titles: Titles, *, by_totals: bool) -> Line | None:
+def _mark_header(line: Line, headings: Headings, *, by_totals: bool) -> Line | None:
+    """Mark the titles in a line, if it has enough of them to be a header."""
+    needed = ENOUGH_COLUMNS
     if by_totals:
-        line = _with_aces_rejoined(line)
-        heads = _totals(line, titles)
+        line = _rejoin_aces(line)
+        columns = _parse_totals(line, headings)
+        if all(columns[at] for at in range(1, len(line)) if line[at].text):
+            needed = _FEWEST_TOTALS
     else:
-        heads = [_with_group(field.text) or _titled_upcard(field, titles) for field in line]
-    # A header of few totals, such as soft 12 to 16, must have the line to itself.
-    only_heads = all(
-        head or not field.text for field, head in zip(line[1:], heads[1:], strict=True)
-    )
-    if len(set(filter(None, heads))) < (_FEWEST_TOTALS if by_totals and only_heads else MOST):
+        columns = [_parse_under_heading(field, headings) for field in line]
+    if len(set(columns) - {None}) < needed:
         return None
-    return [field._replace(heads=head or "") for field, head in zip(line, heads, strict=True)]
+    return [field._replace(seen_column=columns[at] or "") for at, field in enumerate(line)]
 
 
-def _title(text: str) -> str | None:
+def _headings_in(fields: Line) -> Headings:
+    headings = {field.column: _parse_heading(field.text) for field in fields}
+    return {start: heading for start, heading in headings.items() if heading}
+
+
+@lru_cache(maxsize=4096)
+def _parse_heading(text: str) -> str | None:
     text = text.lower().strip("#*: ")
-    if found := re.fullmatch(_TOTAL_TITLE, text):
-        return found[1]
-    return _group(found[1]) if (found := re.fullmatch(_GROUP_TITLE, text)) else None
+    if match := re.fullmatch(_TOTAL_HEADING, text):
+        return match[1]
+    match = re.fullmatch(_GROUP_HEADING, text)
+    return _parse_group(match[1]) if match else None
 
 
-def _title_over(field: Field, titles: Titles) -> str | None:
-    """The nearest that starts at or before it. One that stands alone may be centred."""
-    start = max((at for at in titles if at <= field.column), default=min(titles, default=0))
-    return titles.get(start)
+def _heading_over(field: Field, headings: Headings) -> str | None:
+    """Find the nearest heading that starts at or before a field. A lone one may be centred."""
+    starts = [start for start in headings if start <= field.column]
+    return headings.get(max(starts, default=min(headings, default=0)))
 
 
-def _titled_upcard(field: Field, titles: Titles) -> str | None:
-    group = _title_over(field, titles)
-    return None if group in (None, HARD, SOFT) else _with_group(f"{field.text}{WITH}{group}")
+def _parse_under_heading(field: Field, headings: Headings) -> str | None:
+    """Parse `10 with 4-9`, or `10` under the heading of such a group."""
+    column = _parse_upcard_with_group(field.text)
+    if column or not headings:
+        return column
+    return _parse_upcard_with_group(f"{field.text}{WITH}{_heading_over(field, headings)}")
 
 
-def _totals(line: Line, titles: Titles) -> list[str | None]:
-    heads = []
+def _parse_totals(line: Line, headings: Headings) -> list[str | None]:
+    """Parse each field as a total of the dealer's. A number that comes again is soft."""
+    columns = []
     for field in line:
-        hard = _total(field.text, HARD)
-        is_soft = _title_over(field, titles) == SOFT or hard in heads
-        heads.append((is_soft and _total(field.text, SOFT)) or hard)
-    return heads
+        column = _parse_total(field.text, HARD)
+        if _heading_over(field, headings) == SOFT or column in columns:
+            column = _parse_total(field.text, SOFT) or column
+        columns.append(column)
+    return columns
 
 
 def _lists_totals(line: Line) -> bool:
-    """The player's hands across the top are told from the dealer's by their pairs."""
-    beyond_upcards = {_total(f.text, HARD) for f in line if upcard_of(f.text) is None} - {None}
-    if len(beyond_upcards) < MOST:
+    """Tell the dealer's totals across the top from the player's hands, which have pairs."""
+    totals = {_parse_total(field.text, HARD) for field in line if upcard_of(field.text) is None}
+    if len(totals - {None}) < ENOUGH_COLUMNS:
         return False
-    pairs = [hand for field in line if (hand := hand_of(field.text) or "").startswith(PAIR)]
-    return set(pairs) <= {"pair A", "pair 2", "pair 10"}  # `A,A`, `22` and `T` may be the dealer's.
+    hands = (hand_of(field.text) or "" for field in line)
+    pairs = {hand for hand in hands if hand.startswith(PAIR)}
+    return pairs <= {"pair A", "pair 2", "pair 10"}  # `A,A`, `22` and `T` may be the dealer's.
 
 
 def _lists_upcards(line: Line) -> bool:
-    return {_upcard(field.text) for field in line} >= set(RANK_NAMES) and not _lists_totals(line)
+    upcards = {_parse_upcard(field.text) for field in line}
+    return upcards >= set(RANK_NAMES) and not _lists_totals(line)
 
 
-def _with_aces_rejoined(line: Line) -> Line:
-    """The comma of an unquoted `A,2` parts it, and pushes the later heads off their columns."""
-    whole: Line = []
+def _rejoin_aces(line: Line) -> Line:
+    """Rejoin each unquoted `A,2` that its comma parted, and move the later fields back."""
+    rejoined: Line = []
     for at, field in enumerate(line):
-        if whole and whole[-1].text.upper() == "A" and _upcard(field.text):
-            whole[-1] = joined([whole[-1], field], ",")
+        if rejoined and rejoined[-1].text.upper() == "A" and _parse_upcard(field.text):
+            rejoined[-1] = joined([rejoined[-1], field], ",")
         else:
-            whole.append(field._replace(column=field.column - (at - len(whole))))
-    return whole
+            commas = at - len(rejoined)
+            rejoined.append(field._replace(column=field.column - commas))
+    return rejoined
 
 
-def _upcard(text: str) -> str | None:
-    return None if (rank := upcard_of(text)) is None else RANK_NAMES[rank]
+def _parse_upcard(text: str) -> str | None:
+    rank = upcard_of(text)
+    return None if rank is None else RANK_NAMES[rank]
 
 
-def _with_group(text: str) -> str | None:
-    upcard, _, group = text.lower().partition(WITH)
-    if group and (name := _upcard(upcard)) and (ranks := _group(group)):
-        return f"{name}{WITH}{ranks}"
+def _parse_upcard_with_group(text: str) -> str | None:
+    before, _, after = text.lower().partition(WITH)
+    if after and (upcard := _parse_upcard(before)) and (group := _parse_group(after)):
+        return f"{upcard}{WITH}{group}"
     return None
 
 
-def _group(text: str) -> str | None:
+def _parse_group(text: str) -> str | None:
     with suppress(InputError):
         return show_group(parse_group(text))
     return None
 
 
-def _total(text: str, kind: str | None) -> str | None:
-    """A bare number is of this `kind`, or with none, is no total."""
+@lru_cache(maxsize=4096)
+def _parse_total(text: str, kind: str | None) -> str | None:
+    """Parse a total of the dealer's. A bare number is of this `kind`, or with none, is no total."""
     text = re.sub(r"^(?:dealer|vs?\.?) ", "", text.lower())
     label = label_of(text)
     if not label or not (label.kind or kind) or text in ("a", "ace"):

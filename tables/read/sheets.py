@@ -1,4 +1,4 @@
-"""The one way in for a table: any file as rows of text, in which every field knows its place.
+"""Any file as rows of text, in which every field knows its place.
 
 A text does not say what separates its fields. So its start is split in each way, and the reader
 says which makes most sense.
@@ -32,7 +32,15 @@ from .text import (
 )
 from .workbook import read_workbook
 
-# A file of someone's own, with what its reader cannot tell alone.
+_MAX_FIELDS = 3 * 10**6
+_SAMPLE = 3000  # Characters
+_LONG_SAMPLE = 200_000
+_CLEAR_SCORE = 30  # A sample with less may hold only the prose above the rows.
+_ZIP = b"PK\x03\x04"
+_GZIP = b"\x1f\x8b"
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # In what was captured from a terminal
+_WORD = re.compile(r"[^\s|]+")
+_PHRASE = re.compile(r"[^\s|]+(?: [^\s|]+)*")  # Two spaces end it.
 
 
 @dataclass(frozen=True)
@@ -70,19 +78,6 @@ class Spreadsheet(os.PathLike[str]):
     __str__ = __fspath__
 
 
-# The one way in for a table: any file as rows of text, in which every field knows its place.
-
-_MAX_FIELDS = 3 * 10**6
-_SAMPLE = 3000  # Characters
-_LONG_SAMPLE = 200_000
-_ENOUGH_SENSE = 30
-_ZIP = b"PK\x03\x04"
-_GZIP = b"\x1f\x8b"
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # In what was captured from a terminal
-_WORD = re.compile(r"[^\s|]+")
-_PHRASE = re.compile(r"[^\s|]+(?: [^\s|]+)*")  # Two spaces end it.
-
-
 class Field(NamedTuple):
     """The text of a cell, and its place in the file."""
 
@@ -90,17 +85,22 @@ class Field(NamedTuple):
     row: int
     column: int  # In space-aligned text, that of its first character
     sheet: str = ""
-    heads: str = ""  # The label of the column that it heads, if that is more than an upcard
+    seen_column: str = ""  # The column that it heads, if that is more than an upcard
 
     @property
     def place(self) -> str:
         place = f"row {self.row}, column {self.column}"
         return f"sheet {self.sheet!r}, {place}" if self.sheet else place
 
+    def saying(self, text: str) -> "Field":
+        """Put other text in the same place."""
+        return Field(text, *self[1:])
+
     def fault(self, message: str) -> InputError:
         return InputError(f"{self.place}: {message}")
 
     def unknown(self, wanted: str) -> InputError:
+        """Make the error for a text that is not what is `wanted`."""
         if self.text.startswith("="):
             return self.fault(f"the formula {self} has no value; save it in a spreadsheet program")
         return self.fault(f"{quoted(self.text)} is not {wanted}")
@@ -117,29 +117,45 @@ class Sheet(NamedTuple):
 
     lines: list[Line]
     name: str = ""
-    spaced: bool = False  # Whether spaces separate the fields, so that none is empty
+    separator: str = ""  # A comma or a space, if that parts the fields: either may part a hand too
     renamed: Mapping[str, str] = {}  # The title that the user has given for a column
+
+    @property
+    def spaced(self) -> bool:
+        """Whether spaces separate the fields, so that none is empty."""
+        return self.separator == " "
+
+
+def is_filled(fields: Line) -> bool:
+    return any(field.text for field in fields)
 
 
 def joined(fields: Line, between: str = " ") -> Field:
-    """The fields as one, in the place of the first that holds anything."""
+    """Join fields into one, in the place of the first that holds anything."""
     filled = [field for field in fields if field.text] or fields[:1]
-    return filled[0]._replace(text=between.join(field.text for field in filled))
+    return filled[0].saying(between.join(field.text for field in filled))
+
+
+def other_lines(sheets: list[Sheet], lines: Iterable[Line]) -> list[Line]:
+    """List the lines of the sheets that are not among these."""
+    taken = {(line[0].sheet, line[0].row) for line in lines}
+    every_line = (line for sheet in sheets for line in sheet.lines if line)
+    return [line for line in every_line if (line[0].sheet, line[0].row) not in taken]
 
 
 def field_at(line: Line, at: int) -> Field:
-    """Past the end of a short line, the fields are empty."""
+    """Get a field. Past the end of a short line, they are empty."""
     if at < len(line):
         return line[at]
     return line[-1]._replace(text="", column=line[-1].column + at + 1 - len(line))
 
 
-def read_sheets(path: PathLike, sense: Callable[[Sheet], float]) -> list[Sheet]:
+def read_sheets(path: PathLike, score: Callable[[Sheet], float]) -> list[Sheet]:
     """Read CSV, aligned text, Markdown, JSON Lines or a workbook, which may be gzipped.
 
     Args:
         path: The file. A `Spreadsheet` also picks sheets and names columns.
-        sense: About how many cells the reader understands, in a text that is split in some way.
+        score: About how many cells the reader understands, in a text that is split in some way.
     """
     file = path if isinstance(path, Spreadsheet) else Spreadsheet(path)
     names = [file.sheet] if isinstance(file.sheet, str) else list(map(str, file.sheet))
@@ -148,11 +164,11 @@ def read_sheets(path: PathLike, sense: Callable[[Sheet], float]) -> list[Sheet]:
         content = _gunzip(content) if content.startswith(_GZIP) else content
         if content.startswith(_ZIP):
             book = read_workbook(content, names)
-            sheets = [Sheet(_lines(rows.items(), name), name) for name, rows in book.items()]
+            sheets = [Sheet(_make_lines(rows.items(), name), name) for name, rows in book.items()]
         elif names:
             raise InputError(f"there is no sheet {names[0]!r}, as this is not an xlsx workbook")
         else:
-            sheets = _split_text(content, lambda sheet: sense(sheet._replace(renamed=file.columns)))
+            sheets = _split_text(content, lambda sheet: score(sheet._replace(renamed=file.columns)))
     return [sheet._replace(renamed=file.columns) for sheet in sheets]
 
 
@@ -166,7 +182,7 @@ def _gunzip(content: bytes) -> bytes:
     return content
 
 
-def _split_text(content: bytes, sense: Callable[[Sheet], float]) -> list[Sheet]:
+def _split_text(content: bytes, score: Callable[[Sheet], float]) -> list[Sheet]:
     text = as_text(io.BytesIO(content), content).read()
     text = _COLOUR.sub("", text).translate(PLAIN).rstrip(",; \t\n")
     if "\0" in text:
@@ -181,14 +197,14 @@ def _split_text(content: bytes, sense: Callable[[Sheet], float]) -> list[Sheet]:
         return _split_json(text)
     splitters = [partial(_split_csv, delimiter) for delimiter in DELIMITERS]
     splitters += [_split_markdown, partial(_split_spaced, _WORD), partial(_split_spaced, _PHRASE)]
-    scores = [sense(_split_sample(split, text, _SAMPLE)) for split in splitters]
-    if max(scores) < _ENOUGH_SENSE and len(text) > _SAMPLE:  # The table may be below long prose.
-        scores = [sense(_split_sample(split, text, _LONG_SAMPLE)) for split in splitters]
+    scores = [score(_split_sample(split, text, _SAMPLE)) for split in splitters]
+    if max(scores) < _CLEAR_SCORE and len(text) > _SAMPLE:
+        scores = [score(_split_sample(split, text, _LONG_SAMPLE)) for split in splitters]
     return [splitters[scores.index(max(scores))](text)] if any(scores) else []
 
 
 def _split_sample(split: Callable[[str], Sheet], text: str, size: int) -> Sheet:
-    """A quote that is not closed is a fault only if the whole text is split in this way."""
+    """Split the start of a text, in which a quote that is not closed is no fault."""
     sample = text[: text.find("\n", size) + 1 or _LONG_SAMPLE]  # Whole lines
     with warnings.catch_warnings(action="ignore"):
         try:
@@ -198,20 +214,23 @@ def _split_sample(split: Callable[[str], Sheet], text: str, size: int) -> Sheet:
 
 
 def _split_csv(delimiter: str, text: str) -> Sheet:
-    return Sheet(_lines(csv_rows(io.StringIO(text), delimiter, 0)))
+    lines = _make_lines(csv_rows(io.StringIO(text), delimiter, 0))
+    return Sheet(lines, separator="," if delimiter == "," else "")
 
 
 def _split_markdown(text: str) -> Sheet:
     rows = (line.strip().removeprefix("|").split("|") for line in text.split("\n"))
-    return Sheet(_lines(enumerate(rows, 1)))
+    return Sheet(_make_lines(enumerate(rows, 1)))
 
 
 def _split_spaced(pattern: re.Pattern[str], text: str) -> Sheet:
     lines = []
     for row, line in enumerate(text.split("\n"), 1):
         words = islice(pattern.finditer(line.expandtabs()), MAX_COLUMNS)
-        lines.append([Field(plain_text(w[0].strip('"')), row, w.start() + 1) for w in words])
-    return Sheet(lines, spaced=True)
+        lines.append(
+            [Field(plain_text(word[0].strip('"')), row, word.start() + 1) for word in words]
+        )
+    return Sheet(lines, separator=" ")
 
 
 def _split_json(text: str) -> list[Sheet]:
@@ -227,10 +246,10 @@ def _split_json(text: str) -> list[Sheet]:
         keys = [key for key, _ in entries]
         rows = by_keys.setdefault(tuple(keys), [(row, keys)])
         rows.append((row, [str(value) for _, value in entries]))
-    return [Sheet(_lines(rows)) for rows in by_keys.values()]
+    return [Sheet(_make_lines(rows)) for rows in by_keys.values()]
 
 
-def _lines(rows: Iterable[tuple[int, list[str]]], sheet: str = "") -> list[Line]:
+def _make_lines(rows: Iterable[tuple[int, list[str]]], sheet: str = "") -> list[Line]:
     rows = [(row, texts[:MAX_COLUMNS]) for row, texts in rows]
     if sum(len(texts) for _, texts in rows) > _MAX_FIELDS:
         raise InputError(f"it has more than {_MAX_FIELDS:,} cells; save the table by itself")

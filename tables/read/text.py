@@ -7,14 +7,14 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, islice, tee
 from math import inf
 from typing import Any
 
 from ..errors import AssumptionWarning, InputError
 
-MAX_BYTES = 50 * 10**6  # Of a table, packed or unpacked
+MAX_BYTES = 50 * 10**6  # Of a file, packed or unpacked
 MAX_ROWS = 200_000  # The 3,072 compositions of a hand, by ten upcards and a few actions
 MAX_COLUMNS = 120
 
@@ -27,7 +27,7 @@ _EMPHASIS = re.compile(r"\*\*|__|</?(?:b|i|em|strong|br ?/?)>|\\(?=\*)")
 
 
 def as_text(file: Any, sample: bytes) -> io.TextIOWrapper:
-    """A binary file as text, in the first encoding that fits a sample of it."""
+    """Open a binary file as text, in the first encoding that fits a sample of it."""
     from charset_normalizer import from_bytes
 
     # A grid of letters looks like noise, so the library is asked not to rank the encodings by that.
@@ -37,14 +37,16 @@ def as_text(file: Any, sample: bytes) -> io.TextIOWrapper:
 
 
 def csv_rows(lines: Iterable[str], delimiter: str, above: int) -> Iterator[tuple[int, list[str]]]:
-    """Each row, with the line on which it ends. The lines are numbered from `above + 1`.
+    """Yield each row, with the line on which it ends. The lines are numbered from `above + 1`.
 
     A row of several lines is read again strictly, to see that its quote is closed. For the others
     that would refuse the harmless `"a" ,b`.
     """
     rows_of = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
     once, again = tee(chain(lines, ["\n"]))  # So even on the last line, an open quote takes two.
-    reader, end, checked = rows_of(once), 0, 0
+    reader = rows_of(once)
+    end = 0  # The line on which the last row ended
+    checked = 0  # The lines that were taken from `again`
     try:
         for row in reader:
             if reader.line_num > end + 1:
@@ -58,25 +60,27 @@ def csv_rows(lines: Iterable[str], delimiter: str, above: int) -> Iterator[tuple
 
 
 def _note_quoted_rows(row: list[str], delimiter: str) -> None:
-    """Two stray quotes, such as ditto marks, make one field of the rows between them."""
+    """Warn where two stray quotes, such as ditto marks, make one field of several rows."""
     if any("\n" in field and field.count(delimiter) >= len(row) - 1 > 1 for field in row):
         sentence = "Lines that look like rows stand between two quotes, and are read as one field."
         warnings.warn(sentence, AssumptionWarning, stacklevel=1)
 
 
+@lru_cache(maxsize=4096)
 def plain_text(text: str) -> str:
-    """Without emphasis, stray spaces or typographic forms."""
+    """Remove emphasis, stray spaces and typographic forms."""
     if _ALREADY_PLAIN.fullmatch(text):
         return text
     text = unicodedata.normalize("NFKC", html.unescape(text[:1000])).translate(PLAIN)
     return " ".join(_EMPHASIS.sub(" ", text).split())
 
 
+@lru_cache(maxsize=4096)
 def plain_title(title: str) -> str:
-    """A title in lower case, without spaces, dashes, points, apostrophes or underscores."""
+    """Put a title in lower case, without spaces, dashes, points, apostrophes or underscores."""
     return re.sub(r"[\s_.'-]", "", title.lower())
 
 
 def quoted(text: str) -> str:
-    """A field, as a message shows it."""
+    """Show a field in a message."""
     return repr(text if len(text) <= 30 else f"{text[:27]}...") if text.strip() else "an empty cell"

@@ -1,4 +1,4 @@
-"""Tables with a title over each column, and a row for each hand and upcard.
+"""Sections of a sheet with a title over each column, and a row for each hand and upcard.
 
 A reader lists the columns that it wants. Each is sought in four ways, in this order:
 
@@ -7,13 +7,13 @@ A reader lists the columns that it wants. Each is sought in four ways, in this o
 3. Its title has a telling word, as `S17 index` has, and its cells hold the right kind of thing.
 4. Its cells alone show what it is, as `hard`, `soft` and `pair` do under `player_group`.
 
-Where one way finds two columns, the table is refused, and the message names both.
+Where one way finds two columns, the file is refused, and the message names both.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import groupby
 
@@ -21,28 +21,33 @@ from ..errors import InputError, one_of
 from ..files import PathLike, blaming
 from .assumptions import warn_of
 from .seen import column_of
-from .sheets import Field, Line, Sheet, field_at, joined, read_sheets
+from .sheets import Field, Line, Sheet, field_at, is_filled, joined, read_sheets
 from .spellings import (
     NO_VALUE,
+    NUMBER,
     PAIR,
-    is_in_pair_column,
+    SOFT,
+    heading_of,
     is_insurance,
     kind_of,
     label_of,
     matchup_of,
+    play_of,
 )
 from .text import plain_title
 
 Row = dict[str, Field]  # By the names of its columns
 
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)? ?%?", re.IGNORECASE)
-SURPLUS = "surplus"  # In a row, the first field that has no title above it
-
 _NO_COLUMN = "none"  # As in `--column double=none`
-_MOST = 0.75  # The share of a column's cells that must fit, so that a slip is blamed in its cell
-_FIRST_LINES = 50
 _EVIDENCE = 400  # The most lines by which a column is known
 _HAND_WORDS = 6  # The most, as in `free 4-card hard 16 vs 10`
+_HEADING_WORDS = 4  # The most. `Soft hands are written as A,7` is no heading.
+_TRUE = "true|yes|y|1"
+_IS_FLAG = re.compile(f"{_TRUE}|false|no|n|0", re.IGNORECASE).fullmatch
+_BJLABS_HEADERS = (  # The figures in these that a reader leaves out are no news to the user.
+    "hand upcard index play below crossing stderr gain",
+    "hand upcard action ev stderr ci_low ci_high trials play tie",
+)
 
 
 @dataclass(frozen=True)
@@ -54,22 +59,33 @@ class Column:
     words: tuple[str, ...] = ()  # Patterns for part of a title, the most telling first
     sign: str = ""  # A pattern for a cell that gives it away under any title
     required: bool = False
+    share: float = 0.75  # Of the cells that must fit. Below 1, a slip is blamed in its own cell.
 
 
 Columns = Mapping[str, Column]  # By name, in the order in which they are sought
 
-KIND = Column(
-    kind_of,
-    titles="kind|type",
-    words=("kind|type|class|category|group|section",),
-    sign="hard|soft|pair",
-)
-PAIR_RANK = Column(label_of, titles="pair", words=("^(?!is|can|has).*(pair|split.*(card|rank))",))
+
+def _is_kind(text: str) -> bool:
+    """Tell a kind of hand from a kind of index, such as `Split` or `Surrender`."""
+    return kind_of(text) is not None and play_of(text) != "R" and text.lower() != "split"
+
+
+KINDS = {  # The columns that say whether a hand is hard, soft or a pair
+    "kind": Column(
+        _is_kind,
+        words=("kind|type|class|category|group|section",),
+        sign="hard|soft|pair",
+        share=0.25,  # If it were left out for its slips, soft totals would be read as hard.
+    ),
+    "is_pair": Column(_IS_FLAG, words=("pair|(is|can)split",), share=1),
+    "is_soft": Column(_IS_FLAG, words=("^(is|has|player|hand)*(soft|usable)",), share=1),
+    "pair": Column(label_of, words=("pair|split.*(card|rank)",)),
+}
 UPCARD = Column(column_of, titles="upcard", words=("dealer|^up",), sign=".", required=True)
 
 
 def hand_column(is_hand: Callable[[str], object], titles: str) -> Column:
-    """The column of hands, each of which may have its upcard with it, as in `16 vs 10`."""
+    """Describe the column of hands, each of which may have its upcard, as in `16 vs 10`."""
 
     def holds(text: str) -> object:
         matchup = matchup_of(text)
@@ -79,18 +95,66 @@ def hand_column(is_hand: Callable[[str], object], titles: str) -> Column:
     return Column(lru_cache(maxsize=4096)(holds), titles, words, sign=".", required=True)
 
 
-@dataclass(eq=False)
-class Table:
-    """A header and the lines below it. Making one seeks the `columns` among its titles."""
+class Section:
+    """A header and the lines below it, with the places of the wanted columns."""
 
-    columns: Columns
-    sheet: Sheet
-    header: Line
-    lines: list[Line]
-    places: dict[str, int] = field(default_factory=dict)  # Of the columns that are found
-    doubts: list[InputError] = field(default_factory=list)  # Where two could be the same
+    def __init__(
+        self, columns: Columns, sheet: Sheet, above: list[Line], lines: list[Line]
+    ) -> None:
+        """Seek the `columns`. The lines `above` are any headings, and last the header."""
+        *headings, header = above
+        self.columns = columns
+        self.sheet = sheet
+        self.lines = _align(lines, header) if sheet.spaced else lines
+        # Only a comma or a space in a field can push the others past the last title.
+        width = len(header) if sheet.separator else max(map(len, [header, *lines]))
+        self.header = [field_at(header, at) for at in range(width)]
+        self.places: dict[str, int] = {}
+        self.ambiguities: list[InputError] = []
+        self._find_columns()
+        hand_title = [header[at] for name, at in self.places.items() if name == "hand"]
+        self._kind = _kind_in_headings([*headings, hand_title]) or kind_of(sheet.name)
 
-    def __post_init__(self) -> None:
+    @property
+    def missing(self) -> list[str]:
+        """The columns that the user names or the reader requires, and that are not there."""
+        named = [name for name, title in self.sheet.renamed.items() if title != _NO_COLUMN]
+        required = [name for name, column in self.columns.items() if column.required]
+        absent = [name for name in named if name not in self.places]
+        return absent + [name for name in required if self._lacks(name)]
+
+    def left_out(self) -> dict[int, str]:
+        """Name the columns that are not read, by place, apart from empty ones and row numbers."""
+        places = [at for at in self._titled("") if not self._numbers_rows(at)]
+        return {at: self.header[at].text or f"column {at + 1}" for at in places}
+
+    def rows(self, is_row: Callable[[Row, "Section"], bool]) -> Iterator[tuple[Row, Line]]:
+        """Yield each row with its line. Its `kind` is spelled out, or empty if nothing says it."""
+        kind = self._kind
+        parsed = ((self.parse(line), line) for line in self.lines)
+        for are_rows, run in groupby(parsed, lambda pair: is_row(pair[0], self)):
+            if not are_rows:
+                kind = _kind_in_headings([line for _, line in run]) or self._kind
+                continue
+            for row, line in run:
+                self._refuse_surplus(row)
+                yield _with_kind(row, kind), line
+
+    def parse(self, line: Line) -> Row:
+        """Put the fields of a line under their columns, in the way that makes most sense."""
+        row = self._row_as_split(line)
+        if "hand" not in self.places or (len(line) == len(self.header) and self._all_fit(row)):
+            return row
+        rows = [row, *map(self._row_as_split, self._other_splits(line))]
+        return max(rows, key=lambda row: (len(self.understood(row)), "surplus" not in row))
+
+    def understood(self, row: Row) -> set[str]:
+        """List the columns in which a row holds the kind of thing that it should."""
+        return {name for name, holds in self._tests.items() if holds(row[name].text)}
+
+    # Finding the columns
+
+    def _find_columns(self) -> None:
         for name, title in self.sheet.renamed.items():
             self._take(name, self._titled(f"^{re.escape(plain_title(str(title)))}$"))
         unnamed = [name for name in self.columns if name not in self.sheet.renamed]
@@ -101,62 +165,35 @@ class Table:
         for name in filter(self._lacks, unnamed):
             self._take(name, self._by_word_or_cells(self.columns[name]))
 
-    @property
-    def missing(self) -> list[str]:
-        """The columns that the user names or the reader requires, and that are not there."""
-        named = [name for name, title in self.sheet.renamed.items() if title != _NO_COLUMN]
-        required = [name for name, column in self.columns.items() if column.required]
-        absent = [name for name in named if name not in self.places]
-        return absent + [name for name in required if self._lacks(name)]
-
-    def left_out(self) -> list[int]:
-        """The places of the columns that are not read, apart from empty ones and row numbers."""
-        filled = (at for at in self._titled(".") if any(_texts_at(at, self._data)))
-        return [at for at in filled if not self._numbers_rows(at)]
-
-    def row(self, line: Line) -> Row:
-        """The fields of a line, as they make most sense under the header."""
-        row = self._row_as_split(line)
-        is_plain = len(line) == len(self.header) and not self._misfits(row)
-        if is_plain or "hand" not in self.places:
-            return row
-        others = map(self._row_as_split, self._other_splits(line))
-        return max([row, *others], key=lambda row: (len(self.understood(row)), SURPLUS not in row))
-
-    def understood(self, row: Row) -> set[str]:
-        """The columns in which a row holds the kind of thing that it should."""
-        names = (row.keys() & self.columns.keys()) - {"kind", "pair"}
-        return {name for name in names if self.columns[name].holds(row[name].text)}
-
-    # Finding the columns
-
     def _take(self, name: str, places: list[int]) -> None:
         if len(places) > 1:
             first, second = (self.header[at] for at in places[:2])
-            option = f"{name}={first.text}"
-            option = f'"{option}"' if " " in option else option
-            are_alike = plain_title(first.text) == plain_title(second.text)
-            remedy = "keep one" if are_alike else f"name one, as in --column {option}"
-            doubt = f"both {first} and {second} could be the {name} column; {remedy}"
-            self.doubts.append(second.fault(doubt))
+            remedy = f'name one, as in --column "{name}={first.text}"'
+            if plain_title(first.text) == plain_title(second.text):
+                remedy = "keep one, and put lists one below the other"
+            message = f"both {first} and {second} could be the {name} column; {remedy}"
+            self.ambiguities.append(second.fault(message))
         if places:
             self.places[name] = places[0]
 
     def _lacks(self, name: str) -> bool:
-        """Whether a column is not found, and no other does its work."""
+        """Tell whether a column is not found, and no other does its work."""
         if name in self.places:
             return False
         if name == "upcard":
-            return "hand" not in self.places or not self._hands_have_upcards()
+            return "hand" not in self.places or not self._hands_have_upcards
         return name != "hand" or not {"card1", "card2"} <= self.places.keys()
 
+    @cached_property
     def _hands_have_upcards(self) -> bool:
         start = self.places["hand"]
-        lines = [line[start : start + _HAND_WORDS] for line in self._data[:_FIRST_LINES]]
-        texts = (joined(line[:end]).text for line in lines for end in range(1, len(line) + 1))
-        upcards = (matchup[1] for matchup in map(matchup_of, texts) if matchup)
-        is_all_insurance = all(map(is_insurance, _texts_at(start, self._data)))
-        return is_all_insurance or any(column_of(text) or text[0].isdigit() for text in upcards)
+        for line in self._data[:_EVIDENCE]:
+            matchup = matchup_of(joined(line[start : start + _HAND_WORDS] or line).text)
+            if matchup and (
+                matchup[1][0].isdigit() or column_of(matchup[1].split()[0].rstrip(")"))
+            ):
+                return True
+        return all(map(is_insurance, _texts_at(start, self._data)))
 
     def _by_name(self, column: Column) -> list[int]:
         return self._titled(f"^({column.titles})$") if column.titles else []
@@ -168,28 +205,29 @@ class Table:
         return []
 
     def _by_word_or_cells(self, column: Column) -> list[int]:
-        """A required column is taken on its word alone, so that its faults are reported."""
+        """Take a required column on its word alone, so that its faults are reported."""
         for word in column.words if column.required else ():
             if places := self._titled(word):
                 return places
         return [at for at in self._titled("") if column.sign and self._is_shown(column, at)]
 
     def _titled(self, pattern: str) -> list[int]:
-        """The places that are not yet taken, and whose titles have the pattern."""
+        """List the places that are not yet taken, and whose titles have the pattern."""
         free = (at for at in range(len(self.header)) if at not in self.places.values())
         return [at for at in free if re.search(pattern, plain_title(self.header[at].text))]
 
     def _fits(self, column: Column, at: int) -> bool:
         cells = Counter(_texts_at(at, self._evidence))
         fitting = sum(times for text, times in cells.items() if column.holds(text))
-        return fitting > 0 and fitting >= _MOST * cells.total()
+        return fitting > 0 and fitting >= column.share * cells.total()
 
     def _is_shown(self, column: Column, at: int) -> bool:
-        texts = _texts_at(at, self._evidence)
-        has_sign = any(re.match(column.sign, text.lower()) for text in texts)
+        sign = re.compile(column.sign, re.IGNORECASE)
+        has_sign = any(map(sign.match, _texts_at(at, self._evidence)))
         return has_sign and not self._numbers_rows(at) and self._fits(column, at)
 
     def _numbers_rows(self, at: int) -> bool:
+        """Tell whether a column only counts the rows, as an empty one does too."""
         return any(_counts_from(start, _texts_at(at, self._data)) for start in (0, 1))
 
     @cached_property
@@ -200,76 +238,93 @@ class Table:
     def _evidence(self) -> list[Line]:
         """A spread of the lines in which no hand has pushed the other fields along."""
         width = len(self.header)
-        fitting = [line for line in self._data if not any(field.text for field in line[width:])]
-        lines = [line for line in fitting if len(line) >= width] or fitting
+        lines = [line for line in self._data if not is_filled(line[width:])]
+        if self.sheet.separator:
+            lines = [line for line in lines if len(line) >= width] or lines
         return lines[:: 1 + len(lines) // _EVIDENCE]
 
     # Reading a row
 
+    @cached_property
+    def _tests(self) -> dict[str, Callable[[str], object]]:
+        """What each field of a row should hold, apart from its kind."""
+        names = {*self.places, "upcard"} - KINDS.keys()
+        return {name: self.columns[name].holds for name in names}
+
+    def _all_fit(self, row: Row) -> bool:
+        misfits = self._tests.keys() - self.understood(row)
+        return all(row[name].text.lower() in NO_VALUE for name in misfits)
+
     def _row_as_split(self, line: Line) -> Row:
         row = {name: field_at(line, at) for name, at in self.places.items()}
-        if surplus := [field for field in line[len(self.header) :] if field.text]:
-            row[SURPLUS] = surplus[0]
+        if is_filled(surplus := line[len(self.header) :]):
+            row["surplus"] = joined(surplus)
         if "upcard" not in row:
             both = row["hand"]
             hand, upcard = matchup_of(both.text) or (both.text, "")
-            row["hand"] = both._replace(text=hand)
-            row["upcard"] = both._replace(text=upcard)
+            row["hand"] = both.saying(hand)
+            row["upcard"] = both.saying(upcard)
+        if "pair" in row and "hand" in row and _is_in_pair_column(row):
+            row["hand"] = row["pair"]
+            row["kind"] = row["pair"].saying(PAIR)
         return row
 
-    def _misfits(self, row: Row) -> set[str]:
-        filled = {name for name, field in row.items() if field.text.lower() not in NO_VALUE}
-        return filled - self.understood(row) - {"kind", "pair"}
-
     def _other_splits(self, line: Line) -> Iterator[Line]:
-        """A hand may take up several fields, as an unquoted `A,8` or a spaced `16 vs 10` does."""
+        """Yield the line with more fields as its hand, as an unquoted `A,8` or `16 vs 10` needs."""
         start = self.places["hand"]
         for end in range(start + 2, min(start + _HAND_WORDS, len(line)) + 1):
             hand = joined(line[start:end], " " if self.sheet.spaced else ",")
             if self.columns["hand"].holds(hand.text):
                 yield [*line[:start], hand, *line[end:]]
 
+    def _refuse_surplus(self, row: Row) -> None:
+        """Refuse fields past the last title. Only spaced text may end a row with a remark."""
+        surplus = row.get("surplus")
+        if surplus and (not self.sheet.spaced or NUMBER.match(surplus.text)):
+            raise surplus.fault(f"{surplus} has no title; add one, or quote a field with a comma")
 
-def read_tables(path: PathLike, columns: Columns, wanted: str) -> tuple[list[Table], list[Line]]:
-    """Read a file's tables, and the lines outside them. A refusal says what is `wanted`."""
-    sheets = read_sheets(path, partial(sense_of, columns=columns))
+
+def read_sections(
+    path: PathLike, columns: Columns, wanted: str
+) -> tuple[list[Section], list[Sheet]]:
+    """Read a file's sections, and the sheets that it has. A refusal says what is `wanted`."""
+    sheets = read_sheets(path, partial(score_split, columns=columns))
     with blaming(path):
-        tables = whole_tables(find_tables(sheets, columns), wanted)
-    names = dict.fromkeys(repr(table.sheet.name) for table in tables)
+        sections = whole_sections(find_sections(sheets, columns), wanted)
+    names = dict.fromkeys(repr(section.sheet.name) for section in sections)
     if len(names) > 1:
         warn_of([f"The sheets {' and '.join(names)} are read together. To pick, give --sheet."])
-    inside = {(line[0].sheet, line[0].row) for t in tables for line in (t.header, *t.lines)}
-    lines = (line for sheet in sheets for line in sheet.lines if line)
-    return tables, [line for line in lines if (line[0].sheet, line[0].row) not in inside]
+    return sections, sheets
 
 
-def find_tables(sheets: Iterable[Sheet], columns: Columns) -> list[Table]:
+def find_sections(sheets: Iterable[Sheet], columns: Columns) -> list[Section]:
     """Find every header with the lines below it, even one that lacks some of the columns."""
-    tables: list[Table] = []
+    sections: list[Section] = []
     for sheet in sheets:
         for name in sheet.renamed:
             one_of("a column to name", name, columns)
-        for header, lines in _sections(sheet, columns):
-            below = _align(lines, header) if sheet.spaced else lines
-            table = Table(columns, sheet, header, below)
-            if table.missing and tables and tables[-1].sheet is sheet and not tables[-1].missing:
-                tables[-1].lines += [header, *lines]  # It was a remark among the rows.
+        previous = None
+        for above, lines in _split_at_headers(sheet, columns):
+            section = Section(columns, sheet, above, lines)
+            if section.missing and previous and not previous.missing:
+                previous.lines += [above[-1], *lines]  # That was a remark among the rows.
             else:
-                tables.append(table)
-    return tables
+                sections.append(section)
+                previous = section
+    return sections
 
 
-def whole_tables(tables: list[Table], wanted: str) -> list[Table]:
-    """Keep those that lack no column. If there are none, say what the best lacks."""
-    whole = [table for table in tables if not table.missing]
-    for table in whole:
-        if table.doubts:
-            raise table.doubts[0]
+def whole_sections(sections: list[Section], wanted: str) -> list[Section]:
+    """Keep the sections that lack no column. If there are none, say what the best one lacks."""
+    whole = [section for section in sections if not section.missing]
+    for section in whole:
+        if section.ambiguities:
+            raise section.ambiguities[0]
     if whole:
         return whole
-    best = max(tables, key=lambda table: len(table.places), default=None)
+    best = max(sections, key=lambda section: len(section.places), default=None)
     if best is None or not best.places:
-        raise InputError(f"found no header; {wanted}")
+        raise InputError(f"found no header with a title over each column; {wanted}")
     name = best.missing[0]
     titles = ", ".join(str(title) for title in best.header if title.text)
     if name in best.sheet.renamed:
@@ -279,30 +334,60 @@ def whole_tables(tables: list[Table], wanted: str) -> list[Table]:
     )
 
 
-def sense_of(sheet: Sheet, columns: Columns) -> float:
-    """How much a sheet has of these columns: the cells understood, or else the titles known."""
-    tables = find_tables([sheet], columns)
-    whole = [table for table in tables if not table.missing]
-    cells = sum(len(table.understood(table.row(line))) for table in whole for line in table.lines)
-    return cells + max((len(table.places) for table in tables), default=0) / 100
+def score_split(sheet: Sheet, columns: Columns) -> float:
+    """Count the cells that are understood. The number of titles that are known breaks a tie."""
+    sections = find_sections([sheet], columns)
+    score = max((len(section.places) for section in sections), default=0) / 100
+    for section in sections:
+        if not section.missing:
+            score += sum(len(section.understood(section.parse(line))) for line in section.lines)
+    return score
 
 
-def notes_on_columns(tables: list[Table]) -> list[str]:
-    """Name the columns that are not read."""
-    titles = dict.fromkeys(str(table.header[at]) for table in tables for at in table.left_out())
-    return [f"Columns that are left out: {', '.join(titles)}."] if titles else []
+def notes_on_columns(sections: list[Section], apart_from: Container[str] = ()) -> list[str]:
+    """Name the columns that are not read, unless bjlab wrote them."""
+    foreign = [each for each in sections if joined(each.header).text not in _BJLABS_HEADERS]
+    titles = dict.fromkeys(title for each in foreign for title in each.left_out().values())
+    listed = ", ".join(repr(title) for title in titles if title not in apart_from)
+    return [f"Columns that are left out: {listed}."] if listed else []
 
 
-def hand_in(row: Row, sheet: Sheet) -> tuple[Field, str | None]:
-    """The field that has a row's hand, and the kind that its row or its sheet gives it."""
-    kind = row["kind"].text if "kind" in row else sheet.name
-    if "pair" in row and is_in_pair_column(kind, row["hand"].text, row["pair"].text):
-        return row["pair"], PAIR
-    return row["hand"], kind_of(kind)
+def _is_in_pair_column(row: Row) -> bool:
+    """Tell whether the column for pairs has the hand, as in `pair,NA,8` and `pair,16,8`."""
+    if "kind" in row and kind_of(row["kind"].text) not in (None, PAIR):
+        return False
+    rank = row["pair"].text
+    return row["hand"].text.lower() in NO_VALUE or (rank != "0" and label_of(rank) is not None)
 
 
-def _sections(sheet: Sheet, columns: Columns) -> list[tuple[Line, list[Line]]]:
-    """Of the lines between two runs of data, the one with most known titles may be a header."""
+def _with_kind(row: Row, kind: str | None) -> Row:
+    """Give a row the kind that its own fields say, or else this one."""
+    if "kind" in row:
+        kind = kind_of(row["kind"].text)
+    for name, flagged in (("is_soft", SOFT), ("is_pair", PAIR)):
+        if name in row and kind != PAIR and re.fullmatch(_TRUE, row[name].text.lower()):
+            kind = flagged
+    if "kind" in row and "hand" in row and kind is None:
+        label = label_of(row["hand"].text)
+        if label and not label.kind:
+            raise row["kind"].unknown("hard, soft or pair")
+    return row | {"kind": row["upcard"].saying(kind or "")}
+
+
+def _kind_in_headings(lines: list[Line]) -> str | None:
+    """Find the last kind that a short line such as `Soft totals` names."""
+    for line in reversed(lines):
+        words = " ".join(dict.fromkeys(field.text for field in line)).split()
+        if len(words) <= _HEADING_WORDS and (kind := heading_of(" ".join(words))):
+            return kind
+    return None
+
+
+def _split_at_headers(sheet: Sheet, columns: Columns) -> list[tuple[list[Line], list[Line]]]:
+    """Pair the lines down to each header with the lines below it.
+
+    Of the lines between two runs of data, the one with most known titles may be a header.
+    """
     patterns = [word for column in columns.values() for word in column.words]
     patterns += [f"^({column.titles})$" for column in columns.values() if column.titles]
     patterns += [re.escape(plain_title(str(title))) for title in sheet.renamed.values()]
@@ -311,18 +396,22 @@ def _sections(sheet: Sheet, columns: Columns) -> list[tuple[Line, list[Line]]]:
     def titles_known(line: Line) -> int:
         return sum(bool(known.search(plain_title(field.text))) for field in line)
 
-    sections: list[tuple[Line, list[Line]]] = []
-    filled = (line for line in sheet.lines if any(field.text.strip(":-=+") for field in line))
-    for is_data, run in groupby(filled, _has_data):
+    parts: list[tuple[list[Line], list[Line]]] = []
+    unruled = (line for line in sheet.lines if any(field.text.strip(":-=+") for field in line))
+    for is_data, run in groupby(unruled, _has_data):
         lines = list(run)
-        wide = [] if is_data else [line for line in lines if len({f.text for f in line} - {""}) > 1]
-        header = max(reversed(wide), key=titles_known, default=None)
-        for line in lines:
-            if line is header and (titles_known(line) > 1 or not sections):
-                sections.append((line, []))
-            elif sections:
-                sections[-1][1].append(line)
-    return sections
+        candidates = [] if is_data else list(filter(_has_several_texts, lines))
+        header = max(reversed(candidates), key=titles_known, default=None)
+        for at, line in enumerate(lines):
+            if line is header and (titles_known(line) > 1 or not parts):
+                parts.append((lines[: at + 1], []))
+            elif parts:
+                parts[-1][1].append(line)
+    return parts
+
+
+def _has_several_texts(line: Line) -> bool:
+    return len({field.text for field in line if field.text}) > 1  # A merged cell counts once.
 
 
 def _texts_at(at: int, lines: list[Line]) -> Iterator[str]:
@@ -340,21 +429,22 @@ def _has_data(line: Line) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_data(text: str) -> bool:
-    """Whether it is a number or has an upcard, as no title does. `H17` is a rule, not a total."""
+    """Tell a number or an upcard from a title. `H17` is a rule, and not a dealer's total."""
+    if NUMBER.fullmatch(text):
+        return True
     _, upcard = matchup_of(text) or ("", text)
-    is_rule = text.upper() in ("H17", "S17")
-    return bool(NUMBER.fullmatch(text) or (column_of(upcard) and not is_rule))
+    return column_of(upcard) is not None and text.upper() not in ("H17", "S17")
 
 
 def _align(lines: list[Line], header: Line) -> list[Line]:
-    """Spaces hide an empty cell, so a short line's fields go to the titles above them."""
+    """Put a short line's fields under the titles above them, since spaces hide an empty cell."""
 
     def overlap(one: Field, other: Field) -> int:
         end = min(one.column + len(one.text), other.column + len(other.text))
         return end - max(one.column, other.column)
 
     def align(line: Line) -> Line:
-        under = {max(header, key=lambda title: overlap(title, field)): field for field in line}
+        under = {max(header, key=partial(overlap, field)): field for field in line}
         if len(under) < len(line) or any(overlap(*pair) <= 0 for pair in under.items()):
             return line
         return [under.get(title, title._replace(text="", row=line[0].row)) for title in header]

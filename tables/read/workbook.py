@@ -46,7 +46,7 @@ def _choose_sheets(sheets: list[Any], names: Sequence[str]) -> list[str]:
 
 
 def _refuse_if_large(book: zipfile.ZipFile) -> None:
-    """openpyxl would build every empty cell of a row before the row could be passed over."""
+    """Refuse a large workbook unopened, since openpyxl would build even its empty cells."""
     if sum(part.file_size for part in book.infolist()) > MAX_BYTES:
         raise InputError(f"it unpacks to over the limit of {MAX_BYTES // 10**6} MB")
     parts = map(book.read, book.infolist())
@@ -55,9 +55,9 @@ def _refuse_if_large(book: zipfile.ZipFile) -> None:
 
 
 def _read_worksheet(values: Any, formulas: Any) -> Rows:
-    """A formula that no spreadsheet program has worked out yet stands for itself."""
+    """Read each cell's saved value, or its formula if no program has worked that out yet."""
     typed = _rows(formulas, values_only=True)
-    rows = {row: _shown(cells) for row, cells in typed if cells.count(None) < len(cells)}
+    rows = {row: _texts(cells) for row, cells in typed if cells.count(None) < len(cells)}
     for row, cells in _rows(values, values_only=False):
         for at, cell in enumerate(cells[: len(rows.get(row, ()))]):
             if cell.value is not None or cell.data_type == "str":  # A formula may come to "".
@@ -71,7 +71,7 @@ def _rows(sheet: Any, *, values_only: bool) -> Iterator[tuple[int, tuple[Any, ..
     return enumerate(sheet.iter_rows(1, _LAST_ROW, 1, MAX_COLUMNS, values_only), 1)
 
 
-def _shown(cells: tuple[Any, ...]) -> list[str]:
+def _texts(cells: tuple[Any, ...]) -> list[str]:
     width = max(at for at, cell in enumerate(cells, 1) if cell is not None)
     return ["" if cell is None else str(cell) for cell in cells[:width]]
 

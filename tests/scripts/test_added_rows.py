@@ -28,7 +28,6 @@ def test_what_show_prints_and_writes_is_worth_the_same(bjlab, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:Only the plays are read")
 def test_so_is_its_file_of_values(bjlab):
     bjlab("show --values -o values.csv", SPANISH)
     ev = exact_ev(Rules.parse("spanish-21"), strategy="values.csv")

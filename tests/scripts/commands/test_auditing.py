@@ -150,9 +150,11 @@ class TestCheckValues:
         outcome = bjlab("check values.csv --rules spanish-21 --json")
         assert (outcome.code, outcome.json["values_skipped"]) == (0, 0)
 
-    def test_grade_says_that_it_read_only_the_plays(self, bjlab, exact_table):
+    def test_grade_names_the_evs_that_it_leaves_out_of_anothers_file(self, bjlab, exact_table):
         export(exact_table, "values.csv", values=True)
-        assert "bjlab check" in bjlab("grade values.csv").err
+        assert bjlab("grade values.csv").err == ""
+        Path("theirs.csv").write_text(Path("values.csv").read_text().replace("trials", "n"))
+        assert "left out: 'action', 'ev'" in bjlab("grade theirs.csv").err
 
     @pytest.mark.parametrize("game", [slow("6D H17 LS"), "1D ES", slow("european")])
     def test_cards_take_an_action_in_each_column_or_on_each_row(self, bjlab, game):
@@ -186,7 +188,7 @@ class TestCheckValues:
     @pytest.mark.parametrize(
         ("text", "cause"),
         [
-            ("hand,2,3\n16,S,S", "needs a column `cards` or `hand`, and one `upcard`"),
+            ("hand,2,3\n16,S,S", "EVs need a row for each hand and upcard"),
             ("hand,upcard,play\n16,2,S", "use `bjlab grade`"),
             ("hand,upcard,hit\nK K K,2,-1", "row 2, column 1: 'K K K' is not a hand"),
             ("hand,upcard,hit\n16,2,lots", "row 2, column 3: 'lots'"),

@@ -100,6 +100,11 @@ def test_surrenders_under_only_the_upcards_that_have_any(read, header, between):
     assert read(text.replace(",", between))[0] == BASIC
 
 
+def test_a_sentence_with_a_word_for_each_upcard_is_prose(read):
+    sentence = "A hand that a free split made is played by these"
+    assert read(sample("spaced.txt") + sentence) == (BASIC, [])
+
+
 def test_cards_say_more_than_the_total_beside_them(read):
     text = re.sub(r"(?m)^(Hand|hard \d+|pair \w+|soft 12),", r"\1,,", sample())
     text = re.sub(r"soft (1[3-9]|20)", lambda soft: f"A{int(soft[1]) - 11},{soft[1]}", text)

@@ -10,11 +10,13 @@ import pytest
 from openpyxl import Workbook
 
 from bjlab.solver.counting.trend import Trend
-from bjlab.tables import CountingSystem, InputError, Spreadsheet
+from bjlab.tables import CountingSystem, InputError, Spreadsheet, export, load
 from bjlab.tables.auditing.ev_tables import read_values
 from bjlab.tables.counting.reading import read_indices
+from bjlab.tables.game.cards import parse_cards
 from bjlab.tables.strategy.cells import HANDS, UPCARDS
 from support.charts import BASIC, RULES, read_with_notes
+from support.reference import DATA
 
 EVS = [
     ["Player hand", "Dealer shows", "Stand", "Double", "Split"],
@@ -176,3 +178,62 @@ def test_an_unquoted_decimal_comma_is_refused(saved):
 def test_unread_numbers_are_found_beside_an_unquoted_hand(saved):
     _, (unread,) = read_values(saved("hand,upcard,stand,X\n8,8,10,-0.54,0.9\n9,9,10,-0.17,0.9"))
     assert unread.title == "X" and len(unread.stand_ins) == 2 * 4
+
+
+HEADER = "Hand,Dealer,Index,Action\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{HEADER}16,10,0,S\n\nSoft totals\n19,6,1,D\nPairs\n10,5,5,P",
+        f"Pairs\n{HEADER}10,5,5,P\n## Soft\n{HEADER}19,6,1,D\nThe rest\n{HEADER}16,10,0,S",
+        f"{HEADER}16,10,0,S\nTT,5,5,P\n{HEADER.replace('Hand', 'Soft total')}19,6,1,D",
+        f"Soft hands are written with an ace\n{HEADER}16,10,0,S\nA8,6,1,D\nTT,5,5,P",
+        f"Soft,Pair,{HEADER}FALSE,FALSE,16,10,0,S\nTRUE,FALSE,19,6,1,D\nFALSE,TRUE,10,5,5,P",
+        f"is_soft,pair_rank,{HEADER}0,0,16,10,0,S\n1,0,19,6,1,D\n0,10,20,5,5,P",
+        f"Type,{HEADER}Stand,16,10,0,S\nDouble,A8,6,1,D\nSplit,TT,5,5,P",
+    ],
+    ids=["subheadings", "headings", "title", "prose", "flags", "ranks", "other types"],
+)
+def test_a_bare_number_has_the_kind_that_the_file_gives_it(saved, text):
+    indices, _ = indices_in(saved(text))
+    assert sorted(index[0] for index in indices) == ["hard 16", "pair 10", "soft 19"]
+
+
+@pytest.mark.parametrize("kind", ["", "sfot"])
+def test_a_bare_number_of_no_known_kind_is_refused(saved, kind):
+    with pytest.raises(InputError, match=r"row 3, column 1: .* is not hard, soft or pair"):
+        evs_in(saved(f"Type,Hand,Upcard,Hit\nsoft,18,9,-0.1\n{kind},17,9,-0.14"))
+
+
+def test_an_index_with_an_unquoted_decimal_comma_is_refused(saved):
+    with pytest.raises(InputError, match="row 2, column 5: '5' has no title"):
+        indices_in(saved("Hand,Dealer,Action,Index\n12,3,Stand,1,5"))
+
+
+def test_every_column_of_cards_is_read(saved):
+    text = "card1,card2,card3,upcard,stand\n2,4,10,10,-0.54\n10,6,0,10,-0.55"
+    hands = [hand for hand, *_ in evs_in(saved(text))]
+    assert hands == [parse_cards("2,4,10"), parse_cards("10,6")]
+
+
+def test_a_title_may_say_that_its_values_are_percentages(saved):
+    assert evs_in(saved("Hand,Upcard,Stand (%)\n16,10,-54")) == [("hard 16", "10", "stand", -0.54)]
+
+
+@pytest.mark.parametrize("written", [as_workbook, as_csv])
+def test_no_column_is_left_out_in_silence(saved, written):
+    rows = [["Hand", "Upcard", "Stand", "", ""], ["16", "10", "-0.54", "-0.53", "close"]]
+    with pytest.warns(UserWarning, match="left out: 'column 5'"):
+        _, (unread,) = read_values(saved(written(rows)))
+    assert unread.title == "column 4"
+
+
+def test_bjlabs_own_indices_get_no_note(tmp_path):
+    stored = load(DATA / "format-2" / "indices.nc")
+    export(stored, tmp_path / "indices.csv")
+    notes = []
+    indices, _ = indices_in(tmp_path / "indices.csv", notes)
+    assert [index[2] for index in indices] == stored["index"].values.tolist()
+    assert notes == []

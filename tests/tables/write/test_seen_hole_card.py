@@ -59,16 +59,14 @@ def test_so_do_values_of_many_thousand_rows(written):
     game = "spanish-21 SHOWN"
     path = written(table_of(game), ".csv", values=True)
     assert path.read_text("utf-8").count("\n") > 5000
-    with pytest.warns(AssumptionWarning, match="Only the plays"):
-        assert grade(path, game).cost == pytest.approx(0, abs=1e-12)
+    assert grade(path, game).cost == pytest.approx(0, abs=1e-12)
 
 
 def test_a_fault_among_so_many_values_has_its_place(read):
     header, *rows = values_csv(table_of(SHOWN)).decode().splitlines()
     lines = [header, *rows * 3]
     assert len(lines) > 5000
-    with pytest.warns(AssumptionWarning, match="Only the plays"):
-        assert read(lines, SHOWN) == chart_of(SHOWN)
+    assert read(lines, SHOWN) == chart_of(SHOWN)
     with pytest.raises(InputError, match=f"row {len(lines) + 1}, column 9: .* at row 2, column 9"):
         read([*lines, rows[0].replace(",H,", ",S,")], SHOWN)
 
@@ -149,7 +147,8 @@ def test_a_chart_for_hidden_cards_keeps_its_columns_and_its_mistakes_have_the_ga
     out = bjlab(f"grade stand-at-17 --rules {SHOWN}").out
     header = next(line for line in out.splitlines() if line.startswith("Hard"))
     assert header.split()[:11] == ["Hard", *UPCARDS]
-    assert re.search(r"--hole-card hidden.*\nhard \d+ v hard \d+ ", out, re.DOTALL)
+    assert "a chart for --hole-card hidden" in out
+    assert re.search(r"\nhard \d+ v hard \d+ ", out)
 
 
 def test_a_chart_is_not_shown_for_a_game_that_tells_less(tmp_path):
