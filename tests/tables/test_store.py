@@ -11,8 +11,8 @@ import pytest
 import xarray as xr
 
 from bjlab.solver import bust_odds, check, exact_ev, grade, simulate
-from bjlab.tables import InputError, Rules, exporting, load, rules_of, save
-from bjlab.tables.registry import MODULE_OF_KIND
+from bjlab.tables import InputError, Rules, load, rules_of, save
+from bjlab.tables.registry import MODULE_OF_KIND, views_of
 from bjlab.tables.results.schema import FORMAT_VERSION
 from support import reference
 
@@ -254,7 +254,10 @@ def test_a_part_of_a_table_is_not_stored_as_one(path, rough_table):
             save(part, path)
 
 
-@pytest.mark.parametrize("suffix", sorted({".CSV", ".json"}.union(*exporting._FORMATS.values())))
+EXPORTED = {suffix for kind in MODULE_OF_KIND for suffix in views_of(kind).extensions}
+
+
+@pytest.mark.parametrize("suffix", sorted(EXPORTED - {".nc"} | {".CSV", ".json"}))
 def test_save_refuses_the_name_of_another_format(exact_table, tmp_path, suffix):
     mine = tmp_path / f"mine{suffix}"
     mine.write_bytes(b"mine")
