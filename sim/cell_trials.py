@@ -40,6 +40,7 @@ from .runtime.streams import Key, generator, stream_of
 _DEPTH = 6
 DEPTH_FOR_SPLITS = 9
 FEWEST_OF_A_DEAL = 2  # For a variance
+_MOST_ACTIONS = len(Action)
 
 
 class Deals(NamedTuple):
@@ -271,10 +272,12 @@ def _play_trials(
 
 @inline
 def _add_latest(latest: np.ndarray, results: np.ndarray, products: np.ndarray) -> None:
-    for i in range(len(latest)):
-        results[i] += latest[i]
-        for j in range(i + 1):
-            products[j, i] = products[i, j] = products[i, j] + latest[i] * latest[j]
+    """Add one trial's results, and their products in pairs, to a deal's sums."""
+    for i in range(_MOST_ACTIONS):  # A constant, so that the compiler unrolls both loops
+        if i < len(latest):
+            results[i] += latest[i]
+            for j in range(i + 1):
+                products[j, i] = products[i, j] = products[i, j] + latest[i] * latest[j]
 
 
 @inline

@@ -69,6 +69,7 @@ def test_any_seats_under_any_rules_have_the_exact_mean_with_and_without_luck(see
     assert abs(run.adjusted_ev - exact) < 4 * run.adjusted_stderr < 2 * run.stderr
 
 
+@pytest.mark.filterwarnings("ignore:Published indices")  # Any indices serve here.
 @pytest.mark.parametrize("game", ["1D LS", pytest.param("1D ENHC", marks=pytest.mark.slow)])
 def test_a_counters_luck_has_no_mean_even_when_the_shoe_runs_out(game):
     seats = {"spots": 3, "others": 3, "penetration": 0.9, "indices": "illustrious-18"}
