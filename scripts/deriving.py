@@ -149,7 +149,7 @@ class Command:
         Its first alternative decides. What is no number, switch or choice is taken as text.
         """
         first, *others = argument.annotation.split(" | ")
-        alias = self.function.__globals__.get(first)
+        alias = inspect.unwrap(self.function).__globals__.get(first)
         option_type = alias if get_origin(alias) is Literal else _SIMPLE_TYPES.get(first, str)
         return option_type | None if "None" in others else option_type
 

@@ -1,7 +1,6 @@
 """The options that commands share. They are only parsed here: the library judges their values."""
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, make_dataclass
@@ -14,7 +13,8 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from ..tables import AssumptionWarning, InputError, Rules
+from ..tables import InputError, Rules
+from ..tables.errors import warn
 from ..tables.game.dealer import always_peeks
 from ..tables.game.declaration import Declaration, Fields
 from ..tables.game.fields import DECLARED
@@ -156,7 +156,7 @@ class RuleOptions(_EachRule):
         changes = parse_shorthand(self.rules or "") | overriding(options)
         changed = rules.replace(**changes)
         if rules is DEFAULT_RULES and assumes_decks(changes):
-            warnings.warn(DECKS_ASSUMED, AssumptionWarning, stacklevel=1)
+            warn(DECKS_ASSUMED)
         if "natural_takes" in options and always_peeks(changed):
             note("The dealer peeks, so --natural-takes changes nothing: add --no-peek.")
         return changed

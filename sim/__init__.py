@@ -1,6 +1,6 @@
 """Dealing cards: random streams, the round, trials of one cell, and whole shoes."""
 
-import lazy_loader
+from ..tables.public import attach_public_names
 
 # The stub lists the public names. Each is imported when it is first used.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = attach_public_names(__name__, __file__)

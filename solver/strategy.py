@@ -2,10 +2,10 @@
 
 import os
 import re
-import warnings
 from typing import Any, TypeAlias
 
-from ..tables import AssumptionWarning, InputError, Rules
+from ..tables import InputError, Rules
+from ..tables.errors import warn
 from ..tables.files import PathLike, checked_path
 from ..tables.game.cards import is_labelled
 from ..tables.game.rules import DEFAULT_RULES, checked_rules
@@ -157,7 +157,7 @@ def _warn_of_other_game(chart: Chart) -> None:
             f"The chart came from a table for {solved_for}, but is played under the default rules, "
             f"{Rules()}, since none were given. For its own, give rules=rules_of(table)."
         )
-        warnings.warn(sentence, AssumptionWarning, stacklevel=4)
+        warn(sentence)
 
 
 def _warn_of_unused_rows(chart: Chart, rules: Rules) -> None:
@@ -166,4 +166,4 @@ def _warn_of_unused_rows(chart: Chart, rules: Rules) -> None:
     if unused := [hand for hand, plays in rows if hand not in used and any(plays)]:
         example = f"{unused[0]} and {len(unused) - 1} more" if len(unused) > 1 else unused[0]
         sentence = f"Rows that this game does not use are left out of the chart: {example}."
-        warnings.warn(sentence, AssumptionWarning, stacklevel=4)
+        warn(sentence)

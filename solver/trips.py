@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -23,11 +22,11 @@ from ..sim.runtime.estimates import (
     share_of,
 )
 from ..sim.trips import TripBatch, is_ruined
-from ..tables import AssumptionWarning, InputError, Rules
+from ..tables import InputError, Rules
 from ..tables.counting.betting import FLAT, Ramp, Wonging
 from ..tables.counting.kinds import OWN_STRATEGY
 from ..tables.counting.systems import CountingSystem
-from ..tables.errors import note_unused, number, whole_number
+from ..tables.errors import note_unused, number, warn, whole_number
 from ..tables.files import PathLike
 from ..tables.lazy import xr
 from ..tables.trips import TRIP
@@ -204,7 +203,7 @@ def _seat_any_counter(game: Game) -> SeatedCounter | None:
     note_unused("no ramp or indices use the count", system=not uses_count)
     if game.priced is not None and OWN_STRATEGY in game.priced.attrs and is_basic(game.strategy):
         warning = "The ramp was priced for another strategy than basic: give that one too."
-        warnings.warn(warning, AssumptionWarning, stacklevel=4)
+        warn(warning)
     return counter
 
 

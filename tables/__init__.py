@@ -1,6 +1,6 @@
 """Vocabulary and results: rules, charts, and the files that hold them."""
 
-import lazy_loader
+from .public import attach_public_names
 
 # The stub lists the public names. Each is imported when it is first used.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = attach_public_names(__name__, __file__)

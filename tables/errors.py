@@ -1,11 +1,13 @@
 """The error for bad input, the warning for what was assumed, and the checks that raise them."""
 
+import inspect
 import warnings
 from collections.abc import Collection
 from numbers import Real
 from types import UnionType
 
 _LONGEST_SHOWN = 80  # Characters of a value that a message quotes
+_INNER_PACKAGES = ("bjlab", "joblib", "contextlib")  # Whose calls lie between a user and a warning
 
 
 class InputError(ValueError):
@@ -73,6 +75,16 @@ def a_kind_of(value: object) -> str:
     return f"an {name}" if name[0] in "AEIOUaeiou" else f"a {name}"
 
 
+def warn(sentence: str) -> None:
+    """Give an `AssumptionWarning`, which points at the line of the program that called bjlab."""
+    frame = inspect.currentframe()
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in _INNER_PACKAGES:
+        frame = frame.f_back
+        level += 1
+    warnings.warn(sentence, AssumptionWarning, stacklevel=level)
+
+
 def note_unused(reason: str, **was_given: object) -> None:
     """Warn that some options have no effect. Each keyword says whether its option was given.
 
@@ -82,4 +94,4 @@ def note_unused(reason: str, **was_given: object) -> None:
     if names:
         *others, last = names
         subject = f"{', '.join(others)} and {last} have" if others else f"{last} has"
-        warnings.warn(f"{subject} no effect, as {reason}.", AssumptionWarning, stacklevel=3)
+        warn(f"{subject} no effect, as {reason}.")

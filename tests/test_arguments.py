@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import pickle
 import re
 from fractions import Fraction
 
@@ -56,11 +57,13 @@ GOOD = {
     "plot": {"result": TABLE},
     "price_ramp": {"run": RUN},
     "read_chart": {"path": reference.DATA / "charts" / "one-block.csv"},
+    "report": {"result": TABLE},
     "rule_effects": {"games": SWEEP},
     "rules_of": {"dataset": TABLE},
     "save": {"dataset": TABLE, "path": "out.nc"},
     "side_odds": {"bet": "over-13"},
     "simulate": {"strategy": CHART, "rounds": 100},
+    "simulate_cell": {"hand": 16, "upcard": 10, "trials": 100},
     "simulate_counting": {"strategy": CHART, "rounds": 100},
     "solve": {"method": "exact"},
     "sweep": {"vary": {"decks": [1]}},
@@ -108,15 +111,44 @@ def test_a_number_a_switch_or_a_game_is_not_taken_from_any_value(name, argument)
         (lambda: solver.best_ramp(RUN, 12), r"as in \(1, 12\)"),
         (lambda: solver.price_ramp(RUN, [1, 2, 4]), "0:1,2:4"),
         (lambda: solver.bust_odds(after_peek="no"), "True, False"),
-        (lambda: solver.simulate(TABLE), "not a Dataset"),
-        (lambda: save("out.nc", TABLE), "not a str"),
+        (lambda: solver.solve(TABLE), "not a Dataset"),
+        (lambda: solver.side_odds("6D", "21+3"), "no side bet '6D'"),
+        (lambda: save("out.nc", TABLE), "path must be text"),
         (lambda: save(TABLE.assign_attrs(note=None), "out.nc"), "cannot hold"),
         (lambda: CountingSystem(7), "ten tags"),
+        (lambda: Rules(deck=6), "one of decks, .* not 'deck'"),
+        (lambda: Chart("chart.csv"), r"read_chart\(path\)"),
+        (lambda: CHART[16, 10], "'hard 16'"),
+        (lambda: solver.sweep(decks=[1, 2]), r"vary={'decks': \[1, 2\]}"),
     ],
 )
 def test_a_likely_slip_is_told_what_to_give(call, remedy):
     with pytest.raises(InputError, match=remedy):
         call()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name for name, thing in CALLABLES.items() if "rules" in inspect.signature(thing).parameters],
+)
+def test_a_rule_given_as_an_argument_is_told_what_to_write(name):
+    with pytest.raises(InputError, match=re.escape("write rules=Rules(decks=6, soft17='hit')")):
+        PUBLIC[name](decks=6, soft17="hit")
+
+
+def test_any_other_unknown_argument_is_left_to_python():
+    with pytest.raises(TypeError, match="hands"):
+        solver.simulate(hands=100)
+
+
+def test_a_public_function_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(solver.solve)) is solver.solve
+
+
+def test_a_warning_points_at_the_line_that_called_bjlab():
+    with pytest.warns(tables.AssumptionWarning, match="seed") as caught:
+        solver.solve(method="exact", seed=1)
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize("kind", [Fraction, np.float32])

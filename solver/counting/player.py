@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 from ...sim.counting.counter import scale_of
 from ...sim.counting.wonging import Visits
 from ...sim.engine.table import Seating
-from ...tables import AssumptionWarning, Chart, InputError, Rules
+from ...tables import Chart, InputError, Rules
 from ...tables.counting.betting import Wonging
 from ...tables.counting.indices import (
     Counted,
@@ -27,7 +26,7 @@ from ...tables.counting.indices import (
 from ...tables.counting.kinds import counter_settings, indices_in
 from ...tables.counting.reading import read_indices
 from ...tables.counting.systems import CountingSystem, note_unused_reckoning, system_of
-from ...tables.errors import note_unused
+from ...tables.errors import note_unused, warn
 from ...tables.game.sights import refuse_seen_hole_card
 from ...tables.lazy import xr
 from ...tables.results.rows import rows_along
@@ -118,7 +117,7 @@ def _note_idle_indices(counted: Counted, rules: Rules) -> None:
             f"each index for a row such as {foreign[0]} has no effect, "
             "as this game's chart has no such row."
         )
-        warnings.warn(warning, AssumptionWarning, stacklevel=4)
+        warn(warning)
 
 
 def _from_stored_indices(chart: Chart, system: CountingSystem, indices: xr.Dataset) -> CountedChart:
@@ -132,7 +131,7 @@ def _from_priced_ramp(chart: Chart, system: CountingSystem, priced: xr.Dataset) 
     indices = indices_in(priced)
     if priced.attrs.get("indices") != len(indices):
         warning = "The ramp does not record its run's indices, so none are played: give them."
-        warnings.warn(warning, AssumptionWarning, stacklevel=5)
+        warn(warning)
     return CountedChart(system, chart, indices, priced.attrs.get("insurance"))
 
 
@@ -146,7 +145,7 @@ def _from_published_sets(
         )
     warn_of_other_count(system, CountingSystem(), "the set of indices", rules)
     for warning in warnings_about(names, rules):
-        warnings.warn(warning, AssumptionWarning, stacklevel=5)
+        warn(warning)
     return CountedChart(system, chart, *published_indices(names))
 
 
@@ -161,5 +160,5 @@ def _from_sheet(chart: Chart, system: CountingSystem, sheet: Any, rules: Rules) 
     warning = (
         f"{sheet} records no system or rules; it is played as {system.describe(rules)}, in {rules}"
     )
-    warnings.warn(warning, AssumptionWarning, stacklevel=5)
+    warn(warning)
     return counted

@@ -12,16 +12,16 @@ Each source is read into one `Settings`, and each setting comes from the first t
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from ...sim.engine.dealing import PENETRATION
-from ...tables import AssumptionWarning, Rules, rules_of
+from ...tables import Rules, rules_of
 from ...tables.counting.kinds import BETS, INDICES, WONGING, system_in
 from ...tables.counting.systems import CountingSystem, in_shoe, system_of
+from ...tables.errors import warn
 from ...tables.exporting import NETCDF
 from ...tables.files import PathLike
 from ...tables.lazy import Dataset, xr
@@ -216,4 +216,4 @@ def warn_of_other_count(
     theirs = in_shoe(made_with, rules)
     if (ours.start, ours.true_count) != (theirs.start, theirs.true_count):
         warning = f"Counts mean something else here: {source} is for {made_with.describe(rules)}."
-        warnings.warn(warning, AssumptionWarning, stacklevel=5)
+        warn(warning)

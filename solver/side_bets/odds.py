@@ -18,6 +18,7 @@ from ...tables.game.rules import checked_rules, is_infinite
 from ...tables.lazy import xr
 from ...tables.side_bets.bet import Pays, SideBet
 from ...tables.side_bets.deals import Without
+from ...tables.side_bets.named import checked_bet
 from ...tables.side_bets.tags import Tags, checked_tags
 from .countability import count_side_bet
 from .exact import Wager, wager_of
@@ -69,6 +70,7 @@ def side_odds(
         >>> round(side_odds("perfect-pairs", "8D").house_edge.item(), 6)
         0.040964
     """
+    bet = checked_bet(bet)
     rules = checked_rules(rules)
     runner = Runner(seed, jobs, progress=progress)
     rounds = None if rounds is None else checked_rounds(rounds)

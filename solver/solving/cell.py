@@ -17,7 +17,6 @@ divides that step by about the size of the shoe: the guesses err only by ignorin
 from __future__ import annotations
 
 import math
-import warnings
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -29,8 +28,8 @@ from ...sim.cell_trials import FEWEST_OF_A_DEAL, Deals, combine_strata, deals_by
 from ...sim.engine.luck import ROUNDING
 from ...sim.runtime.batches import Progress, Runner
 from ...sim.runtime.estimates import CONFIDENCE, checked_confidence, z_score
-from ...tables import AssumptionWarning, InputError, Rules
-from ...tables.errors import whole_number
+from ...tables import InputError, Rules
+from ...tables.errors import warn, whole_number
 from ...tables.game.actions import Action, best_actions
 from ...tables.game.cards import RANK_NAMES, Typed, parse_cards
 from ...tables.game.hole_groups import SHOWN, parse_group, show_group
@@ -155,7 +154,7 @@ def trials_by_point(chances: np.ndarray, trials: int) -> np.ndarray:
     needed = FEWEST_OF_A_DEAL * len(chances)
     if trials < needed:
         sentence = f"This cell has so many hands that it needs {needed:,} trials, and gets them."
-        warnings.warn(sentence, AssumptionWarning, stacklevel=3)
+        warn(sentence)
     totals = [max(trials, needed)]
     while totals[0] // 2 >= max(FEWEST_TRIALS, needed):
         totals.insert(0, totals[0] // 2)

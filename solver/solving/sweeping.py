@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import partial
 from typing import Any
@@ -13,8 +12,8 @@ import numpy as np
 
 from ...sim.runtime.batches import Arrays, Progress, Runner
 from ...sim.runtime.estimates import CONFIDENCE
-from ...tables import AssumptionWarning, InputError, Rules
-from ...tables.errors import one_of
+from ...tables import InputError, Rules
+from ...tables.errors import one_of, warn
 from ...tables.files import PathLike
 from ...tables.game.dealer import always_peeks
 from ...tables.game.fields import DECLARED
@@ -93,7 +92,7 @@ def sweep(
     ]
     coords = {name: _label_values(name, games, len(values)) for name, values in vary.items()}
     if "natural_takes" in vary and all(map(always_peeks, games)):
-        warnings.warn(_NOTHING_TO_TAKE, AssumptionWarning, stacklevel=2)
+        warn(_NOTHING_TO_TAKE)
 
     if method == "exact":
         solved = runner.run((partial(_solve_exactly, game) for game in games), count=len(games))

@@ -15,7 +15,6 @@ from __future__ import annotations
 
 import copy
 import math
-import warnings
 from collections.abc import Callable, Mapping, Sequence, Sized
 from functools import cache
 from itertools import product
@@ -24,8 +23,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...tables import AssumptionWarning, InputError, Rules
-from ...tables.errors import switch
+from ...tables import InputError, Rules
+from ...tables.errors import switch, warn
 from ...tables.game.card_sets import EMPTY
 from ...tables.game.cards import DECK, PIPS, RANKS, Rank, Total, total_of
 from ...tables.game.dealer import DEALER_ENDINGS, DealerEnding
@@ -192,7 +191,7 @@ def _probabilities_of(policy: GymPolicy) -> dict[Observation, np.ndarray]:
                 f"The policy gave two answers for {seen}. It is valued as one that always gives "
                 "its first. To value a random policy, give the probabilities of stick and hit."
             )
-            warnings.warn(sentence, AssumptionWarning, stacklevel=3)
+            warn(sentence)
             break
     return first
 

@@ -87,6 +87,16 @@ class Edge(Record):
     exceptions: tuple[CompositionException, ...] | None = None
     composition_gain: float | None = None
 
+    @property
+    def ev(self) -> float:
+        """The EV of a round, without insurance."""
+        return self.returns.ev
+
+    @property
+    def house_edge(self) -> float:
+        """What the house wins a round, as a share of the initial bet, without insurance."""
+        return -self.returns.ev
+
     def report(self) -> Report:
         """Describe it, as `bjlab edge` does. The figures include any insurance that it advises."""
         return Report("House edge", [self._answer(), self._facts(), *self._exception_blocks()])
@@ -97,8 +107,8 @@ class Edge(Record):
         fields = {
             "rules": self.rules.to_dict(),
             "strategy": self.strategy,
-            "ev": returns.ev,
-            "house_edge": -returns.ev,
+            "ev": self.ev,
+            "house_edge": self.house_edge,
             "rtp": returns.rtp,
             "total_bet": returns.total_bet,
             "rtp_of_total": returns.rtp_of_total,

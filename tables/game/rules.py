@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ..errors import InputError, of_kind, whole_number
+from ..errors import InputError, of_kind, one_of, whole_number
 from . import dealer
 from .cards import DECK, PIPS, SEVEN, ace_first, by_card
 from .fields import DECLARED, MAX_DECKS, RuleFields, is_infinite
@@ -52,6 +52,8 @@ class Rules(RuleFields):
 
         def __init__(self, text: str = "", /, **fields: Any) -> None:
             of_kind("rules", text, str, "text such as '6D H17', or keywords such as decks=6")
+            for name in fields:
+                one_of("a rule's name", name, DECLARED)
             super().__init__(**parse_shorthand(text) | overriding(fields) if text else fields)
             self._check_fields()
 

@@ -1,9 +1,8 @@
 """What a chart or a sheet of indices leaves unsaid, and telling the user how it was taken."""
 
 import textwrap
-import warnings
 
-from ..errors import AssumptionWarning
+from ..errors import warn
 from ..strategy.cells import HANDS, PAIR_ROWS, PAIR_TOTAL_ROWS, TOTALS, Row
 from .sheets import Field
 from .spellings import is_advice, names_an_action
@@ -18,7 +17,7 @@ _OUR_EXCEPTIONS = ("With three or more cards, ", "On your first two cards, ")
 def warn_of(assumed: list[str]) -> None:
     """Give each assumption once, as a warning to the reader's caller."""
     for sentence in dict.fromkeys(assumed):
-        warnings.warn(sentence, AssumptionWarning, stacklevel=3)
+        warn(sentence)
 
 
 def whole_play(letters: str, row: Row, assumed: list[str]) -> str:

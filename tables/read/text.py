@@ -5,14 +5,13 @@ import html
 import io
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain, islice, tee
 from math import inf
 from typing import Any
 
-from ..errors import AssumptionWarning, InputError
+from ..errors import InputError, warn
 
 MAX_BYTES = 50 * 10**6  # Of a file, packed or unpacked
 MAX_ROWS = 200_000  # The 3,072 compositions of a hand, by ten upcards and a few actions
@@ -63,7 +62,7 @@ def _note_quoted_rows(row: list[str], delimiter: str) -> None:
     """Warn where two stray quotes, such as ditto marks, make one field of several rows."""
     if any("\n" in field and field.count(delimiter) >= len(row) - 1 > 1 for field in row):
         sentence = "Lines that look like rows stand between two quotes, and are read as one field."
-        warnings.warn(sentence, AssumptionWarning, stacklevel=1)
+        warn(sentence)
 
 
 @lru_cache(maxsize=4096)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import warnings
-
 import numpy as np
 
-from ..errors import AssumptionWarning, InputError
+from ..errors import InputError, warn
 from ..game.rules import Rules, checked_rules, rules_to_json
 from ..game.sights import sights_labelled, sights_of
 from ..lazy import xr
@@ -59,7 +57,7 @@ def in_its_game(chart: Chart, rules: Rules | str | None) -> xr.Dataset:
         sentence = (
             f"The chart records no rules, so it is shown for {rules}. Give rules= for others."
         )
-        warnings.warn(sentence, AssumptionWarning, stacklevel=3)
+        warn(sentence)
     plays = np.array(plays_in_rows(chart, hands))
     return xr.Dataset(
         {"play": (CELL, plays)},

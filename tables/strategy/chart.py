@@ -1,5 +1,6 @@
 """A chart: the play of every cell, which is a whole strategy."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -208,7 +209,9 @@ def _checked_cell(cell: tuple[str, str | int], columns: Sequence[str]) -> tuple[
             f"a cell is a hand and an upcard, as in ('hard 16', '10'), not {cell!r}"
         ) from None
     if hand not in HANDS and hand not in every_added_row():
-        one_of("a chart's hand, unless a row that some game adds,", hand, HANDS)
+        raise InputError(
+            f"a chart has no row {hand!r}: a hand is such as 'hard 16', 'soft 18' or 'pair 8'"
+        )
     one_of("a chart's upcard", str(upcard), columns)
     return hand, columns.index(str(upcard))
 
@@ -233,6 +236,11 @@ def _arrange(plays: Any) -> tuple[tuple[str, ...], tuple[str, ...], Any]:
 
     Plays with no labels are taken to be the usual cells, in order.
     """
+    if isinstance(plays, str | os.PathLike):
+        raise InputError(
+            "a chart is made of plays: give read_chart(path) for a file, "
+            "or Chart(solve(rules).play) for basic strategy"
+        )
     if hasattr(plays, "data_vars"):
         raise InputError("a chart is made of a table's plays: give Chart(table.play)")
     frame = _as_frame(plays) if is_labelled(plays) else None

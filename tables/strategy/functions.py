@@ -4,13 +4,12 @@ Its answers fill a policy, so the engines never call it, and run as fast as for 
 """
 
 import inspect
-import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import AssumptionWarning, InputError
+from ..errors import InputError, warn
 from ..game.actions import ACTION_NAMES, DRAWS, Action
 from ..game.card_sets import BUST, by_composition
 from ..game.cards import PIPS, RANK_NAMES, RANKS, Cards, Rank, show_cards
@@ -44,13 +43,13 @@ def function_policy(
             f"The strategy gave two answers for {changed}. It is played as one that always gives "
             "its first, so what follows is not the worth of playing at random."
         )
-        warnings.warn(sentence, AssumptionWarning, stacklevel=4)
+        warn(sentence)
     if declined := interview.declined_resplits():
         sentence = (
             f"The strategy splits {declined[0]} but would not split it again. "
             "It is played as one that resplits whenever allowed."
         )
-        warnings.warn(sentence, AssumptionWarning, stacklevel=4)
+        warn(sentence)
     return Policy(with_resplits(interview.game, interview.actions), by_composition=True)
 
 
