@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -15,7 +15,7 @@ from ..read import titled
 from ..read.assumptions import warn_of
 from ..read.seen import COLUMN_WANTED, column_of
 from ..read.sheets import Field, Line, field_at, joined, other_lines
-from ..read.spellings import NO_VALUE, NUMBER, hand_of, label_of, play_of, upcard_of
+from ..read.spellings import NO_VALUE, NUMBER, PAIR, hand_of, label_of, play_of, upcard_of
 from ..read.text import plain_title
 from ..read.titled import KINDS, UPCARD, Column, Row, Section
 from ..strategy.cells import HANDS, every_added_row
@@ -33,7 +33,7 @@ _TOTALS = re.compile(r"\W*(grand |sub)?(totals?|sum|average|mean)\b", re.IGNOREC
 _ERROR = "(stderr|se|standarderror)"
 _NO_EV = "prob|freq|weight|chance|best|max|optimal|var|^ci|err|^sd$|^sem$|std|sigma"
 _ACTION_WORDS = {
-    Action.STAND: "stand(?!ard)|stay",
+    Action.STAND: "stand(?!ard)|stay|stick",
     Action.HIT: "hit",
     Action.DOUBLE: "doub|dbl|^dd$",
     Action.SPLIT: "split",
@@ -66,10 +66,10 @@ def read_values(path: PathLike) -> tuple[list[Value], list[Unread]]:
     lines: list[Line] = []
     with blaming(path):
         for section in _sections_with_values(sections):
-            rows = list(section.rows(_is_meant_as_row))
-            values += [value for row, _ in rows for value in _read_row(row, section)]
+            rows = list(section.rows(partial(_is_meant_as_row, spaced=section.sheet.spaced)))
+            values += [value for row in rows for value in _read_row(row, section)]
             unread += _unread_columns(section, rows)
-            lines += [line for _, line in rows]
+            lines += [row.line for row in rows]
         if not values:
             raise InputError("it has a header, but no values")
     warn_of(titled.notes_on_columns(sections, apart_from={column.title for column in unread}))
@@ -121,10 +121,10 @@ def _sections_with_values(sections: list[Section]) -> list[Section]:
     )
 
 
-def _is_meant_as_row(row: Row, section: Section) -> bool:
+def _is_meant_as_row(row: Row, *, spaced: bool) -> bool:
     """Tell a row, even a faulty one, from prose, in which one word may fit by chance."""
-    understood = len(section.understood(row))
-    if understood != 1 or section.sheet.spaced:
+    understood = len(row.understood)
+    if understood != 1 or spaced:
         return understood > 1
     return sum(bool(field.text) for field in row.values()) >= 3
 
@@ -149,34 +149,18 @@ def _read_row(row: Row, section: Section) -> Iterator[Value]:
             yield Value(line, hand, upcard, action, math.nan, 0.0, play)
 
 
-def _unread_columns(section: Section, rows: list[tuple[Row, Line]]) -> Iterator[Unread]:
+def _unread_columns(section: Section, rows: list[Row]) -> Iterator[Unread]:
     for at, title in section.left_out().items():
-        actions = _possible_actions(title, section)
-        numbers = _numbers_at(at, section, rows)
-        first = next(numbers, None)
-        if first is None:
+        numbers = [row for row in rows if NUMBER.fullmatch(field_at(row.line, at).text)]
+        if not numbers:
             continue
-        numbers = [first, *numbers] if actions else []
-        if all(field.text.isdigit() for _, field in numbers):  # Counts are no EVs.
-            numbers = []
+        are_counts = all(field_at(row.line, at).text.isdigit() for row in numbers)
         stand_ins = [
-            Value(field.row, *_read_cell(row), action, math.nan, 0.0, "")
-            for action in actions
-            for row, field in numbers
+            Value(row["upcard"].row, *_read_cell(row), action, math.nan, 0.0, "")
+            for action in ([] if are_counts else _possible_actions(title, section))
+            for row in numbers
         ]
         yield Unread(title, stand_ins)
-
-
-def _numbers_at(
-    at: int, section: Section, rows: list[tuple[Row, Line]]
-) -> Iterator[tuple[Row, Field]]:
-    """Yield the numbers in a column, which a hand of several fields before it pushes along."""
-    is_after_hand = at > section.places.get("hand", at)
-    for row, line in rows:
-        pushed = max(0, len(line) - len(section.header)) if is_after_hand else 0
-        field = field_at(line, at + pushed)
-        if NUMBER.fullmatch(field.text):
-            yield row, field
 
 
 def _possible_actions(title: str, section: Section) -> list[Action]:
@@ -207,6 +191,8 @@ def _read_cell(row: Row) -> tuple[str | Cards, str]:
         hand = _parse_hand(field.text, row["kind"].text)
     if hand is None:
         hint = ". If this is a row of totals, delete it" if _TOTALS.match(field.text) else ""
+        if row["kind"].text == PAIR:
+            hint = ". Give a pair by its cards, and not by its total"
         raise field.unknown(f"a hand that can act, such as 10,6, hard 16 or pair 8{hint}")
     if (upcard := column_of(row["upcard"].text)) is None:
         raise row["upcard"].unknown(COLUMN_WANTED)

@@ -33,7 +33,7 @@ from ..read.spellings import (
     play_of,
     upcard_of,
 )
-from ..read.titled import KINDS, UPCARD, Column, Row, Section
+from ..read.titled import KINDS, UPCARD, Column, Row
 from ..strategy.cells import HANDS, PAIR_ROWS, UPCARDS, every_added_row
 from ..strategy.chart import Chart
 from .indices import Index, merged
@@ -86,13 +86,14 @@ def read_indices(
     sections, sheets = titled.read_sections(path, _COLUMNS, _WANTED)
     reader = _Reader(chart, trend)
     with blaming(path):
-        with_lines = [pair for section in sections for pair in section.rows(_is_index)]
-        rows = [_split_conditional(row) for row, _ in with_lines]
+        rows = [row for section in sections for row in section.rows(_is_index)]
+        for row in rows:
+            row.update(_split_conditional(row["play"], row["index"]))
         if not rows:
             raise InputError("it has no index under its header; add one, or leave the sheet out")
         insurance = _read_insurance([row for row in rows if is_insurance(row["hand"].text)])
         indices = reader.indices([row for row in rows if not is_insurance(row["hand"].text)])
-    prose = [joined(line) for line in other_lines(sheets, (line for _, line in with_lines))]
+    prose = [joined(line) for line in other_lines(sheets, (row.line for row in rows))]
     warn_of(reader.assumed + titled.notes_on_columns(sections) + notes_on_advice(prose))
     return indices, insurance
 
@@ -124,9 +125,9 @@ _COLUMNS = {
 }
 
 
-def _is_index(row: Row, section: Section) -> bool:
+def _is_index(row: Row) -> bool:
     """Tell an index, even a faulty one, from prose or a row of some other list."""
-    understood = section.understood(row)
+    understood = row.understood
     if is_insurance(row["hand"].text):
         return any(field.text for name, field in row.items() if name != "hand")
     if "hand" in understood and (row["upcard"].text or {"play", "below"} <= understood):
@@ -134,20 +135,17 @@ def _is_index(row: Row, section: Section) -> bool:
     return len(understood) >= 2 and not understood.isdisjoint({"upcard", "index"})
 
 
-def _split_conditional(row: Row) -> Row:
+def _split_conditional(play: Field, index: Field) -> dict[str, Field]:
     """Take a play such as `Stand ≥ -1, else hit` apart, into its `play`, `index` and `else`."""
-    play = row["play"]
     conditional = _CONDITIONAL.fullmatch(play.text.lower())
     if play_of(play.text) or not conditional or conditional.lastgroup == "play":
-        return row
+        return {}
     parts = {name: play.saying(text) for name, text in conditional.groupdict().items() if text}
     if "index" in parts:
-        counts = re.findall(r"-?\d{1,6}", f"{row['index'].text},{parts['index'].text}")
+        counts = re.findall(r"-?\d{1,6}", f"{index.text},{parts['index'].text}")
         if len(set(map(int, counts))) > 1:
-            raise play.fault(
-                f"the play says {parts['index']}, but its index is {row['index']}; keep one"
-            )
-    return row | parts
+            raise play.fault(f"the play says {parts['index']}, but its index is {index}; keep one")
+    return parts
 
 
 class _Reader:

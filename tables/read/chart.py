@@ -170,8 +170,8 @@ def _interpret(sheets: list[Sheet], rules: Rules) -> Reading:
         if _is_large(sheet):
             raise InputError(f"it has more than {_LARGEST_GRID:,} cells; save the chart by itself")
         in_grids += grids.find_entries(sheet)
-    rows = [pair for section in sections for pair in section.rows(_is_cell)]
-    prose = _without_plays(other_lines(sheets, (line for _, line in rows)), in_grids)
+    rows = [row for section in sections for row in section.rows(_is_cell)]
+    prose = _without_plays(other_lines(sheets, (row.line for row in rows)), in_grids)
     interpreter = Interpreter([*in_grids, *_distinct_entries(rows)], prose, rules)
     notes = titled.notes_on_columns(sections)
     if sheets[0].renamed and not sections:
@@ -195,15 +195,15 @@ def _find_sections(sheets: list[Sheet]) -> list[Section]:
     return titled.whole_sections(sections, f"for a grid, {LAYOUT}")
 
 
-def _is_cell(row: Row, section: Section) -> bool:
+def _is_cell(row: Row) -> bool:
     """Tell a cell's row from prose: two of its hand, its upcard and its play make sense."""
-    return len(section.understood(row)) >= 2
+    return len(row.understood) >= 2
 
 
-def _distinct_entries(rows: list[tuple[Row, Line]]) -> Iterator[Entry]:
+def _distinct_entries(rows: list[Row]) -> Iterator[Entry]:
     """Yield each entry once, though a file of EVs repeats a cell's play for each action."""
     yielded = set()
-    for row, _ in rows:
+    for row in rows:
         texts = tuple(row[name].text for name in ("hand", "kind", "upcard", "play"))
         if texts in yielded:
             continue

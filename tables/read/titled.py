@@ -36,18 +36,24 @@ from .spellings import (
 )
 from .text import plain_title
 
-Row = dict[str, Field]  # By the names of its columns
-
 _NO_COLUMN = "none"  # As in `--column double=none`
 _EVIDENCE = 400  # The most lines by which a column is known
 _HAND_WORDS = 6  # The most, as in `free 4-card hard 16 vs 10`
 _HEADING_WORDS = 4  # The most. `Soft hands are written as A,7` is no heading.
-_TRUE = "true|yes|y|1"
-_IS_FLAG = re.compile(f"{_TRUE}|false|no|n|0", re.IGNORECASE).fullmatch
+_TRUE = ("true", "yes", "y", "1")
+_FALSE = ("false", "no", "n", "0")
 _BJLABS_HEADERS = (  # The figures in these that a reader leaves out are no news to the user.
     "hand upcard index play below crossing stderr gain",
     "hand upcard action ev stderr ci_low ci_high trials play tie",
 )
+
+
+class Row(dict[str, Field]):
+    """The fields of a `line`, by the names of their columns."""
+
+    __slots__ = ("line", "understood")
+    line: Line
+    understood: set[str]  # The columns in which it holds the kind of thing that it should
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,10 @@ class Column:
 Columns = Mapping[str, Column]  # By name, in the order in which they are sought
 
 
+def _is_flag(text: str) -> bool:
+    return text.lower() in (*_TRUE, *_FALSE)
+
+
 def _is_kind(text: str) -> bool:
     """Tell a kind of hand from a kind of index, such as `Split` or `Surrender`."""
     return kind_of(text) is not None and play_of(text) != "R" and text.lower() != "split"
@@ -77,8 +87,8 @@ KINDS = {  # The columns that say whether a hand is hard, soft or a pair
         sign="hard|soft|pair",
         share=0.25,  # If it were left out for its slips, soft totals would be read as hard.
     ),
-    "is_pair": Column(_IS_FLAG, words=("pair|(is|can)split",), share=1),
-    "is_soft": Column(_IS_FLAG, words=("^(is|has|player|hand)*(soft|usable)",), share=1),
+    "is_pair": Column(_is_flag, words=("^(is|has|player)*pair$|^(is|can)split$",), share=1),
+    "is_soft": Column(_is_flag, words=("^(is|has|player)*(soft(hand)?|usableace)$",), share=1),
     "pair": Column(label_of, words=("pair|split.*(card|rank)",)),
 }
 UPCARD = Column(column_of, titles="upcard", words=("dealer|^up",), sign=".", required=True)
@@ -128,29 +138,27 @@ class Section:
         places = [at for at in self._titled("") if not self._numbers_rows(at)]
         return {at: self.header[at].text or f"column {at + 1}" for at in places}
 
-    def rows(self, is_row: Callable[[Row, "Section"], bool]) -> Iterator[tuple[Row, Line]]:
-        """Yield each row with its line. Its `kind` is spelled out, or empty if nothing says it."""
+    def rows(self, is_row: Callable[[Row], bool]) -> Iterator[Row]:
+        """Yield the rows. The `kind` of each is spelled out, or empty if nothing says it."""
         kind = self._kind
-        parsed = ((self.parse(line), line) for line in self.lines)
-        for are_rows, run in groupby(parsed, lambda pair: is_row(pair[0], self)):
+        for are_rows, run in groupby(map(self.parse, self.lines), is_row):
             if not are_rows:
-                kind = _kind_in_headings([line for _, line in run]) or self._kind
+                kind = _kind_in_headings([prose.line for prose in run]) or self._kind
                 continue
-            for row, line in run:
+            for row in run:
                 self._refuse_surplus(row)
-                yield _with_kind(row, kind), line
+                row["kind"] = row["upcard"].saying(_kind_of_row(row, kind) or "")
+                yield row
 
     def parse(self, line: Line) -> Row:
         """Put the fields of a line under their columns, in the way that makes most sense."""
         row = self._row_as_split(line)
-        if "hand" not in self.places or (len(line) == len(self.header) and self._all_fit(row)):
-            return row
-        rows = [row, *map(self._row_as_split, self._other_splits(line))]
-        return max(rows, key=lambda row: (len(self.understood(row)), "surplus" not in row))
-
-    def understood(self, row: Row) -> set[str]:
-        """List the columns in which a row holds the kind of thing that it should."""
-        return {name for name, holds in self._tests.items() if holds(row[name].text)}
+        misfits = self._tests.keys() - row.understood
+        all_fit = all(row[name].text.lower() in NO_VALUE for name in misfits)
+        if "hand" in self.places and not (all_fit and len(line) == len(self.header)):
+            rows = [row, *map(self._row_as_split, self._other_splits(line))]
+            row = max(rows, key=lambda row: (len(row.understood), "surplus" not in row))
+        return row
 
     # Finding the columns
 
@@ -164,6 +172,8 @@ class Section:
                     self._take(name, seek(self.columns[name]))
         for name in filter(self._lacks, unnamed):
             self._take(name, self._by_word_or_cells(self.columns[name]))
+        if "pair" in self.places and self._lacks("hand"):  # A list of nothing but pairs
+            self.places["hand"] = self.places.pop("pair")
 
     def _take(self, name: str, places: list[int]) -> None:
         if len(places) > 1:
@@ -251,13 +261,10 @@ class Section:
         names = {*self.places, "upcard"} - KINDS.keys()
         return {name: self.columns[name].holds for name in names}
 
-    def _all_fit(self, row: Row) -> bool:
-        misfits = self._tests.keys() - self.understood(row)
-        return all(row[name].text.lower() in NO_VALUE for name in misfits)
-
     def _row_as_split(self, line: Line) -> Row:
-        row = {name: field_at(line, at) for name, at in self.places.items()}
-        if is_filled(surplus := line[len(self.header) :]):
+        row = Row({name: field_at(line, at) for name, at in self.places.items()})
+        row.line = line
+        if (surplus := line[len(self.header) :]) and is_filled(surplus):
             row["surplus"] = joined(surplus)
         if "upcard" not in row:
             both = row["hand"]
@@ -267,6 +274,7 @@ class Section:
         if "pair" in row and "hand" in row and _is_in_pair_column(row):
             row["hand"] = row["pair"]
             row["kind"] = row["pair"].saying(PAIR)
+        row.understood = {name for name, holds in self._tests.items() if holds(row[name].text)}
         return row
 
     def _other_splits(self, line: Line) -> Iterator[Line]:
@@ -340,7 +348,7 @@ def score_split(sheet: Sheet, columns: Columns) -> float:
     score = max((len(section.places) for section in sections), default=0) / 100
     for section in sections:
         if not section.missing:
-            score += sum(len(section.understood(section.parse(line))) for line in section.lines)
+            score += sum(len(section.parse(line).understood) for line in section.lines)
     return score
 
 
@@ -360,26 +368,29 @@ def _is_in_pair_column(row: Row) -> bool:
     return row["hand"].text.lower() in NO_VALUE or (rank != "0" and label_of(rank) is not None)
 
 
-def _with_kind(row: Row, kind: str | None) -> Row:
-    """Give a row the kind that its own fields say, or else this one."""
-    if "kind" in row:
-        kind = kind_of(row["kind"].text)
-    for name, flagged in (("is_soft", SOFT), ("is_pair", PAIR)):
-        if name in row and kind != PAIR and re.fullmatch(_TRUE, row[name].text.lower()):
-            kind = flagged
-    if "kind" in row and "hand" in row and kind is None:
+def _kind_of_row(row: Row, kind_above: str | None) -> str | None:
+    """Find the kind that a row's own fields say, or else that of its heading."""
+    if "is_pair" in row and row["is_pair"].text.lower() in _TRUE:
+        return PAIR
+    kind = kind_of(row["kind"].text) if "kind" in row else kind_above
+    if "is_soft" in row and row["is_soft"].text.lower() in _TRUE and kind != PAIR:
+        return SOFT
+    if kind is None and "kind" in row and "hand" in row:
         label = label_of(row["hand"].text)
         if label and not label.kind:
             raise row["kind"].unknown("hard, soft or pair")
-    return row | {"kind": row["upcard"].saying(kind or "")}
+    return kind
 
 
 def _kind_in_headings(lines: list[Line]) -> str | None:
     """Find the last kind that a short line such as `Soft totals` names."""
     for line in reversed(lines):
-        words = " ".join(dict.fromkeys(field.text for field in line)).split()
-        if len(words) <= _HEADING_WORDS and (kind := heading_of(" ".join(words))):
+        text = " ".join(dict.fromkeys(field.text for field in line if field.text))
+        is_heading = len(text.split()) <= _HEADING_WORDS and "dealer" not in text.lower()
+        if is_heading and (kind := heading_of(text)):
             return kind
+        if text.startswith("#"):  # What is above belongs to another part of a page.
+            break
     return None
 
 
@@ -433,7 +444,7 @@ def _is_data(text: str) -> bool:
     if NUMBER.fullmatch(text):
         return True
     _, upcard = matchup_of(text) or ("", text)
-    return column_of(upcard) is not None and text.upper() not in ("H17", "S17")
+    return column_of(upcard) is not None and text.upper() not in ("H17", "S17", "SOFT 17")
 
 
 def _align(lines: list[Line], header: Line) -> list[Line]:

@@ -189,12 +189,24 @@ HEADER = "Hand,Dealer,Index,Action\n"
         f"{HEADER}16,10,0,S\n\nSoft totals\n19,6,1,D\nPairs\n10,5,5,P",
         f"Pairs\n{HEADER}10,5,5,P\n## Soft\n{HEADER}19,6,1,D\nThe rest\n{HEADER}16,10,0,S",
         f"{HEADER}16,10,0,S\nTT,5,5,P\n{HEADER.replace('Hand', 'Soft total')}19,6,1,D",
+        f"{HEADER}16,10,0,S\nA8,6,1,D\n{HEADER.replace('Hand', 'Pair')}10,5,5,P",
+        f"- Pairs\n## The list\n{HEADER}16,10,0,S\nA8,6,1,D\nTT,5,5,P",
         f"Soft hands are written with an ace\n{HEADER}16,10,0,S\nA8,6,1,D\nTT,5,5,P",
         f"Soft,Pair,{HEADER}FALSE,FALSE,16,10,0,S\nTRUE,FALSE,19,6,1,D\nFALSE,TRUE,10,5,5,P",
         f"is_soft,pair_rank,{HEADER}0,0,16,10,0,S\n1,0,19,6,1,D\n0,10,20,5,5,P",
         f"Type,{HEADER}Stand,16,10,0,S\nDouble,A8,6,1,D\nSplit,TT,5,5,P",
     ],
-    ids=["subheadings", "headings", "title", "prose", "flags", "ranks", "other types"],
+    ids=[
+        "subheadings",
+        "headings",
+        "title",
+        "pairs",
+        "contents",
+        "prose",
+        "flags",
+        "ranks",
+        "other types",
+    ],
 )
 def test_a_bare_number_has_the_kind_that_the_file_gives_it(saved, text):
     indices, _ = indices_in(saved(text))
