@@ -29,6 +29,7 @@ from ..tables.files import DefaultPath
 from ..tables.registry import views_of
 from . import outputs
 from .options import (
+    AS_FOUND,
     LOCAL_RUN,
     LONG_RUN,
     NO_RULES,
@@ -38,9 +39,10 @@ from .options import (
     Outputs,
     RuleOptions,
     RunOptions,
+    SheetOptions,
+    is_sheet,
 )
 from .presenting import present
-from .sheet_options import AS_FOUND, SheetOptions, is_sheet
 from .terminal import progress_bar
 
 _NOT_OPTIONS = ("rules", "seed", "jobs", "checkpoint", "progress")

@@ -1,12 +1,13 @@
 """The options that commands share. They are only parsed here: the library judges their values."""
 
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, make_dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from cyclopts import Group, Parameter, Token
 from rich.console import Console
@@ -20,6 +21,7 @@ from ..tables.game.declaration import Declaration, Fields
 from ..tables.game.fields import DECLARED
 from ..tables.game.rules import DEFAULT_RULES
 from ..tables.game.shorthand import overriding, parse_shorthand
+from ..tables.read.sheets import Spreadsheet
 from .terminal import note, progress_bar
 
 
@@ -219,3 +221,50 @@ class LongRunOptions(RunOptions):
 NO_RULES = RuleOptions()
 LOCAL_RUN = RunOptions()
 LONG_RUN = LongRunOptions()
+
+
+Source = TypeVar("Source", bound=str | Path | None)
+
+
+def parse_columns(texts: Iterable[str], example: str = "upcard=Bank") -> dict[str, str]:
+    """Parse each `--column`, such as `net=profit`."""
+    columns = {}
+    for text in texts:
+        column, _, title = text.partition("=")
+        if not title:
+            raise InputError(f"--column takes a column and its name, as in {example}, not {text!r}")
+        columns[column.strip().lower()] = title
+    return columns
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class SheetOptions:
+    """How to read a table.
+
+    Args:
+        sheet: A sheet of your workbook to read. May be repeated.
+        column: Your title for a column, as in upcard=Bank.
+    """
+
+    sheet: Annotated[tuple[str, ...], Parameter(metavar="NAME", show_default=False)] = ()
+    column: Annotated[tuple[str, ...], Parameter(metavar="KEY=TITLE", show_default=False)] = ()
+
+    def apply(self, source: Source) -> Source | Spreadsheet:
+        """Attach the options to the name of a file."""
+        if not (self.sheet or self.column):
+            return source
+        if source is None or not is_sheet(source):
+            raise InputError("--sheet and --column need a chart, indices or EVs in a file of yours")
+        return Spreadsheet(source, self.sheet, parse_columns(self.column))
+
+
+def is_sheet(source: str | Path | None) -> bool:
+    """Tell a user's file from a name such as `basic`, and from a stored result."""
+    if source is None:
+        return False
+    suffix = Path(source).suffix.lower()
+    return suffix != ".nc" and bool(suffix or os.path.lexists(source))
+
+
+AS_FOUND = SheetOptions()

@@ -19,9 +19,9 @@ from ..tables.strategy.policy import Policy, chart_policy
 from .engine.dealing import PENETRATION, dealing_of
 from .engine.machine import Event
 from .engine.outcomes import payoff_shares
-from .engine.table import ALONE, Seating
+from .engine.seats import ALONE, Seating
 from .engine.tally import Tally, spot_covariance
-from .full_table import TableBatch
+from .many_seats import SeatsBatch
 from .one_seat import ONE_KEY, ShoeBatch
 from .rounds import ROUNDS, checked_rounds, timed_tally
 from .runtime.batches import Progress, Runner
@@ -113,7 +113,7 @@ def play_seated(
         insures = insurance_pays(rules)
         new_batch = partial(ShoeBatch, rules, policy, dealing, ONE_KEY, adjust, insures=insures)
     else:
-        new_batch = partial(TableBatch, rules, policy, seating, dealing, adjust)
+        new_batch = partial(SeatsBatch, rules, policy, seating, dealing, adjust)
     tally, further_moments, seconds = timed_tally(runner, new_batch, rounds)
 
     data = _figures(tally, confidence, adjust)

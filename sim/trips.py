@@ -8,10 +8,10 @@ import numpy as np
 from ..tables import Rules
 from ..tables.counting.betting import Ramp
 from .counting.counter import Counter
-from .counting.seated import Player, deal_table, refuse_small_shoe, seated
+from .counting.seated import Player, deal_seats, refuse_small_shoe, seat_player
 from .counting.wonging import Visits, Wonger, new_wonger, walks_away, watch
 from .engine.dealing import Dealing, Shoes, advance, new_shoes
-from .engine.table import TIE, Seating, Table
+from .engine.seats import TIE, Seating, Seats
 from .runtime.batches import Arrays
 from .runtime.jit import inline, kernel
 from .runtime.streams import Key
@@ -50,7 +50,7 @@ class TripBatch:
 
     def __call__(self) -> Arrays:
         shoes = new_shoes(self.rules, self.dealing, 1, self.key)
-        seats, counter, places = seated(self.rules, self.player, self.seating, shoes)
+        seats, counter, places = seat_player(self.rules, self.player, self.seating, shoes)
         bets = self.ramp.at(np.zeros(1) if counter is None else counter.scale.counts)
         stakes = Stakes(bets, self.bankroll)
         wonger = new_wonger(self.rules, self.visits, counter, shoes)
@@ -64,7 +64,7 @@ class TripBatch:
 
 @kernel
 def _play_trips(
-    seats: Table,
+    seats: Seats,
     counter: Counter | None,
     wonger: Wonger | None,
     shoes: Shoes,
@@ -91,7 +91,7 @@ def _play_trips(
                         watch(wonger, counter, shoes, 0, places)  # type: ignore
                         rounds += 1
                         continue
-                settled = deal_table(seats, counter, shoes, lane, cards, places, None)
+                settled = deal_seats(seats, counter, shoes, lane, cards, places, None)
                 advance(lane, settled.played.end)
                 bet = min(stakes.bets[settled.level], (stakes.bankroll + net) / seats.spots)
                 net += bet * settled.payoff

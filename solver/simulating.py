@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ..sim.engine.seats import Seating
 from ..sim.engine.shuffling import MAX_SEATS
-from ..sim.engine.table import Seating
 from ..sim.rounds import ROUNDS
 from ..sim.runtime.batches import Progress, Runner
 from ..sim.runtime.estimates import CONFIDENCE

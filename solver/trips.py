@@ -11,7 +11,7 @@ import numpy as np
 
 from ..sim.counting.seated import Player
 from ..sim.engine.dealing import to_cut_card
-from ..sim.engine.table import TIE
+from ..sim.engine.seats import TIE
 from ..sim.runtime.batches import Arrays, Progress, Runner
 from ..sim.runtime.estimates import (
     CONFIDENCE,

@@ -21,9 +21,19 @@ from ...tables.write.labels import rules_in_brief
 from ...tables.write.report.document import Record, Report
 from ...tables.write.report.parts import Facts
 from .. import outputs
-from ..options import NO_RULES, Count, Json, Number, Outputs, RuleOptions, StrategyName
+from ..options import (
+    AS_FOUND,
+    NO_RULES,
+    Count,
+    Json,
+    Number,
+    Outputs,
+    RuleOptions,
+    SheetOptions,
+    StrategyName,
+    parse_columns,
+)
 from ..presenting import present
-from ..sheet_options import AS_FOUND, SheetOptions, parse_columns
 from ..terminal import note, progress_bar
 
 _DEFAULT_LOG = DefaultPath("hands.csv")

@@ -38,6 +38,7 @@ from ...tables.write.formats import NETCDF
 from .. import outputs
 from ..deriving import Command
 from ..options import (
+    AS_FOUND,
     DECKS_ASSUMED,
     LONG_RUN,
     NO_RULES,
@@ -48,12 +49,12 @@ from ..options import (
     Others,
     Outputs,
     RuleOptions,
+    SheetOptions,
     assumes_decks,
     parse_number,
     parse_numbers,
 )
 from ..presenting import present, print_json
-from ..sheet_options import AS_FOUND, SheetOptions
 from ..terminal import note
 
 RampText = Annotated[str, Parameter(allow_leading_hyphen=True, metavar="STEPS")]

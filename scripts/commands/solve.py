@@ -23,9 +23,19 @@ from ...tables.reports.check import check_fields, report_after_table
 from ...tables.results.kinds import CHECK, TABLE
 from ...tables.write.formats import PICTURES
 from .. import outputs
-from ..options import LONG_RUN, NO_RULES, Count, Json, LongRunOptions, Number, Outputs, RuleOptions
+from ..options import (
+    AS_FOUND,
+    LONG_RUN,
+    NO_RULES,
+    Count,
+    Json,
+    LongRunOptions,
+    Number,
+    Outputs,
+    RuleOptions,
+    SheetOptions,
+)
 from ..presenting import exit_code, present, print_json
-from ..sheet_options import AS_FOUND, SheetOptions
 from ..terminal import progress_bar
 
 _DEFAULT_OUTPUT = DefaultPath("strategy.nc")

@@ -5,9 +5,17 @@ from ...solver.strategy import BASIC
 from ...solver.valuing.bust import bust_figures
 from ...tables.reports.bust import report_of_figures
 from .. import outputs
-from ..options import NO_RULES, Count, Json, Outputs, RuleOptions, StrategyName
+from ..options import (
+    AS_FOUND,
+    NO_RULES,
+    Count,
+    Json,
+    Outputs,
+    RuleOptions,
+    SheetOptions,
+    StrategyName,
+)
 from ..presenting import present
-from ..sheet_options import AS_FOUND, SheetOptions
 
 
 def edge_command(

@@ -11,14 +11,14 @@ from ..engine.dealing import Shoes, is_spent, reshuffle, was_shuffled
 from ..engine.insuring import settle_insurance
 from ..engine.machine import build_machine
 from ..engine.round import Trail
-from ..engine.table import (
+from ..engine.seats import (
     Seating,
-    Table,
-    TableRound,
+    Seats,
+    SeatsRound,
     deal_to,
     face_up,
-    new_table,
-    play_table,
+    new_seats,
+    play_seats,
     settle_spot,
 )
 from ..runtime.jit import inline
@@ -43,12 +43,12 @@ class Settled(NamedTuple):
     payoff: float  # With any insurance
     squares: float  # The sum of the squares of the spots' own payoffs
     events: int
-    played: TableRound
+    played: SeatsRound
 
 
-def seated(
+def seat_player(
     rules: Rules, player: Player, seating: Seating, shoes: Shoes
-) -> tuple[Table, Counter | None, np.ndarray]:
+) -> tuple[Seats, Counter | None, np.ndarray]:
     """Seat the player. Returns the seats, any counter, and its places by lane."""
     if isinstance(player, Policy):
         counter = None
@@ -56,7 +56,7 @@ def seated(
     else:
         counter = build_counter(rules, player)
         machine = counter.machine
-    return new_table(rules, machine, seating), counter, new_places(counter, shoes)
+    return new_seats(rules, machine, seating), counter, new_places(counter, shoes)
 
 
 def refuse_small_shoe(shoes: Shoes, seating: Seating) -> None:
@@ -68,8 +68,8 @@ def refuse_small_shoe(shoes: Shoes, seating: Seating) -> None:
 
 
 @inline
-def deal_table(
-    seats: Table,
+def deal_seats(
+    seats: Seats,
     counter: Counter | None,
     shoes: Shoes,
     lane: Any,
@@ -85,10 +85,10 @@ def deal_table(
     while True:
         ready = lane.ready
         if counter is None:
-            played = play_table(seats, cards, lane.dealt, None, trail)
+            played = play_seats(seats, cards, lane.dealt, None, trail)
         else:
             view = view_of(counter, cards, places, lane.dealt + face_up(seats))
-            played = play_table(seats, cards, lane.dealt, view, trail)
+            played = play_seats(seats, cards, lane.dealt, view, trail)
         if played.end > ready >= shoes.pack.size + lane.dealt:  # The discards have run out too.
             shoes.totals[0].too_small = True
             break
@@ -101,12 +101,12 @@ def deal_table(
 
 @inline
 def _settle(
-    seats: Table,
+    seats: Seats,
     counter: Counter | None,
     cards: np.ndarray,
     places: np.ndarray,
     start: int,
-    played: TableRound,
+    played: SeatsRound,
 ) -> Settled:
     """Add up the player's spots, with any insurance."""
     payoff = 0.0

@@ -13,11 +13,11 @@ from ...tables import Rules
 from ...tables.counting.betting import Wonging
 from ..engine.dealing import GROUPS, Shoes, advance, is_spent
 from ..engine.luck import Luck
-from ..engine.table import Seating, Table, new_table, pass_over
+from ..engine.seats import Seating, Seats, new_seats, pass_over
 from ..runtime.arguments import zeros_apart
 from ..runtime.jit import inline, outline
 from .counter import Counter, level_of
-from .seated import deal_table
+from .seated import deal_seats
 
 _NEVER = -1  # No level is so low.
 
@@ -25,7 +25,7 @@ _NEVER = -1  # No level is so low.
 class Wonger(NamedTuple):
     """When the player comes and goes, as kernels take it, and the time that this has taken."""
 
-    watched: Table  # The seats of a round that the player sits out
+    watched: Seats  # The seats of a round that the player sits out
     enter: int  # The level from which to sit in
     leave: int  # The level at which a seated player walks to a fresh shoe
     give_up: int  # The level at which a watcher does
@@ -54,7 +54,7 @@ def new_wonger(
     enter = fresh if wonging.enter is None else wonging.enter
     leave = _NEVER if wonging.leave is None else wonging.leave - lowest
     return Wonger(
-        watched=new_table(rules, counter.machine, visits.watched),
+        watched=new_seats(rules, counter.machine, visits.watched),
         enter=int(enter - lowest),
         leave=int(leave),
         # No shoe is worth leaving for a fresh one whose count is as low.
@@ -95,7 +95,7 @@ def watch(wonger: Wonger, counter: Counter, shoes: Shoes, turn: int, places: np.
     """Deal a lane's next round without the player, and return where it started."""
     lane = shoes.lanes[turn]
     cards = shoes.cards[turn]
-    end = deal_table(wonger.watched, counter, shoes, lane, cards, places, None).played.end
+    end = deal_seats(wonger.watched, counter, shoes, lane, cards, places, None).played.end
     start = lane.dealt
     advance(lane, end)
     return start

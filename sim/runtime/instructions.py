@@ -12,13 +12,13 @@ from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
-from .parts import LANES
+from .parts import VECTOR_SIZE
 
 
 class _VectorType(types.Type):
     def __init__(self, name: str, number: Any, ir_number: Any) -> None:
         super().__init__(name)
-        self.number, self.ir = number, ir.VectorType(ir_number, LANES)
+        self.number, self.ir = number, ir.VectorType(ir_number, VECTOR_SIZE)
 
 
 @register_model(_VectorType)
@@ -31,14 +31,14 @@ _VECTOR = _VectorType("bjlab.Vector", types.float32, ir.FloatType())
 _ROW = _VectorType("bjlab.Row", types.float64, ir.DoubleType())
 
 
-def _lanes(places: Iterable[int]) -> Any:
+def _mask(places: Iterable[int]) -> Any:
     places = list(places)
     return ir.Constant(ir.VectorType(ir.IntType(32), len(places)), places)
 
 
 def _broadcast(builder: Any, vector_type: Any, number: Any) -> Any:
     first = builder.insert_element(vector_type(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _lanes([0] * vector_type.count))
+    return builder.shuffle_vector(first, first, _mask([0] * vector_type.count))
 
 
 def _accesses(value_type: _VectorType, step: int) -> tuple[Any, Any, Any]:
@@ -71,11 +71,11 @@ def _accesses(value_type: _VectorType, step: int) -> tuple[Any, Any, Any]:
 
 
 load, store, filled = _accesses(_VECTOR, step=1)
-row, set_row, row_of = _accesses(_ROW, step=LANES)
+row, set_row, row_of = _accesses(_ROW, step=VECTOR_SIZE)
 
 
 def _arithmetic(operation: Any) -> Any:
-    """Return an instruction that applies one of the builder's operations, lane by lane."""
+    """Return an instruction that applies one of the builder's operations, element by element."""
 
     def typed(_context: Any, vector: Any, _other: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -103,8 +103,8 @@ def total(_context: Any, _vector: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         (vector,) = args  # Its halves are added until one number is left.
         while (half := vector.type.count // 2) > 0:
-            low = builder.shuffle_vector(vector, vector, _lanes(range(half)))
-            high = builder.shuffle_vector(vector, vector, _lanes(range(half, 2 * half)))
+            low = builder.shuffle_vector(vector, vector, _mask(range(half)))
+            high = builder.shuffle_vector(vector, vector, _mask(range(half, 2 * half)))
             vector = builder.fadd(low, high)
         return builder.extract_element(vector, ir.IntType(32)(0))
 

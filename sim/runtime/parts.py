@@ -28,22 +28,22 @@ class Instruction:
     name: str
 
 
-LANES = 16  # Numbers in a vector: one register of AVX-512, two of AVX2, or four of NEON
+VECTOR_SIZE = 16  # Numbers in a vector: one register of AVX-512, two of AVX2, or four of NEON
 
-Vector = Any  # LANES float32s, which only a kernel can hold
+Vector = Any  # VECTOR_SIZE float32s, which only a kernel can hold
 
 load: Any = Instruction("load")  # load(array, at): the vector that starts there, in float32s
 store: Any = Instruction("store")  # store(array, at, vector)
-filled: Any = Instruction("filled")  # filled(number): the same in every lane
+filled: Any = Instruction("filled")  # filled(number): the same in every element
 plus: Any = Instruction("plus")
 minus: Any = Instruction("minus")
 times: Any = Instruction("times")
-total: Any = Instruction("total")  # total(vector): the sum of its lanes
+total: Any = Instruction("total")  # total(vector): the sum of its elements
 
-Row = Any  # LANES float64s. `plus`, `minus` and `times` take two of these as well.
+Row = Any  # VECTOR_SIZE float64s. `plus`, `minus` and `times` take two of these as well.
 
-row: Any = Instruction("row")  # row(array, n): the nth LANES numbers of an array in C order
+row: Any = Instruction("row")  # row(array, n): the nth VECTOR_SIZE numbers of an array in C order
 set_row: Any = Instruction("set_row")  # set_row(array, n, row)
-row_of: Any = Instruction("row_of")  # row_of(number): the same in every lane
+row_of: Any = Instruction("row_of")  # row_of(number): the same in every element
 over: Any = Instruction("over")
 larger: Any = Instruction("larger")

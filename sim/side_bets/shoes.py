@@ -21,7 +21,7 @@ from ...tables.side_bets.deals import (
 from ..engine.shuffling import ENDLESS, Pack, card_at, shuffle, unshuffled
 from ..runtime.arguments import apart, zeros_apart
 from ..runtime.jit import inline, kernel
-from ..runtime.parts import LANES, larger, minus, over, plus, row, row_of, set_row, times
+from ..runtime.parts import VECTOR_SIZE, larger, minus, over, plus, row, row_of, set_row, times
 from ..runtime.streams import Key, generator, integers_below, stream_of
 
 
@@ -130,7 +130,7 @@ def _merge_terms(rows: np.ndarray, weights: np.ndarray) -> Terms:
 def evs_after(terms: Terms, shoe: np.ndarray, cards: np.ndarray) -> np.ndarray:
     """Find the EV with each of these real cards, alone, out of the shoe."""
     piles = _full_piles(shoe, len(cards))
-    block, lane = divmod(np.arange(len(cards)), LANES)
+    block, lane = divmod(np.arange(len(cards)), VECTOR_SIZE)
     piles[block, :, lane] -= INSIDE[cards]
     piles[block, NO_PILE, lane] -= 1
     return _evs_in(terms, piles)[: len(cards)]
@@ -157,13 +157,13 @@ def _full_piles(shoe: np.ndarray, shoes: int) -> np.ndarray:
     """Lay out full shoes as [block, pile, lane], one to a lane. `NO_PILE` counts all the cards."""
     full = (shoe @ INSIDE[CARD_PILES]).astype(float)
     full[NO_PILE] = shoe.sum()
-    blocks = math.ceil(shoes / LANES)
-    return apart(np.broadcast_to(full[:, None], (blocks, len(full), LANES)))
+    blocks = math.ceil(shoes / VECTOR_SIZE)
+    return apart(np.broadcast_to(full[:, None], (blocks, len(full), VECTOR_SIZE)))
 
 
 def _evs_in(terms: Terms, piles: np.ndarray) -> np.ndarray:
-    factors = zeros_apart(len(terms.piles) * LANES, float)
-    returns = zeros_apart(len(piles) * LANES, float)
+    factors = zeros_apart(len(terms.piles) * VECTOR_SIZE, float)
+    returns = zeros_apart(len(piles) * VECTOR_SIZE, float)
     _find_returns(terms, piles, factors, returns)
     return returns - 1
 
@@ -179,7 +179,7 @@ def _deal_down(
 ) -> None:
     """Take so many random cards from the piles of each shoe."""
     for shoe in range(len(depths)):
-        block, lane = shoe // LANES, shoe % LANES
+        block, lane = shoe // VECTOR_SIZE, shoe % VECTOR_SIZE
         shuffle(pack, cards, 0, depths[shoe], stream)
         for position in range(depths[shoe]):
             piles[block, card_at(cards, position), lane] -= 1

@@ -29,8 +29,8 @@ from ...tables.game.definition import (
 from ...tables.game.sights import sights_of
 from ...tables.strategy.cells import NO_ROW, dealt_row, rows_consulted
 from ...tables.strategy.policy import chart_policy
-from ..exact.best_splits import split_to_best_limit
 from ..exact.odds import Odds
+from ..exact.splits import split_to_best_limit
 from ..exact.strategies import Cells, best_basic
 from .hand import best_play, hand_values, odds_for
 

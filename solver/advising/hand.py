@@ -53,8 +53,8 @@ from ...tables.game.rules import checked_rules, is_infinite
 from ...tables.game.sights import NO_COLUMN, sights_of
 from ...tables.strategy.cell_hands import sight_chances
 from ...tables.strategy.cells import Cell, hands_of
-from ..exact.best_splits import best_split
 from ..exact.odds import Odds
+from ..exact.splits import best_split
 from ..exact.strategies import Analysis, Cells, best_basic, best_composition, plays_after_split
 from .advice import Advice
 

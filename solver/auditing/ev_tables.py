@@ -29,8 +29,8 @@ from ...tables.strategy.cell_hands import sight_chances
 from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart, best_chart
 from ...tables.strategy.policy import chart_policy
-from ..exact.best_splits import best_split
 from ..exact.odds import Odds
+from ..exact.splits import best_split
 from ..exact.strategies import Cells, analyse, best_basic, best_composition, plays_after_split
 
 WITHIN = 1e-4

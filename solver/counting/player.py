@@ -10,7 +10,7 @@ from typing import Any
 
 from ...sim.counting.counter import scale_of
 from ...sim.counting.wonging import Visits
-from ...sim.engine.table import Seating
+from ...sim.engine.seats import Seating
 from ...tables import Chart, InputError, Rules
 from ...tables.counting.betting import Wonging
 from ...tables.counting.indices import (

@@ -33,7 +33,7 @@ from ...tables.lazy import xr
 from ...tables.strategy.cells import total_row
 from ...tables.strategy.policy import rows_of_states
 from ..exact.odds import Odds
-from ..exact.strategies import Analysis, Cells, best_composition, reach
+from ..exact.strategies import Analysis, Cells, best_composition, reach_chances
 
 # The decisions are insurance and these hands, with 20 cards of one deck left. A larger shoe is
 # taken at the depth where its ranks' shares vary as much.
@@ -129,7 +129,7 @@ def _correlation(tags: np.ndarray, effects: np.ndarray, cards: np.ndarray) -> fl
 def _decisions(odds: Odds, best: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """Return the values [decision, action] on two cards, and how often any hand meets each."""
     rows = rows_of_states(states_of(odds.rules))[0][odds.game.coarse_states]
-    frequency = np.equal.outer(_ROWS, rows) @ reach(odds, best.actions).T
+    frequency = np.equal.outer(_ROWS, rows) @ reach_chances(odds, best.actions).T
     values = Cells(odds).values(best.values)[_ROWS]
     values = np.vstack([values.reshape(frequency.size, -1), _insurance_values(odds.rules)])
     return values, np.append(frequency, odds.deals[ACE].sum())

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...sim.counting.counter import scale_of
 from ...sim.engine.dealing import to_cut_card
-from ...sim.engine.table import ALONE
+from ...sim.engine.seats import ALONE
 from ...sim.engine.tally import Tally, spot_covariance
-from ...sim.full_table import TableBatch
+from ...sim.many_seats import SeatsBatch
 from ...sim.one_seat import CountedBatch
 from ...sim.rounds import ROUNDS, checked_rounds, timed_tally
 from ...sim.runtime.batches import Progress, Runner
@@ -111,7 +111,7 @@ def deal_by_count(
     if seating == ALONE:
         batch = partial(CountedBatch, rules, counter.play, dealing, adjust)
     else:
-        batch = partial(TableBatch, rules, counter.play, seating, dealing, adjust)
+        batch = partial(SeatsBatch, rules, counter.play, seating, dealing, adjust)
     tally, moments, seconds = timed_tally(runner, partial(batch, visits=counter.visits), rounds)
     if not tally.rounds[-1]:  # The last place of a tally is for all counts together.
         raise InputError(f"the count never reached {game.enter}: enter lower, or deal more rounds")

@@ -26,7 +26,7 @@ import numpy as np
 
 from ...sim.runtime.arguments import zeros_apart
 from ...sim.runtime.jit import inline, kernel, outline
-from ...sim.runtime.parts import LANES, larger, minus, over, plus, row, row_of, set_row, times
+from ...sim.runtime.parts import VECTOR_SIZE, larger, minus, over, plus, row, row_of, set_row, times
 from ...tables.game.card_sets import by_composition
 from ...tables.game.cards import ACE, RANKS, TEN, Cards
 from ...tables.game.dealer import (
@@ -217,7 +217,7 @@ def rows_for(hands: FinalHands, ks: int) -> Rows:
     """Allocate the rows in one block, with room for the weights of `ks` values of k."""
     parts = 1 + int(np.diff(hands.first_part).max())
     sizes = len(RANKS), ks, len(DEALER_ENDINGS), len(RANKS), BASE + ks, parts, BASE**2
-    rows = zeros_apart(sum(sizes) * LANES, float).reshape(-1, LANES)
+    rows = zeros_apart(sum(sizes) * VECTOR_SIZE, float).reshape(-1, VECTOR_SIZE)
     return Rows(*np.split(rows, np.cumsum(sizes[:-1])))
 
 
@@ -226,7 +226,7 @@ def dealer_chances(hands: FinalHands, shoes: Shoes, sights: np.ndarray) -> np.nd
     removed = _sets_in_rows()
     rows = rows_for(hands, ks=1)
     rows.weights[:] = 1
-    chances = np.zeros((len(shoes.counts), len(DEALER_ENDINGS), len(removed) * LANES))
+    chances = np.zeros((len(shoes.counts), len(DEALER_ENDINGS), len(removed) * VECTOR_SIZE))
     any_pair = TEN  # With k = 0 alone, any will do. Tens give the fewest shapes.
     _find_for_all_sets(hands, shoes, sights, any_pair, removed, rows, chances)
     return chances
@@ -236,8 +236,8 @@ def dealer_chances(hands: FinalHands, shoes: Shoes, sights: np.ndarray) -> np.nd
 def _sets_in_rows() -> np.ndarray:
     """[row, rank, lane]: the counts of every set of cards. The last is repeated to fill its row."""
     counts = by_composition().counts
-    counts = counts.take(np.arange(len(counts) + -len(counts) % LANES), axis=0, mode="clip")
-    return counts.reshape(-1, LANES, len(RANKS)).swapaxes(1, 2).astype(float, order="C")
+    counts = counts.take(np.arange(len(counts) + -len(counts) % VECTOR_SIZE), axis=0, mode="clip")
+    return counts.reshape(-1, VECTOR_SIZE, len(RANKS)).swapaxes(1, 2).astype(float, order="C")
 
 
 @kernel

@@ -22,6 +22,7 @@ As in `odds`, a hand is charged for busting when it is staked, and gains that ba
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import comb
 from typing import NamedTuple
@@ -29,7 +30,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.runtime.jit import inline, kernel
-from ...sim.runtime.parts import LANES
+from ...sim.runtime.parts import VECTOR_SIZE
+from ...tables import Rules
 from ...tables.game.actions import Action
 from ...tables.game.card_sets import BUST
 from ...tables.game.cards import RANKS, Rank
@@ -182,8 +184,8 @@ def _add_walks(
                 continue
             shoe = _Shoe(game.shoes.counts[sight], game.shoes.taken, pair)
             count = _walk(graph, shoe, walks.start[walk], actions, reached, scratch.stops)
-            for first in range(0, count, LANES):
-                stops = scratch.stops[first : min(first + LANES, count)]
+            for first in range(0, count, VECTOR_SIZE):
+                stops = scratch.stops[first : min(first + VECTOR_SIZE, count)]
                 _load_lanes(graph, pair, multiples, stops, reached, rows.removed, rows.weights)
                 find_chances(game.final_hands, game.shoes, sight, pair, rows)
                 values[sight, pair] += _settle(graph, payoffs, actions, stops, rows.chances)
@@ -284,3 +286,34 @@ def _settle(
             mean += chances[dealer, lane] * net
         total += mean
     return total
+
+
+# What a split is worth to a player who makes the best of it, as `advise` and the coach value it.
+#
+# A chart and composition play resplit whenever they may, and overlook that the pair's other card
+# has left the shoe. Here each split hand plays as is best with that card out (known as CDP1), and
+# the player stops resplitting at whichever number of hands is best.
+
+
+def best_split(odds: Odds, pair: Hand, rivals: Sequence[np.ndarray] = ()) -> np.ndarray:
+    """[sight]: the value of splitting, joint with the sight as those of `Odds.work_back` are.
+
+    Resplits take more of the pair's cards out, which in a short shoe may happen to suit another
+    strategy better. So the value is no less than that of any of the `rivals`' actions.
+    """
+    after_split = Odds(odds.rules, odds.wanted.tolist(), out=(*odds.out, pair.cards[0]))
+    actions = np.zeros((len(odds.sights), len(odds.game.sets)), np.uint8)
+    after_split.work_back(actions, choose=True, split_hands=True)
+    by_rivals = [split_value(odds, pair, rival, _room_for(odds.rules, pair)) for rival in rivals]
+    return np.max([split_to_best_limit(odds, pair, actions), *by_rivals], axis=0)
+
+
+def split_to_best_limit(odds: Odds, pair: Hand, actions: np.ndarray) -> np.ndarray:
+    """[sight]: the value of splitting into the best number of hands, which then take `actions`."""
+    limits = range(2, _room_for(odds.rules, pair) + 1)
+    return np.max([split_value(odds, pair, actions, limit) for limit in limits], axis=0)
+
+
+def _room_for(rules: Rules, pair: Hand) -> int:
+    """The most hands that this pair may still become."""
+    return most_hands(rules, pair.cards[0]) - pair.hands + 1

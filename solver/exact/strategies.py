@@ -151,7 +151,7 @@ class Cells:
         return np.where(self.hands.legal, seen, np.nan)
 
 
-def reach(odds: Odds, actions: np.ndarray) -> np.ndarray:
+def reach_chances(odds: Odds, actions: np.ndarray) -> np.ndarray:
     """[sight, state]: the chance of its upcard, and of coming to it with no split or peek."""
     game = odds.game
     reached = np.zeros(actions.shape)

@@ -17,7 +17,7 @@ from ...tables.write.labels import edge_in_words, percent, rules_in_brief
 from ...tables.write.report.document import Record, Report
 from ...tables.write.report.parts import Block, Entry, Facts, Grid, number
 from ..exact.odds import Odds
-from ..exact.strategies import Analysis, analyse, best_basic, best_composition, reach
+from ..exact.strategies import Analysis, analyse, best_basic, best_composition, reach_chances
 from ..strategy import (
     BASIC,
     COMPOSITION,
@@ -290,7 +290,7 @@ def _find_exceptions(odds: Odds, strategy: Strategy, best: Analysis) -> list[Com
     usual = played.actions[:, unsplit]
     better = best.actions[:, unsplit]
     lead = _value_of(better, values) - _value_of(usual, values)
-    chances = reach(odds, played.actions)[:, unsplit]
+    chances = reach_chances(odds, played.actions)[:, unsplit]
 
     exceptions = [
         CompositionException(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bjlab.sim.engine.dealing import to_cut_card
-from bjlab.sim.engine.table import Seating
+from bjlab.sim.engine.seats import Seating
 from bjlab.sim.trips import TripBatch
 from bjlab.solver import exact_ev, price_ramp, simulate_counting, trip
 from bjlab.solver.strategy import chart_of, policy_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bjlab.sim import full_table
+from bjlab.sim import many_seats
 from bjlab.sim.counting.counter import (
     build_counter,
     counters_guesses,
@@ -131,9 +131,9 @@ def play_cards(rules, strategy, cards, *, rounds=1, dealt=0):
 def play_cards_at_table(rules, strategy, seating, cards, *, rounds=1):
     """The same, by the kernel for several seats."""
     shoes = stacked_shoes(rules, cards)
-    table, counter, places = full_table.seated(rules, strategy, seating, shoes)
+    table, counter, places = many_seats.seated(rules, strategy, seating, shoes)
     luck = new_luck(counters_guesses(rules, strategy), shoes.pack)  # One kernel fewer
-    tally = Tally(*full_table.play(table, counter, places, shoes, rounds, luck)[:-2])
+    tally = Tally(*many_seats.play(table, counter, places, shoes, rounds, luck)[:-2])
     return _by_count(counter, tally), shoes.lanes["dealt"][0]
 
 

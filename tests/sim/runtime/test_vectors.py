@@ -10,7 +10,7 @@ from bjlab.sim.runtime.arguments import packed
 from bjlab.sim.runtime.compiler import linked_module
 from bjlab.sim.runtime.jit import inline, kernel
 from bjlab.sim.runtime.parts import (
-    LANES,
+    VECTOR_SIZE,
     filled,
     larger,
     load,
@@ -37,7 +37,11 @@ def test_arithmetic_is_lane_by_lane():
         store(out, 1, minus(plus(load(a, 0), filled(2)), load(b, 0)))
         out[0] = dot(a, b)
 
-    a, b, out = np.arange(LANES, dtype="f4"), np.full(LANES, 3, "f4"), np.zeros(LANES + 1, "f4")
+    a, b, out = (
+        np.arange(VECTOR_SIZE, dtype="f4"),
+        np.full(VECTOR_SIZE, 3, "f4"),
+        np.zeros(VECTOR_SIZE + 1, "f4"),
+    )
     combine(a, b, out)
     assert out.tolist() == [a @ b, *(a - 1)]
 
@@ -47,7 +51,7 @@ def test_rows_keep_all_the_digits_of_float64():
     def combine(rows):
         set_row(rows, 2, over(larger(row(rows, 0), row_of(0.3)), row(rows, 1)))
 
-    rows = np.random.default_rng(1).random((3, LANES))
+    rows = np.random.default_rng(1).random((3, VECTOR_SIZE))
     combine(rows)
     assert rows[2].tolist() == (np.maximum(rows[0], 0.3) / rows[1]).tolist()
 
@@ -72,7 +76,7 @@ def test_a_dot_product_multiplies_whole_registers(triple, processor, multiply, c
     def write_dot(a, b):
         a[0] = dot(a, b)
 
-    layout, _ = packed((np.zeros(LANES, "f4"),) * 2)
+    layout, _ = packed((np.zeros(VECTOR_SIZE, "f4"),) * 2)
     code = str(linked_module(write_dot, layout))
     module = llvm.parse_assembly(re.sub(r"^target .*", "", code, flags=re.MULTILINE))
     assert len(re.findall(multiply, machine.emit_assembly(module))) >= count

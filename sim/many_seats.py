@@ -7,14 +7,14 @@ import numpy as np
 from ..tables import Rules
 from ..tables.strategy.policy import Policy
 from .counting.counter import Counter, counters_guesses, insurance_luck, insurance_payoff_of
-from .counting.seated import Player, deal_table, refuse_small_shoe, seated
+from .counting.seated import Player, deal_seats, refuse_small_shoe, seat_player
 from .counting.wonging import Visits, Wonger, new_wonger, sits_out, time_away
 from .engine.dealing import GROUPS, Dealing, Shoes, advance, new_shoes, rounds_to_come
 from .engine.guesses import Guesses, guesses_for
 from .engine.insuring import insuring_luck
 from .engine.luck import Luck, new_luck
 from .engine.outcomes import Outcomes, blank_outcomes, bonuses_of, record_outcome
-from .engine.table import Seating, Table, deal_to, face_up, table_luck
+from .engine.seats import Seating, Seats, deal_to, face_up, seats_luck
 from .engine.tally import across_keys, blank_sums, filled_tally, pair_moments, record, record_luck
 from .runtime.arguments import zeros_apart
 from .runtime.batches import Arrays
@@ -24,7 +24,7 @@ from .runtime.streams import Key
 
 
 @dataclass(frozen=True)
-class TableBatch:
+class SeatsBatch:
     """Rounds dealt from new shoes. Calling it returns what `play` does."""
 
     rules: Rules
@@ -39,7 +39,7 @@ class TableBatch:
     def __call__(self) -> Arrays:
         shoes = new_shoes(self.rules, self.dealing, self.rounds, self.key)
         luck = new_luck(self._guesses(), shoes.pack, len(shoes.lanes)) if self.adjust else None
-        seats, counter, places = seated(self.rules, self.player, self.seating, shoes)
+        seats, counter, places = seat_player(self.rules, self.player, self.seating, shoes)
         wonger = new_wonger(self.rules, self.visits, counter, shoes)
         arrays = play(seats, counter, places, shoes, self.rounds, luck, wonger)
         refuse_small_shoe(shoes, self.seating)
@@ -52,7 +52,7 @@ class TableBatch:
 
 
 def play(
-    seats: Table,
+    seats: Seats,
     counter: Counter | None,
     places: np.ndarray,
     shoes: Shoes,
@@ -76,7 +76,7 @@ def play(
 
 @kernel
 def _play_shoes_to_seats(
-    seats: Table,
+    seats: Seats,
     counter: Counter | None,
     shoes: Shoes,
     places: np.ndarray,
@@ -96,7 +96,7 @@ def _play_shoes_to_seats(
             counted = places[turn]
             if wonger is not None and sits_out(wonger, counter, shoes, turn, counted, luck):  # type: ignore
                 continue
-            level, payoff, spot_squares, events, played = deal_table(
+            level, payoff, spot_squares, events, played = deal_seats(
                 seats, counter, shoes, lane, cards, counted, trail
             )
             record(sums, level, lane.group, payoff)
@@ -110,7 +110,7 @@ def _play_shoes_to_seats(
                     luck, seats, counter, cards, counted, lane.dealt, turn, played.dealer
                 )
                 to_come = rounds_to_come(shoes, lane)
-                parts = table_luck(luck, seats, played, cards, lane.dealt, turn, to_come)
+                parts = seats_luck(luck, seats, played, cards, lane.dealt, turn, to_come)
                 key_luck += total(plus(parts.deal, parts.draws))
                 record_luck(sums, level, lane.group, key_luck, total(parts.later_rounds))
             advance(lane, played.end)
@@ -119,7 +119,7 @@ def _play_shoes_to_seats(
 @inline
 def _insurance_luck(
     luck: Luck,
-    seats: Table,
+    seats: Seats,
     counter: Counter | None,
     cards: np.ndarray,
     places: np.ndarray,

@@ -60,7 +60,7 @@ ALONE = Seating()
 TIE = 1e-9  # Sums of payoffs such as 1.2 are not exact, so amounts this close are taken as equal.
 
 
-class Table(NamedTuple):
+class Seats(NamedTuple):
     """A `Seating`, as kernels take it."""
 
     machine: Machine  # The player's
@@ -72,7 +72,7 @@ class Table(NamedTuple):
     insuring: Insuring
 
 
-class TableRound(NamedTuple):
+class SeatsRound(NamedTuple):
     """The positions at which a round's draws start, and how the dealer ends."""
 
     players_draws: int
@@ -81,10 +81,10 @@ class TableRound(NamedTuple):
     dealer: int
 
 
-def new_table(rules: Rules, machine: Machine, seating: Seating) -> Table:
+def new_seats(rules: Rules, machine: Machine, seating: Seating) -> Seats:
     policy = seating.others_policy
     early = [upcard in (ACE, TEN) and surrenders_before_peek(rules, upcard) for upcard in RANKS]
-    return Table(
+    return Seats(
         machine=machine,
         others_machine=machine if policy is None else build_machine(rules, policy),
         spots=seating.spots,
@@ -96,9 +96,9 @@ def new_table(rules: Rules, machine: Machine, seating: Seating) -> Table:
 
 
 @inline
-def play_table(
-    seats: Table, cards: np.ndarray, start: int, view: View | None, trail: Trail
-) -> TableRound:
+def play_seats(
+    seats: Seats, cards: np.ndarray, start: int, view: View | None, trail: Trail
+) -> SeatsRound:
     """Deal the round that starts at `start`, and fill `seats.hands`."""
     machine = seats.machine
     basic = seats.others_machine
@@ -123,17 +123,17 @@ def play_table(
         live |= waits
     _, upcard, _, hole = deal_to(seats, cards, start, 0)
     dealer, end = end_round(machine, upcard, hole, live, cards, at, trail)
-    return TableRound(players_draws, at, end, dealer)
+    return SeatsRound(players_draws, at, end, dealer)
 
 
 @inline
-def face_up(seats: Table) -> int:
+def face_up(seats: Seats) -> int:
     """Count the cards of the deal that are shown. Any hole card is the next."""
     return 2 * (seats.others + seats.spots) + 1
 
 
 @inline
-def deal_to(seats: Table, cards: np.ndarray, start: int, seat: int) -> tuple[int, int, int, int]:
+def deal_to(seats: Seats, cards: np.ndarray, start: int, seat: int) -> tuple[int, int, int, int]:
     """Return a seat's first card, the upcard, the seat's second, and any hole card."""
     upcard_at = start + seats.others + seats.spots
     return (
@@ -171,10 +171,10 @@ def _play_seat(
 
 
 @inline
-def table_luck(
+def seats_luck(
     luck: Luck,
-    seats: Table,
-    played: TableRound,
+    seats: Seats,
+    played: SeatsRound,
     cards: np.ndarray,
     start: int,
     lane: int,
@@ -205,7 +205,7 @@ def pass_over(luck: Luck, cards: np.ndarray, start: int, end: int, lane: int) ->
 
 @inline
 def _draws_luck(
-    luck: Luck, seats: Table, played: TableRound, cards: np.ndarray, start: int, left: Vector
+    luck: Luck, seats: Seats, played: SeatsRound, cards: np.ndarray, start: int, left: Vector
 ) -> tuple[Vector, Vector]:
     """Return the luck of the spots' draws and of the dealer's, and the cards then left."""
     hole = card_at(cards, start + face_up(seats))
