@@ -6,7 +6,6 @@ Money is in dollars, or in whatever the unit was given in.
 from __future__ import annotations
 
 import math
-import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -167,9 +166,8 @@ def _draw_fan(figure: Figure, trips: xr.Dataset) -> None:
     heights = [3] if bankroll is None else [3, 1]
     figure.set_size_inches(7, 1.5 + sum(heights))
     panels: Any = figure.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)
-    lines = (str(rules_of(trips)), seats_and_wonging(trips), f"Bets: {_bets_in_words(trips)}")
-    title = "\n".join(textwrap.fill(line, 88) for line in lines)
-    figure.suptitle(title, size=10, parse_math=False)  # Its own wrapping takes $ for mathematics.
+    title = f"{rules_of(trips)}\n{seats_and_wonging(trips)}\nBets: {_bets_in_words(trips)}"
+    figure.suptitle(title, size=10, wrap=True)
 
     fan = panels[0, 0]
     money = trips["fan"] + (bankroll or 0)
@@ -181,7 +179,7 @@ def _draw_fan(figure: Figure, trips: xr.Dataset) -> None:
     fan.axhline(bankroll or 0, color="#111111", linewidth=0.8, linestyle=":")
     fan.set(title="Net result" if bankroll is None else "Bankroll", xlim=(0, rounds[-1]))
     fan.yaxis.set_major_formatter(lambda amount, _: dollars(amount))
-    fan.legend(loc="upper left", reverse=True)
+    fan.legend(loc="best", reverse=True)
 
     lowest = panels[-1, 0]
     if bankroll is not None:

@@ -9,7 +9,7 @@ from ...tables.game.cards import ACE
 from ...tables.game.definition import INSURANCE_STAKE, surrenders_before_peek
 from ...tables.results.kinds import RESULTS
 from ...tables.write.charts.compact import Code
-from ...tables.write.labels import dollars, rules_in_brief
+from ...tables.write.labels import per_100_bet, rules_in_brief
 from ...tables.write.report.document import Record, Report
 from ...tables.write.report.parts import Block, Facts, Grid, number
 
@@ -91,13 +91,13 @@ class Advice(Record):
                 ev += INSURANCE_STAKE * self.insurance
         else:
             instruction = f"Decline insurance, and {play}."
-        result = f"{'lose' if ev < -EQUAL else 'win'} {dollars(100 * abs(ev), cents=True)}"
+        result = f"{'lose' if ev < -EQUAL else 'win'} {per_100_bet(ev)}"
         if self.peeked:
             return (
                 f"{instruction} If the dealer has no blackjack, "
-                f"on this hand you {result} per $100 bet, on average."
+                f"on this hand you {result}, on average."
             )
-        return f"{instruction} You then {result} per $100 bet, on average."
+        return f"{instruction} You then {result}, on average."
 
     def _surrenders_early(self) -> bool:
         return self.best == "surrender" and surrenders_before_peek(self.rules, ACE)

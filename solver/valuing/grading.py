@@ -28,7 +28,7 @@ from ...tables.strategy.policy import Policy, chart_policy, rows_acting_otherwis
 from ...tables.write.charts.captions import SIXTEEN_V_TEN, else_notes
 from ...tables.write.charts.compact import NO_PLAY, Code
 from ...tables.write.charts.layout import Layout, chart_layout
-from ...tables.write.labels import dollars, percent, rules_in_brief
+from ...tables.write.labels import counted, per_100_bet, percent, rules_in_brief
 from ...tables.write.report.document import Record, Report
 from ...tables.write.report.parts import Block, Facts, Grid, Outcome, number
 from ..exact.odds import Odds
@@ -103,8 +103,7 @@ class Grade(Record):
 
     def _answer(self) -> str | Outcome:
         subject = "This strategy" if self.chart is None else "This chart"
-        count = len(self.mistakes)
-        mistakes = "1 mistake" if count == 1 else f"{count or 'no'} mistakes"
+        mistakes = counted(len(self.mistakes), "mistake")
         summary = f"{subject} has {mistakes}, and {self._cost_in_words()}."
         if self.max_cost is None:
             return summary
@@ -116,11 +115,9 @@ class Grade(Record):
     def _cost_in_words(self) -> str:
         if abs(self.cost) <= EQUAL:
             return "does just as well as basic strategy"
-        per_hundred = round(100 * abs(self.cost), 2)
-        amount = dollars(per_hundred, cents=True) if per_hundred else "under a cent"
         if self.cost < 0:
-            return f"beats basic strategy by {amount} per $100 bet"
-        return f"does worse than basic strategy by {amount} per $100 bet"
+            return f"beats basic strategy by {per_100_bet(self.cost)}"
+        return f"does worse than basic strategy by {per_100_bet(self.cost)}"
 
     def _facts(self) -> Facts:
         ev = f"{percent(self.ev + self.insurance_gain, 4)} (exact)"

@@ -384,7 +384,7 @@ def _draw_comparison(figure: Figure, ranked: xr.Dataset) -> None:
     figure.set_size_inches(7, min(1.5 + 0.45 * len(games), 100))
     player = ", ".join([ranked.attrs["system"], *wonging_phrases(ranked)])
     title = f"{player}: {_stakes_in_words(ranked)}"
-    figure.suptitle(textwrap.fill(title, 88), size=10)  # Its own wrapping takes $ for mathematics.
+    figure.suptitle(title, size=10, wrap=True)
 
     wins = ranked["win_per_hour"].fillna(0).values
     half_widths = (ranked["win_per_hour_high"] - ranked["win_per_hour"]).fillna(0).values

@@ -6,7 +6,7 @@ from typing import Any
 from ..lazy import Dataset
 from ..results.rows import fields_of, signed
 from ..results.schema import rules_of
-from ..write.labels import dollars, rules_in_brief, seats, strategy_in_words
+from ..write.labels import counted, dollars, rules_in_brief, seats, strategy_in_words
 from .betting import Ramp
 from .kinds import FOR_BJLAB, system_in
 from .systems import in_shoe
@@ -29,8 +29,7 @@ def play_in_words(result: Dataset) -> str:
     if "indices" not in result.attrs:
         return strategy_in_words(result)
     strategy = result.attrs.get("strategy", "a chart")
-    number = result.attrs["indices"]
-    indices = "1 index" if number == 1 else f"{number or 'no'} indices"
+    indices = counted(result.attrs["indices"], "index", "indices")
     insurance = result.attrs.get("insurance")
     insured = "no insurance" if insurance is None else f"insurance from {signed(insurance)}"
     return f"{strategy}, {indices}, {insured}"

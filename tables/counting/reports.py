@@ -13,7 +13,13 @@ from ..registry import Views
 from ..results.rows import records, signed
 from ..results.schema import rules_of
 from ..write.formats import Formats, csv_along, csv_bytes, pictures
-from ..write.labels import covariance_fact, dealing, percent, short_percent, simulated_ev
+from ..write.labels import (
+    covariance_fact,
+    percent,
+    rounds_dealt,
+    short_percent,
+    simulated_ev,
+)
 from ..write.palette import NAVY, RUST, SKY
 from ..write.report.document import Report
 from ..write.report.parts import Block, Entry, Facts, Grid, Number, number
@@ -89,7 +95,7 @@ def _removal_fields(removal: xr.Dataset) -> dict[str, Any]:
 def _indices_report(indices: xr.Dataset) -> Report:
     ramp = indices.attrs["ramp"]
     facts = game_facts(indices) | {
-        "Dealt": f"{indices.attrs['rounds']:,} rounds, {dealing(indices)}",
+        "Dealt": rounds_dealt(indices, indices.attrs["rounds"]),
         "Bets": "flat" if ramp == FLAT else ramp,
     }
     blocks: list[Block] = [_indices_answer(indices), Facts(facts), index_layout(indices)]
@@ -146,11 +152,9 @@ def _indices_csv(indices: xr.Dataset) -> bytes:
 
 def _run_report(run: xr.Dataset) -> Report:
     listed = common_counts(without_luck(run))
-    dealt = f"{_rounds_dealt(run):,} rounds, {dealing(run)}"
+    dealt = rounds_dealt(run, _count_rounds(run))
     if "enter" in run.attrs and "rounds_dealt" not in run.attrs:
         dealt = f"at least {dealt}"
-    if "seconds" in run.encoding:
-        dealt += f", in {run.encoding['seconds']:.2f} s"
     facts = game_facts(run) | {
         "Strategy": play_in_words(run),
         "Table": seats_and_wonging(run),
@@ -201,7 +205,7 @@ def common_counts(result: xr.Dataset) -> xr.Dataset:
     return result.isel(count=shares >= _COMMON * shares.sum())
 
 
-def _rounds_dealt(run: xr.Dataset) -> int:
+def _count_rounds(run: xr.Dataset) -> int:
     """Count the rounds, with those that were only watched if the run records them."""
     return run.attrs.get("rounds_dealt", run["rounds"].sum().item())
 
@@ -234,7 +238,7 @@ def _run_fields(run: xr.Dataset) -> dict[str, Any]:
         "stderr": run["round_stderr"],
         "adjusted_ev": run.get("round_adjusted_ev"),
         "adjusted_stderr": run.get("round_adjusted_stderr"),
-        "rounds": _rounds_dealt(run),
+        "rounds": _count_rounds(run),
         "seconds": run.encoding.get("seconds"),
         "counts": records(run, "count"),
     }

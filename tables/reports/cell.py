@@ -17,7 +17,7 @@ from ..results.rows import fields_of
 from ..results.schema import rules_of
 from ..write.charts.compact import Code
 from ..write.formats import csv_bytes, pictures
-from ..write.labels import dollars, rules_in_brief, short_percent
+from ..write.labels import per_100_bet, rules_in_brief, short_percent
 from ..write.palette import FAINT, NAVY, RUST, SKY
 from ..write.report.document import Report
 from ..write.report.parts import Block, Entry, Facts, Grid, Number, number
@@ -80,8 +80,7 @@ def _answer(cell: xr.Dataset) -> str:
         return f"{leader} is the only play here."
     evs = cell.ev.isel(trials=-1)
     lead = evs.sel(action=best).item() - evs.sel(action=rivals[0]).item()
-    amount = dollars(100 * lead, cents=True) if lead >= 1e-4 else "under a cent"
-    margin = f"{_name(cell, rivals[0])} by {amount} per $100 bet"
+    margin = f"{_name(cell, rivals[0])} by {per_100_bet(lead)}"
     if cell.tie:
         return f"Too close to call. {leader} leads {margin}, but that is not yet certain."
     confidence = short_percent(cell.confidence)

@@ -16,7 +16,7 @@ from ..results.rows import fields_of, records_as
 from ..results.schema import rules_of
 from ..strategy.insurance import insurance_pays
 from ..write.formats import csv_bytes, pictures
-from ..write.labels import digits_for, half_width_of, percent, rules_in_brief, simulated_ev
+from ..write.labels import counted, digits_for, half_width_of, percent, rules_in_brief, simulated_ev
 from ..write.palette import INK, NAVY, RUST, SKY, UNDEALT_COLOURS
 from ..write.report.document import Report
 from ..write.report.parts import Block, Bullets, Facts, Outcome
@@ -61,7 +61,7 @@ def _verdict_blocks(check: xr.Dataset) -> list[Block]:
         )
         return [Outcome(True, "Check passed.", agreement)]
     failures = records_as(check, _FAILURE_KEYS)
-    faults = "1 fault" if len(failures) == 1 else f"{len(failures):,} faults"
+    faults = counted(len(failures), "fault")
     blocks: list[Block] = [
         Outcome(False, "Check failed.", f"Do not rely on this table. It has {faults}:"),
         Bullets([f"{failure['cell']}: {failure['reason']}" for failure in failures[:_MOST_LISTED]]),

@@ -15,8 +15,8 @@ from ..results.schema import rules_of
 from ..write.formats import csv_along, pictures
 from ..write.labels import (
     covariance_fact,
-    dealing,
     edge_in_words,
+    rounds_dealt,
     rules_in_brief,
     seats,
     simulated_ev,
@@ -45,14 +45,11 @@ _OR_NULL = (
 
 
 def _report(run: xr.Dataset) -> Report:
-    dealt = f"{run.rounds.item():,} rounds, {dealing(run)}"
-    if "seconds" in run.encoding:
-        dealt += f", in {run.encoding['seconds']:.2f} s"
     facts = {
         "Rules": rules_in_brief(rules_of(run)),
         "Strategy": strategy_in_words(run),
         "Table": seats(run),
-        "Dealt": dealt,
+        "Dealt": rounds_dealt(run, run.rounds.item()),
         **_ev_facts(run),
         "SD per round": f"{run.sd.item():.4f} bets",
         **covariance_fact(run, "covariance"),

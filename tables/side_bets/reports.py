@@ -14,7 +14,7 @@ from ..registry import Views
 from ..results.rows import records, seed_of, signed
 from ..results.schema import rules_of
 from ..write.formats import csv_along, pictures
-from ..write.labels import half_width_of, rules_in_brief, short_percent, simulated_ev
+from ..write.labels import half_width_of, per_100_bet, rules_in_brief, short_percent, simulated_ev
 from ..write.palette import NAVY, RUST, SKY
 from ..write.report.document import Record, Report
 from ..write.report.parts import Block, Entry, Facts, Grid, Number, Outcome, number
@@ -160,11 +160,10 @@ class ParTable(Record):
         }
 
     def _answer(self) -> str:
-        amount = f"${abs(100 * self.ev):,.2f}"
-        worth = f"gains {amount}" if self.favours_player else f"costs {amount}"
+        verb = "gains" if self.favours_player else "costs"
         hits = self.hit_frequency
         wins = f"wins {100 * hits:.3g}% of the time" if hits else "never wins"
-        return f"On average, {self.bet} {worth} for each $100 bet. It {wins}."
+        return f"On average, {self.bet} {verb} {per_100_bet(self.ev)}. It {wins}."
 
 
 def _odds(pay: float) -> Number:

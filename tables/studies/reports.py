@@ -18,7 +18,14 @@ from ..results.schema import rules_of
 from ..strategy.chart import Chart
 from ..write.charts.layout import chart_layout
 from ..write.formats import csv_along, pictures
-from ..write.labels import half_width_of, percent, rules_in_brief, short_percent
+from ..write.labels import (
+    counted,
+    half_width_of,
+    per_100_bet,
+    percent,
+    rules_in_brief,
+    short_percent,
+)
 from ..write.palette import NAVY, RUST, SKY
 from ..write.report.document import Report
 from ..write.report.parts import Block, Entry, Facts, Grid, number
@@ -302,9 +309,8 @@ def _evolution_report(run: xr.Dataset) -> Report:
     cost = run.cost.item()
     wrong_cells = run.wrong.sum().item()
     answer = (
-        f"The evolved chart does ${abs(100 * cost):.2f} {'worse' if cost >= 0 else 'better'} than "
-        f"basic strategy for each $100 bet. It is wrong in {wrong_cells} of its {run.wrong.size} "
-        "cells."
+        f"The evolved chart does {'worse' if cost >= 0 else 'better'} than basic strategy by "
+        f"{per_100_bet(cost)}. It is wrong in {wrong_cells} of its {run.wrong.size} cells."
     )
     star_means = "wrong: it loses against the play of basic strategy"
     chart = chart_layout(Chart(run.play), rules, run.wrong.values, star_means)
@@ -361,14 +367,14 @@ def _race_report(race: xr.Dataset) -> Report:
         f"loses {winner['cost']:z.4%} against basic strategy."
     )
     rows = [
-        [point["method"], number(point["rounds"], ".2e"), number(point["cost"], "z.4%")]
+        [point["method"], number(point["rounds"], ",.0f"), number(point["cost"], "z.4%")]
         for point in points
         if point["step"] in _LISTED_STEPS or point in last_of.values()
     ]
     blocks = [
         answer,
         Grid(["Method", "Rounds", "Loss"], rows),
-        f"Medians of {race.sizes['run']}, seed {race.seed}",
+        f"Medians of {counted(race.sizes['run'], 'run')}, seed {race.seed}",
     ]
     return Report("Evolving against solving cell by cell", blocks)
 

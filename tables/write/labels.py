@@ -44,18 +44,31 @@ def dollars(amount: float, *, cents: bool = False) -> str:
     return f"-${text[1:]}" if text.startswith("-") else f"${text}"
 
 
+def per_100_bet(share: float) -> str:
+    """Write the size of an EV or a cost in money, as in `$0.19 per $100 bet`."""
+    amount = round(100 * abs(share), 2)
+    words = "under a cent" if share and not amount else dollars(amount, cents=True)
+    return f"{words} per $100 bet"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Write a count with its noun: `no faults`, `1 fault` or `1,200 faults`."""
+    if count == 1:
+        return f"1 {noun}"
+    nouns = plural or f"{noun}s"
+    return f"{count:,} {nouns}" if count else f"no {nouns}"
+
+
 def seats(result: Dataset) -> str:
     """Say who was dealt in, as in `2 spots behind 3 others`."""
-    spots = result.attrs["spots"]
+    spots = counted(result.attrs["spots"], "spot")
     others = result.attrs["others"]
-    player = "1 spot" if spots == 1 else f"{spots} spots"
-    behind = " behind 1 other" if others == 1 else f" behind {others} others"
-    return player + (behind if others else ", heads up")
+    return f"{spots} behind {counted(others, 'other')}" if others else f"{spots}, heads up"
 
 
 def edge_in_words(ev: float) -> str:
     """Say what an EV means to a player, in a clause such as `the house edge is 0.19%: ...`."""
-    amount = f"{dollars(100 * abs(ev), cents=True)} per $100 bet"
+    amount = per_100_bet(ev)
     if ev > 0:
         return f"your edge is {ev:.2%}: you win {amount}"
     return f"the house edge is {-ev:z.2%}: you lose {amount}"
@@ -89,6 +102,13 @@ def dealing(result: Dataset) -> str:
     per_shoe = result.attrs.get("rounds_per_shoe")
     cut = f"{per_shoe:,} a shoe" if per_shoe else f"{short_percent(result.penetration)} penetration"
     return f"{cut}, seed {result.attrs['seed']}"
+
+
+def rounds_dealt(run: Dataset, rounds: int) -> str:
+    """Say how a run's rounds were dealt and, if it was made just now, how long they took."""
+    dealt = f"{rounds:,} rounds, {dealing(run)}"
+    seconds = run.encoding.get("seconds")
+    return dealt if seconds is None else f"{dealt}, in {seconds:.2f} s"
 
 
 def strategy_in_words(result: Dataset) -> str:

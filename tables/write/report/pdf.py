@@ -2,6 +2,7 @@
 
 import io
 import math
+import statistics
 from collections.abc import Iterator, Sequence
 from functools import cache
 from html import escape
@@ -169,8 +170,11 @@ def _paragraph(text: str, style: ParagraphStyle = _PROSE) -> Paragraph:
 
 
 def _draw_bullets(items: Sequence[str]) -> Table:
-    """Set the items in two columns."""
+    """Set short items in two columns, and sentences in one."""
     bullets = [_paragraph(f"• {item}") for item in items]
+    if statistics.fmean(map(_width_of, items)) > _WIDTH / 2:
+        rows = [[bullet] for bullet in bullets]
+        return Table(rows, _WIDTH, style=_plain_style(), spaceBefore=_GAP)
     half = math.ceil(len(bullets) / 2)
     rows = list(zip_longest(bullets[:half], bullets[half:], fillvalue=""))
     return Table(rows, _WIDTH / 2, style=_plain_style(), spaceBefore=_GAP)

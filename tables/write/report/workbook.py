@@ -27,8 +27,9 @@ from .parts import (
     charts_as_grids,
 )
 
-_COLUMN_WIDTHS = (44, *[15] * 11)  # In letters
-_PROSE_COLUMNS = 6  # A paragraph is merged across so many.
+_LEAST_WIDTH = 12  # Of a column, in letters
+_PADDING = 3  # Letters, which also allow for bold type
+_PROSE_COLUMNS = 7  # A paragraph is merged across so many.
 _LINE_HEIGHT = 15  # In points
 _NUMBER = re.compile(
     r"(?P<sign>[+-]?)(?P<dollar>\$?)[\d,]+(?P<decimals>\.\d+)?(?P<percent>%?)(?P<words> .*)?"
@@ -42,16 +43,23 @@ def workbook(title: str, blocks: Sequence[Block], tab: str) -> bytes:
     book.properties.creator = "bjlab"
     sheet = book.worksheets[0]
     sheet.title = tab
+    blocks = list(map(_facts_as_grid, charts_as_grids(blocks)))
+    _lay_out(sheet, [block for block in blocks if isinstance(block, Grid)])
     _write(sheet, 1, 1, title, bold=True, size=16, colour=NAVY)
     follows_heading = True
-    for block in charts_as_grids(blocks):
+    for block in blocks:
         gap = 0 if follows_heading and not isinstance(block, Heading) else 1
         _write_block(sheet, sheet.max_row + 1 + gap, block)
         follows_heading = isinstance(block, Heading)
-    _lay_out(sheet)
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def _facts_as_grid(block: Block) -> Block:
+    if isinstance(block, Facts):
+        return Grid(("", ""), list(block.values.items()), left=2)
+    return block
 
 
 def _write_block(sheet: Worksheet, top: int, block: Block) -> None:
@@ -60,8 +68,6 @@ def _write_block(sheet: Worksheet, top: int, block: Block) -> None:
             _write(sheet, top, 1, text, bold=True, size=13, colour=NAVY)
         case Outcome(_, verdict, detail):
             _write_prose(sheet, top, f"{verdict} {detail}", bold=True)
-        case Facts(values):
-            _write_grid(sheet, top, Grid(("", ""), list(values.items()), left=2))
         case Grid():
             _write_grid(sheet, top, block)
         case Bullets(items):
@@ -90,7 +96,8 @@ def _write_grid(sheet: Worksheet, top: int, grid: Grid) -> None:
 def _write_prose(sheet: Worksheet, row: int, text: str, *, bold: bool = False) -> None:
     _write(sheet, row, 1, text, bold=bold).alignment = Alignment(wrap_text=True, vertical="top")
     sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_PROSE_COLUMNS)
-    lines = math.ceil(len(text) / sum(_COLUMN_WIDTHS[:_PROSE_COLUMNS]))
+    letters = map(get_column_letter, range(1, _PROSE_COLUMNS + 1))
+    lines = math.ceil(len(text) / sum(sheet.column_dimensions[letter].width for letter in letters))
     sheet.row_dimensions[row].height = _LINE_HEIGHT * lines  # Merged cells do not grow.
 
 
@@ -134,9 +141,21 @@ def _number_format(text: str) -> str | None:
     return f"+{plain};-{plain};{plain}" if sign == "+" else plain
 
 
-def _lay_out(sheet: Worksheet) -> None:
+def _column_widths(grids: Sequence[Grid]) -> dict[int, int]:
+    """Give each column, from 1, the width of its longest entry in any grid."""
+    widths = dict.fromkeys(range(1, _PROSE_COLUMNS + 1), _LEAST_WIDTH)
+    for grid in grids:
+        for column, entries in enumerate(zip(grid.header, *grid.rows, strict=True), 1):
+            if column == len(grid.header) <= grid.left:  # Its text runs on over empty cells.
+                entries = [entry for entry in entries if isinstance(entry, Number)]
+            needed = [len(str(entry)) + _PADDING for entry in entries]
+            widths[column] = max([widths.get(column, _LEAST_WIDTH), *needed])
+    return widths
+
+
+def _lay_out(sheet: Worksheet, grids: Sequence[Grid]) -> None:
     """Set the sheet up for the screen, and for printed pages that are as wide as the grids."""
-    for column, width in enumerate(_COLUMN_WIDTHS, 1):
+    for column, width in _column_widths(grids).items():
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.sheet_view.showGridLines = False
     sheet.page_setup.fitToPage = True

@@ -20,7 +20,7 @@ def test_the_par_table_is_printed_and_written(bjlab):
     out = bjlab("side perfect-pairs --decks 8 -o a.csv -o a.nc").out
     assert "perfect 25 to 1 1.686747% 59.29 +42.1687%" in " ".join(out.split())
     assert "4.0964%" in out
-    assert out.startswith("On average, perfect-pairs costs $4.10 for each $100 bet. It wins 7.47%")
+    assert out.startswith("On average, perfect-pairs costs $4.10 per $100 bet. It wins 7.47%")
     assert out == bjlab("side perfect-pairs --decks 8").out
     rows = list(csv.DictReader(Path("a.csv").read_text("utf-8").splitlines()))
     assert [float(row["chance"]) for row in rows] == load("a.nc").chance.values.tolist()

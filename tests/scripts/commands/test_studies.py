@@ -147,7 +147,8 @@ def test_the_race_lists_and_draws_every_method(tmp_path, monkeypatch, capsys):
     answer, grid = screen.split("Method")
     assert answer.startswith("Solving cell by cell ends with the best chart")
     assert (grid.count("Evolving"), grid.count("cell by cell")) == (2, 1)
-    assert float(re.search(r"cell by cell +(\S+)", grid)[1]) < 1e5  # A few trials of each deal
+    rounds = re.search(r"cell by cell +([\d,]+)", grid)[1].replace(",", "")
+    assert int(rounds) < 1e5  # A few trials of each deal
 
 
 @pytest.mark.parametrize(

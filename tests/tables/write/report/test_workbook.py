@@ -52,3 +52,10 @@ def test_a_grids_header_and_total_are_bold():
 
 def test_the_worksheet_has_the_reports_name_for_it():
     assert (sheet_of().title, sheet_of(tab="Par sheet").title) == ("Report", "Par sheet")
+
+
+def test_a_column_is_as_wide_as_its_entries_but_a_fact_runs_on():
+    header = "$ per shoe behind the best"
+    sheet = sheet_of(Facts({"Rules": "x" * 90}), Grid(["", "EV", header], [["1", "2", "3"]]))
+    first, second, third = (sheet.column_dimensions[letter].width for letter in "ABC")
+    assert first == second < len(header) < third
