@@ -268,7 +268,8 @@ def _is_meant_as_plays(row: _Row, kind: str | None, *, spaced: bool) -> bool:
     if not texts or (not plays and row.label.text.lower().startswith(("split", "surrender"))):
         return False
     words = {text for text in texts if text[0].isalpha()}
-    is_sentence = spaced and (bool(row.rest) or len(words) > len(texts) / 2)  # Plays repeat.
+    is_wordy = len(words) > len(texts) / 2 or "against" in words  # Plays repeat.
+    is_sentence = spaced and (bool(row.rest) or is_wordy)
     fills_the_columns = len(texts) == len(row.plays) and not is_sentence
     all_marks = all(len(text) == 1 or text.isdigit() for text in texts)  # Such as X
     half_are_plays = 2 * plays >= len(texts)

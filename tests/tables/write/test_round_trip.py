@@ -28,10 +28,11 @@ def test_a_chart_with_no_pair_plays_reads_back(exact_table, suffix, written):
     assert read_chart(written(table, suffix)) == chart
 
 
-def test_a_screen_reads_back_wherever_its_exceptions_are_wrapped(tmp_path, monkeypatch):
-    table = solve("1D LS", method="exact")
+@pytest.mark.parametrize(("game", "widths"), [("1D LS", range(80, 104, 3)), ("1D SHOWN", [121])])
+def test_a_screen_reads_back_wherever_its_exceptions_wrap(game, widths, tmp_path, monkeypatch):
+    table = solve(game, method="exact")
     screen = tmp_path / "screen.txt"
-    for width in range(80, 104, 3):
+    for width in widths:
         monkeypatch.setenv("COLUMNS", str(width))
         screen.write_text(str(report(table)), "utf-8")
         assert read_chart(screen, rules_of(table)) == Chart(table.play)
