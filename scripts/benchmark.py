@@ -22,7 +22,6 @@ import numpy as np
 from ..sim import play_shoes
 from ..sim.one_seat import draw_cards
 from ..sim.rounds import checked_rounds
-from ..sim.runtime.estimates import CONFIDENCE, z_score
 from ..solver import check, exact_ev, solve, sweep
 from ..solver.solving.by_trials import PRECISION
 from ..solver.strategy import BASIC, chart_of
@@ -31,6 +30,7 @@ from ..tables.errors import note_unused, whole_number
 from ..tables.game.cards import DECK, ace_first
 from ..tables.game.shorthand import NAMED_GAMES
 from ..tables.lazy import xr
+from ..tables.results.intervals import CONFIDENCE, z_score
 from ..tables.write.report.document import Report
 from ..tables.write.report.parts import Grid, number
 from .app import main

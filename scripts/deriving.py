@@ -27,6 +27,7 @@ from cyclopts import Parameter
 
 from ..tables.files import DefaultPath
 from ..tables.registry import views_of
+from ..tables.write.report.parts import TOP_ROWS
 from . import outputs
 from .options import (
     AS_FOUND,
@@ -64,6 +65,7 @@ class Command:
         types: For an argument that needs its own parsing or name, its annotation for cyclopts.
         groups: For an argument that a group of options stands for, that group with none typed.
         sheets: The arguments that may name a sheet. `--sheet` is for the first that does.
+        output_use: A sentence for the help of `-o`, on what its files are good for.
         default_output: The file to write if no `-o` is given.
         ranks: For a result with a ranked list, what is in it. It gives the command `--top`.
     """
@@ -76,6 +78,7 @@ class Command:
     types: Mapping[str, Any] = field(default_factory=dict)
     groups: Mapping[str, Any] = field(default_factory=dict)
     sheets: Sequence[str] = ("strategy",)
+    output_use: str = ""
     default_output: str | None = None
     ranks: str | None = None
 
@@ -158,7 +161,8 @@ class Command:
     def _shared_options(self) -> list[Argument]:
         options = []
         if self.ranks:
-            described = Parameter(help=f"How many {self.ranks} to list. JSON has them all.")
+            text = f"How many {self.ranks} to list. JSON has them all. [default: {TOP_ROWS}]"
+            described = Parameter(help=text)
             options.append(_keyword("top", Annotated[Count | None, described], None))
         options.append(self._output_option())
         options.append(_keyword("json", Json, False))
@@ -174,7 +178,7 @@ class Command:
 
     def _output_option(self) -> Argument:
         formats = views_of(self.kind).formats_in_words if self.kind else _FORMATS_OF_A_RECORD
-        text = f"{formats} May be repeated."
+        text = " ".join(filter(None, [formats, self.output_use, "May be repeated."]))
         default = ()
         if self.default_output:
             text += f" [default: {self.default_output}]"

@@ -73,14 +73,6 @@ Json = Annotated[
     bool, Parameter(help="Print one JSON object and nothing else.", show_default=False)
 ]
 Outputs = Annotated[tuple[Path, ...], Parameter(alias="-o", metavar="FILE", show_default=False)]
-Adjust = Annotated[
-    bool,
-    Parameter(
-        negative="--no-adjust",
-        help="Take the cards' luck out of the EV. Dealing is slower, but far fewer rounds do.",
-    ),
-]
-Spots = Annotated[Count, Parameter(help="Your own hands in a round, each with the bet.")]
 Others = Annotated[
     Count, Parameter(help="Players who sit ahead and play basic strategy. There are seven seats.")
 ]

@@ -12,6 +12,7 @@ from ..tables.errors import of_kind, switch
 from ..tables.files import PathLike
 from ..tables.game.rules import checked_rules, is_infinite
 from ..tables.lazy import xr
+from ..tables.results.intervals import CONFIDENCE, checked_confidence, t_score
 from ..tables.results.kinds import SHARES, SHOES
 from ..tables.strategy.functions import PlayFunction, function_policy
 from ..tables.strategy.insurance import insurance_pays
@@ -25,7 +26,6 @@ from .many_seats import SeatsBatch
 from .one_seat import ONE_KEY, ShoeBatch
 from .rounds import ROUNDS, checked_rounds, timed_tally
 from .runtime.batches import Progress, Runner
-from .runtime.estimates import CONFIDENCE, checked_confidence, t_score
 
 
 def play_shoes(

@@ -6,12 +6,12 @@ from ..sim.engine.seats import Seating
 from ..sim.engine.shuffling import MAX_SEATS
 from ..sim.rounds import ROUNDS
 from ..sim.runtime.batches import Progress, Runner
-from ..sim.runtime.estimates import CONFIDENCE
 from ..sim.simulate import play_seated
 from ..tables import InputError, Rules
 from ..tables.errors import whole_number
 from ..tables.files import PathLike
 from ..tables.lazy import xr
+from ..tables.results.intervals import CONFIDENCE
 from .strategy import BASIC, Strategy, allow_strategy_alone, label_of, policy_of, rules_for
 
 

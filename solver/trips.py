@@ -13,14 +13,7 @@ from ..sim.counting.seated import Player
 from ..sim.engine.dealing import to_cut_card
 from ..sim.engine.seats import TIE
 from ..sim.runtime.batches import Arrays, Progress, Runner
-from ..sim.runtime.estimates import (
-    CONFIDENCE,
-    checked_confidence,
-    mean_of,
-    quantile_interval,
-    sd_of,
-    share_of,
-)
+from ..sim.runtime.estimates import mean_of, quantile_interval, sd_of, share_of
 from ..sim.trips import TripBatch, is_ruined
 from ..tables import InputError, Rules
 from ..tables.counting.betting import FLAT, Ramp, Wonging
@@ -29,6 +22,7 @@ from ..tables.counting.systems import CountingSystem
 from ..tables.errors import note_unused, number, warn, whole_number
 from ..tables.files import PathLike
 from ..tables.lazy import xr
+from ..tables.results.intervals import CONFIDENCE, checked_confidence
 from ..tables.trips import TRIP
 from .counting.player import SeatedCounter, is_basic, seat_counter
 from .counting.sources import Amendment, Game, Settings, Stored, resolve_game

@@ -12,7 +12,6 @@ from typing import Annotated, Any
 
 from cyclopts import Group, Parameter
 
-from ...sim.runtime.estimates import CONFIDENCE
 from ...solver import (
     best_ramp,
     compare_games,
@@ -33,6 +32,7 @@ from ...tables.files import DefaultPath, blaming, writing_to
 from ...tables.game.shorthand import NAMED_GAMES, parse_shorthand
 from ...tables.lazy import Dataset
 from ...tables.reporting import json_fields, report
+from ...tables.results.intervals import CONFIDENCE
 from ...tables.store import load_as
 from ...tables.write.formats import NETCDF
 from .. import outputs
@@ -60,7 +60,7 @@ from ..terminal import note
 RampText = Annotated[str, Parameter(allow_leading_hyphen=True, metavar="STEPS")]
 Indices = Annotated[str | None, Parameter(metavar="NAME|FILE")]
 Range = Annotated[str, Parameter(metavar="LOW-HIGH")]
-Several = Annotated[str, Parameter(metavar="X,...")]
+Several = Annotated[str, Parameter(metavar="N,...")]
 
 _COUNTING = Group("Counting", sort_key=0)
 _FILES_IN_A_FOLDER = ("compare.nc", "compare.png")
@@ -120,7 +120,11 @@ NO_TAGS = TagOptions()
 NO_SYSTEM = SystemOptions()
 
 indices_command = Command(
-    find_indices, kind=INDICES.name, types={"ramp": RampText}, groups={"system": NO_SYSTEM}
+    find_indices,
+    kind=INDICES.name,
+    types={"ramp": RampText},
+    groups={"system": NO_SYSTEM},
+    output_use="The picture is a card, and `count simulate --indices` takes the figures.",
 )
 simulate_command = Command(
     simulate_counting,
@@ -128,6 +132,7 @@ simulate_command = Command(
     types={"indices": Indices},
     groups={"system": NO_SYSTEM},
     sheets=("indices", "strategy"),
+    output_use="`count bet` takes the .nc file.",
     default_output="counts.nc",
 )
 

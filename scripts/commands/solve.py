@@ -10,7 +10,6 @@ from cyclopts import Parameter
 
 from ...sim.rounds import CHECK_ROUNDS, checked_check_rounds
 from ...sim.runtime.batches import Runner
-from ...sim.runtime.estimates import CONFIDENCE
 from ...solver.checking.dealing import CheckDeal
 from ...solver.checking.table import check, judge_table
 from ...solver.solving.by_trials import PRECISION, TOLERANCE, Targets
@@ -20,6 +19,7 @@ from ...tables.errors import note_unused
 from ...tables.files import DefaultPath
 from ...tables.reporting import json_fields, report
 from ...tables.reports.check import check_fields, report_after_table
+from ...tables.results.intervals import CONFIDENCE
 from ...tables.results.kinds import CHECK, TABLE
 from ...tables.write.formats import PICTURES
 from .. import outputs

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from ...sim.runtime.estimates import CONFIDENCE
 from ...solver.solving.by_trials import PRECISION, TOLERANCE
 from ...solver.solving.sweeping import checked_shape, sweep
 from ...solver.solving.table import Method
@@ -16,6 +15,7 @@ from ...tables import InputError, Rules
 from ...tables.errors import note_unused
 from ...tables.game.fields import DECLARED
 from ...tables.game.shorthand import WORDS, parse_shorthand
+from ...tables.results.intervals import CONFIDENCE
 from ...tables.results.kinds import SWEEP
 from ...tables.write.charts.page import ensure_fits_a_page
 from .. import outputs

@@ -8,16 +8,13 @@ For results that are few enough to keep, the functions from `mean_of` on give an
 """
 
 import math
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...tables.errors import number
-from ...tables.results.schema import MAX_CONFIDENCE
+from ...tables.results.intervals import t_score, z_score
 
-CONFIDENCE = 0.95
 ONE = 0  # The number of the item that is 1 in every sample
 FEWEST_SAMPLES = 10  # Fewer can agree by luck, and then claim an error near zero.
 
@@ -70,22 +67,6 @@ def weights_of(moments: np.ndarray, item: ArrayLike) -> np.ndarray:
 def bessel_factor(samples: np.ndarray) -> np.ndarray:
     """Return n / (n - 1), which makes a variance unbiased, or NaN if the samples are too few."""
     return np.where(samples >= FEWEST_SAMPLES, samples / np.maximum(samples - 1, 1), np.nan)
-
-
-def z_score(error: float) -> float:
-    """Return how many standard errors an estimate strays, either way, with this chance."""
-    return -NormalDist().inv_cdf(error / 2)
-
-
-def t_score(error: float, samples: int) -> float:
-    """Return Student's t, which replaces `z_score` when a standard error is from few samples."""
-    from scipy.special import stdtrit  # Slow to import, and most commands never need it.
-
-    return -float(stdtrit(samples - 1, error / 2))
-
-
-def checked_confidence(confidence: float) -> float:
-    return number("confidence", confidence, 0.5, MAX_CONFIDENCE)
 
 
 class Interval(NamedTuple):

@@ -13,7 +13,6 @@ from itertools import product
 
 import numpy as np
 
-from ...sim.runtime.estimates import z_score
 from ...tables import InputError, Rules
 from ...tables.auditing.compared_evs import ComparedEvs, Comparison, Splits
 from ...tables.auditing.ev_tables import Unread, Value, read_values
@@ -25,6 +24,7 @@ from ...tables.game.cards import RANKS, Cards, show_cards
 from ...tables.game.dealer import peeks
 from ...tables.game.definition import Hand, is_too_long, peek_comes_first
 from ...tables.read.assumptions import warn_of
+from ...tables.results.intervals import z_score
 from ...tables.strategy.cell_hands import sight_chances
 from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart, best_chart

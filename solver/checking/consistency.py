@@ -17,7 +17,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.engine import luck
-from ...sim.runtime.estimates import checked_confidence
 from ...tables import Rules, rules_of
 from ...tables.game.actions import ACTION_NAMES, Action, best_actions
 from ...tables.game.definition import Fate
@@ -25,6 +24,7 @@ from ...tables.game.rules import is_infinite
 from ...tables.game.states import states_of
 from ...tables.lazy import xr
 from ...tables.results.exceptions import three_card_cells
+from ...tables.results.intervals import checked_confidence
 from ...tables.results.schema import ELSE_ON_TWO_CARDS, LUCK_KEPT
 from ...tables.strategy.cells import Cell
 from ...tables.strategy.chart import best_chart

@@ -19,7 +19,7 @@ from ...sim.engine.dealing import PENETRATION
 from ...sim.engine.tally import Tally
 from ...sim.rounds import CHECK_ROUNDS
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.estimates import CONFIDENCE, Estimate, t_score, z_score
+from ...sim.runtime.estimates import Estimate
 from ...tables import Chart, rules_of
 from ...tables.files import PathLike
 from ...tables.game.actions import ACTION_NAMES, Action
@@ -27,6 +27,7 @@ from ...tables.game.sights import NO_COLUMN, sights_of
 from ...tables.game.states import states_of
 from ...tables.lazy import xr
 from ...tables.migration import migrate
+from ...tables.results.intervals import CONFIDENCE, t_score, z_score
 from ...tables.results.kinds import CHECK, TABLE
 from ...tables.store import load_as
 from ...tables.strategy.cells import DEALT_ROWS, HANDS, NO_ROW, columns_of, hands_of

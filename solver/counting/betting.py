@@ -18,7 +18,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...sim.runtime.estimates import CONFIDENCE, checked_confidence, t_score
 from ...tables import InputError, rules_of
 from ...tables.counting.betting import FLAT, Chips, Ramp
 from ...tables.counting.kinds import (
@@ -32,6 +31,7 @@ from ...tables.counting.kinds import (
 from ...tables.counting.labels import on_each
 from ...tables.errors import number
 from ...tables.lazy import xr
+from ...tables.results.intervals import CONFIDENCE, checked_confidence, t_score
 from .sources import Stored, stored_as, usual_pace
 
 _KEPT_FROM_RUN = ("seed", "penetration", "spots", "others", *OF_THE_PLAYER)

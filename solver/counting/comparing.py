@@ -14,7 +14,6 @@ from ...sim.counting.counter import scale_of
 from ...sim.engine.dealing import to_cut_card
 from ...sim.rounds import checked_rounds
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.estimates import CONFIDENCE, checked_confidence
 from ...tables import InputError, Rules
 from ...tables.counting.betting import FLAT
 from ...tables.counting.kinds import COMPARISON, PRICED, WONGING
@@ -24,6 +23,7 @@ from ...tables.files import PathLike
 from ...tables.game.rules import checked_rules, rules_to_json
 from ...tables.game.sights import refuse_seen_hole_card
 from ...tables.lazy import xr
+from ...tables.results.intervals import CONFIDENCE, checked_confidence
 from ..simulating import checked_seats
 from .best_ramps import Limits, best_ramp, best_stakes
 from .betting import NoRampError, paces_for, price_ramp

@@ -14,13 +14,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.runtime.batches import Runner, sum_of
-from ...sim.runtime.estimates import CONFIDENCE, bessel_factor, ratio_of, z_score
+from ...sim.runtime.estimates import bessel_factor, ratio_of
 from ...sim.runtime.streams import Key
 from ...sim.side_bets.shoes import Terms, deal_down, evs_after, terms_of
 from ...tables import InputError
 from ...tables.counting.systems import MAX_TAG, refuse_infinite, usual_count
 from ...tables.game.real_cards import PACK
 from ...tables.lazy import xr
+from ...tables.results.intervals import CONFIDENCE, z_score
 from ...tables.side_bets.deals import FIRST_OF_RANK, RANK_OF, card_names, shoe_without
 from ...tables.side_bets.kinds import SIDE_COUNT
 from .exact import Wager

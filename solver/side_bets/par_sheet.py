@@ -18,7 +18,6 @@ from ...sim.engine.outcomes import place_of
 from ...sim.engine.tally import Tally
 from ...sim.rounds import checked_check_rounds
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.estimates import t_score
 from ...tables import InputError, Rules
 from ...tables.errors import of_kind
 from ...tables.files import PathLike
@@ -27,6 +26,7 @@ from ...tables.game.definition import insurance_ev, offers_insurance
 from ...tables.game.fields import DECLARED
 from ...tables.game.rules import is_infinite
 from ...tables.lazy import xr
+from ...tables.results.intervals import t_score
 from ...tables.results.kinds import RESULTS
 from ...tables.results.rows import signed
 from ...tables.side_bets.bet import SideBet

@@ -28,7 +28,6 @@ import numpy as np
 from ...sim.cell_trials import Deals, TrialBatch, TrialTotals, deals_by_row
 from ...sim.engine.luck import ROUNDING
 from ...sim.runtime.batches import Plan, Runner
-from ...sim.runtime.estimates import checked_confidence, z_score
 from ...tables import Rules
 from ...tables.errors import number
 from ...tables.game.actions import Action, actions_of, best_actions, best_plays, with_else
@@ -38,6 +37,7 @@ from ...tables.game.dealer import ON_NATURAL
 from ...tables.game.definition import peek_comes_first
 from ...tables.game.states import states_of
 from ...tables.results.exceptions import as_three_card
+from ...tables.results.intervals import checked_confidence, z_score
 from ...tables.strategy.cell_hands import cell_hands, choice_chances, deal_chances, natural_pairs
 from ...tables.strategy.cells import NO_ROW, Cell, Row, columns_of, hands_of
 from ...tables.strategy.chart import best_chart, undealt_play

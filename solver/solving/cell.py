@@ -27,7 +27,6 @@ import numpy as np
 from ...sim.cell_trials import FEWEST_OF_A_DEAL, Deals, combine_strata, deals_by_row, play_trials
 from ...sim.engine.luck import ROUNDING
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.estimates import CONFIDENCE, checked_confidence, z_score
 from ...tables import InputError, Rules
 from ...tables.errors import warn, whole_number
 from ...tables.game.actions import Action, best_actions
@@ -36,6 +35,7 @@ from ...tables.game.hole_groups import SHOWN, parse_group, show_group
 from ...tables.game.rules import is_infinite
 from ...tables.game.sights import WITH
 from ...tables.lazy import xr
+from ...tables.results.intervals import CONFIDENCE, checked_confidence, z_score
 from ...tables.results.kinds import ONE_CELL
 from ...tables.strategy.cells import NO_ROW, Cell, Row, columns_of, dealt_row, hands_of
 from ...tables.strategy.functions import function_policy

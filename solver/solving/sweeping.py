@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from ...sim.runtime.batches import Arrays, Progress, Runner
-from ...sim.runtime.estimates import CONFIDENCE
 from ...tables import InputError, Rules
 from ...tables.errors import one_of, warn
 from ...tables.files import PathLike
@@ -20,6 +19,7 @@ from ...tables.game.fields import DECLARED
 from ...tables.game.rules import checked_rules, rules_to_json
 from ...tables.lazy import xr
 from ...tables.reports.sweep import RuleEffect, list_effects
+from ...tables.results.intervals import CONFIDENCE
 from ...tables.results.kinds import SWEEP
 from ...tables.strategy.cells import columns_of, hands_of, in_row_order
 from ..exact.odds import Odds

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.estimates import CONFIDENCE, z_score
 from ...tables import Rules
 from ...tables.errors import note_unused, one_of
 from ...tables.files import PathLike
 from ...tables.game.rules import checked_rules
 from ...tables.lazy import xr
+from ...tables.results.intervals import CONFIDENCE, z_score
 from ...tables.results.kinds import TABLE
 from ...tables.strategy.cells import columns_of, hands_of
 from ...tables.strategy.chart import Chart, chart_with_rows

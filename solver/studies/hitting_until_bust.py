@@ -12,7 +12,7 @@ import numpy as np
 
 from ...sim.rounds import MAX_ROUNDS, run_rounds
 from ...sim.runtime.batches import Batch, Progress, Runner, sum_of
-from ...sim.runtime.estimates import CONFIDENCE, checked_confidence, wilson_interval
+from ...sim.runtime.estimates import wilson_interval
 from ...sim.runtime.streams import Key
 from ...sim.studies import play_to_bust
 from ...tables import Rules
@@ -21,6 +21,7 @@ from ...tables.game.card_sets import BUST, EMPTY, CardSets, by_composition, by_t
 from ...tables.game.fields import DECLARED
 from ...tables.game.rules import checked_rules, is_infinite
 from ...tables.lazy import xr
+from ...tables.results.intervals import CONFIDENCE, checked_confidence
 from ...tables.studies.kinds import HELD_TOTALS, HIT_UNTIL_BUST
 
 GAMES = 10**6

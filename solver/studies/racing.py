@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.estimates import CONFIDENCE
 from ...tables import Chart, Rules
 from ...tables.errors import whole_number
 from ...tables.lazy import xr
+from ...tables.results.intervals import CONFIDENCE
 from ...tables.studies.kinds import RACE
 from ..solving.by_trials import Targets, solve_by_trials
 from ..valuing.edge import exact_ev

@@ -15,14 +15,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ...sim.runtime.batches import Progress, Runner
-from ...sim.runtime.estimates import (
-    CONFIDENCE,
-    checked_confidence,
-    mean_lead,
-    moments_of,
-    ratio_of,
-    t_score,
-)
+from ...sim.runtime.estimates import mean_lead, moments_of, ratio_of
 from ...sim.studies import build_scoring, play_thresholds
 from ...tables import Rules
 from ...tables.errors import number, one_of, whole_number
@@ -30,6 +23,7 @@ from ...tables.game.card_sets import by_composition
 from ...tables.game.cards import ACE, PIPS, Cards
 from ...tables.game.fields import MAX_DECKS
 from ...tables.lazy import xr
+from ...tables.results.intervals import CONFIDENCE, checked_confidence, t_score
 from ...tables.studies.kinds import THRESHOLD
 
 AceScoring = Literal["correct", "topor"]

@@ -15,7 +15,7 @@ from ...tables.game.dealer import DEALER_ENDINGS
 from ...tables.strategy.insurance import insurance_of, when_to_insure
 from ...tables.write.labels import edge_in_words, percent, rules_in_brief
 from ...tables.write.report.document import Record, Report
-from ...tables.write.report.parts import Block, Entry, Facts, Grid, number
+from ...tables.write.report.parts import TOP_ROWS, Block, Entry, Facts, Grid, number
 from ..exact.odds import Odds
 from ..exact.strategies import Analysis, analyse, best_basic, best_composition, reach_chances
 from ..strategy import (
@@ -28,8 +28,6 @@ from ..strategy import (
     policy_of,
     rules_for,
 )
-
-_LISTED = 20  # Exceptions, in a report
 
 
 @dataclass(frozen=True)
@@ -151,7 +149,7 @@ class Edge(Record):
         return [
             f"Composition play as a whole gains {percent(self.composition_gain, 6)} a round. "
             "Here each exception is valued alone, and on unsplit hands.",
-            Grid(["Hand", "Play", "Instead of", "Gain per round"], rows, left=3, top=_LISTED),
+            Grid(["Hand", "Play", "Instead of", "Gain per round"], rows, left=3, top=TOP_ROWS),
         ]
 
 

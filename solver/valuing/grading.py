@@ -30,12 +30,10 @@ from ...tables.write.charts.compact import NO_PLAY, Code
 from ...tables.write.charts.layout import Layout, chart_layout
 from ...tables.write.labels import counted, per_100_bet, percent, rules_in_brief
 from ...tables.write.report.document import Record, Report
-from ...tables.write.report.parts import Block, Facts, Grid, Outcome, number
+from ...tables.write.report.parts import TOP_ROWS, Block, Facts, Grid, Outcome, number
 from ..exact.odds import Odds
 from ..exact.strategies import Analysis, analyse, best_basic, ev_of
 from ..strategy import Strategy, chart_of, policy_of, rules_for
-
-_LISTED = 20  # Mistakes, in a report
 
 
 @dataclass(frozen=True, repr=False)
@@ -139,7 +137,7 @@ class Grade(Record):
             [mistake.cell, _code(mistake.play), _code(mistake.best), number(mistake.cost, ".6%")]
             for mistake in self.mistakes
         ]
-        return Grid(["Cell", "Play", "Best", "Cost per round"], rows, left=3, top=_LISTED)
+        return Grid(["Cell", "Play", "Best", "Cost per round"], rows, left=3, top=TOP_ROWS)
 
     def _layout(self, chart: Chart) -> Layout:
         """Lay out the chart, with its mistakes marked. Those go by the game's columns."""

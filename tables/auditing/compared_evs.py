@@ -7,12 +7,11 @@ from typing import Any, Literal, NamedTuple
 from ..game.rules import Rules
 from ..write.labels import rules_in_brief
 from ..write.report.document import Record, Report
-from ..write.report.parts import Block, Entry, Facts, Grid, Number, Outcome
+from ..write.report.parts import TOP_ROWS, Block, Entry, Facts, Grid, Number, Outcome
 
 Splits = Literal["always-resplit", "best-play"]
 
 _ROUNDING = 1e-9
-_MOST_LISTED = 20
 _SPLITS_IN_WORDS = {
     "always-resplit": "with every resplit, as by a chart or composition play (CDZ-)",
     "best-play": "with the best play after them, as by `bjlab hand` (CDP1)",
@@ -83,7 +82,7 @@ class ComparedEvs(Record):
         blocks: list[Block] = [self._outcome(), Facts({"Rules": rules_in_brief(self.rules)})]
         if self.failures:
             header = ("Furthest out", "Action", "Line", "EV", "Exact", "Allowed")
-            blocks.append(Grid(header, list(map(_row, self.failures)), left=2, top=_MOST_LISTED))
+            blocks.append(Grid(header, list(map(_row, self.failures)), left=2, top=TOP_ROWS))
         if self.splits:
             blocks.append(f"Splits are valued {_SPLITS_IN_WORDS[self.splits]}.")
         if self.else_plays:

@@ -10,6 +10,7 @@ import numpy as np
 from ..game.cards import ace_first
 from ..lazy import pd, xr
 from ..registry import Views
+from ..results.intervals import CONFIDENCE, t_score
 from ..results.rows import records, signed
 from ..results.schema import rules_of
 from ..write.formats import Formats, csv_along, csv_bytes, pictures
@@ -33,7 +34,6 @@ from .reading import DECLINE, INSURANCE, TAKE
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_CONFIDENCE = 0.95  # Of a run's intervals. It stores only standard errors.
 _COMMON = 1e-3  # The share of rounds that a count needs to be listed or drawn
 _STANDARD_ERRORS = 2  # In an error bar
 _INDEX_HEADER = ["Hand", "At or above", "Below", "Index", "Break-even count", "Gain per 100"]
@@ -161,7 +161,7 @@ def _run_report(run: xr.Dataset) -> Report:
         "Dealt": dealt,
         **_played_fact(run),
         **_ev_facts(run),
-        **covariance_fact(run, "spot_covariance", _CONFIDENCE),
+        **covariance_fact(run, "spot_covariance", CONFIDENCE),
     }
     rows = [
         (
@@ -226,10 +226,8 @@ def _ev_facts(run: xr.Dataset) -> dict[str, str]:
 
 
 def _ev_with_interval(run: xr.Dataset, ev: str, stderr: str) -> str:
-    from scipy.special import stdtrit  # Slow to import
-
-    t = stdtrit(run["samples"].item() - 1, (1 + _CONFIDENCE) / 2)
-    return simulated_ev(run[ev].item(), t * run[stderr].item(), _CONFIDENCE)
+    t = t_score(1 - CONFIDENCE, run["samples"].item())
+    return simulated_ev(run[ev].item(), t * run[stderr].item(), CONFIDENCE)
 
 
 def _run_fields(run: xr.Dataset) -> dict[str, Any]:

@@ -11,12 +11,13 @@ from ..errors import InputError
 from ..game.rules import is_infinite
 from ..lazy import xr
 from ..registry import Views
+from ..results.intervals import half_width_of
 from ..results.kinds import CHECK
 from ..results.rows import fields_of, records_as
 from ..results.schema import rules_of
 from ..strategy.insurance import insurance_pays
 from ..write.formats import csv_bytes, pictures
-from ..write.labels import counted, digits_for, half_width_of, percent, rules_in_brief, simulated_ev
+from ..write.labels import counted, digits_for, percent, rules_in_brief, simulated_ev
 from ..write.palette import INK, NAVY, RUST, SKY, UNDEALT_COLOURS
 from ..write.report.document import Report
 from ..write.report.parts import Block, Bullets, Facts, Outcome

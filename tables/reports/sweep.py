@@ -12,12 +12,13 @@ from ..game.rules import Rules, rules_from_json
 from ..game.shorthand import WORDS, word_for
 from ..lazy import pd, xr
 from ..registry import Views
+from ..results.intervals import half_width_of
 from ..results.kinds import SWEEP, has_insurance, insured_ev
 from ..results.rows import seed_of
 from ..write.charts.captions import is_exact
 from ..write.charts.page import sweep_page
 from ..write.formats import csv_bytes
-from ..write.labels import half_width_of, percent, rules_in_brief
+from ..write.labels import percent, rules_in_brief
 from ..write.report.document import Report
 from ..write.report.parts import Block, Facts, Grid, Heading, Number
 

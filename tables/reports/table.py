@@ -10,6 +10,7 @@ import numpy as np
 
 from ..lazy import xr
 from ..registry import Views
+from ..results.intervals import half_width_of
 from ..results.kinds import TABLE, has_insurance, insured_ev
 from ..results.rows import seed_of
 from ..results.schema import rules_of
@@ -23,7 +24,6 @@ from ..write.formats import Formats, pictures
 from ..write.labels import (
     digits_for,
     edge_in_words,
-    half_width_of,
     percent,
     rules_in_brief,
     short_percent,

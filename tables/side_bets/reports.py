@@ -11,10 +11,11 @@ import numpy as np
 from ..game.rules import Rules
 from ..lazy import xr
 from ..registry import Views
+from ..results.intervals import CONFIDENCE, half_width_of
 from ..results.rows import records, seed_of, signed
 from ..results.schema import rules_of
 from ..write.formats import csv_along, pictures
-from ..write.labels import half_width_of, per_100_bet, rules_in_brief, short_percent, simulated_ev
+from ..write.labels import per_100_bet, rules_in_brief, short_percent, simulated_ev
 from ..write.palette import NAVY, RUST, SKY
 from ..write.report.document import Record, Report
 from ..write.report.parts import Block, Entry, Facts, Grid, Number, Outcome, number
@@ -26,8 +27,6 @@ from .tags import group_alike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True)
@@ -201,10 +200,10 @@ def _side_report(result: xr.Dataset) -> Report:
         ]
         for row in records(result, "outcome")
     ]
-    half_width = half_width_of(result.dealt_stderr.item(), _CONFIDENCE)
+    half_width = half_width_of(result.dealt_stderr.item(), CONFIDENCE)
     facts = {
         "Rounds": f"{result.rounds:,}, each from a new shuffle, seed {result.seed}",
-        "EV as dealt": simulated_ev(result.dealt_ev.item(), half_width, _CONFIDENCE),
+        "EV as dealt": simulated_ev(result.dealt_ev.item(), half_width, CONFIDENCE),
     }
     answer, *figures = report.blocks
     dealt = Grid(["Outcome", "Dealt", "Share", "Chance", "p-value"], rows)
@@ -249,7 +248,7 @@ def _count_report(result: xr.Dataset) -> Report:
         Grid(["Counter", "Bets in", "Edge when betting", "Units won in 100 rounds"], counters),
         "A perfect counter knows every card seen, and bets 1 when the EV is positive.",
         f"Rounds: {result.rounds:,}, at {short_percent(result.penetration)} penetration, "
-        f"seed {result.seed}, {short_percent(_CONFIDENCE)} confidence.",
+        f"seed {result.seed}, {short_percent(CONFIDENCE)} confidence.",
     ]
     return Report(f"Counting the side bet {table.bet}", blocks)
 
@@ -312,7 +311,7 @@ def _counter_entries(figures: dict[str, float]) -> tuple[str, str, str]:
 
 def _with_interval(value: float, stderr: float, unit: str = "") -> str:
     """Write an estimate with the decimals that show two figures of its interval."""
-    half_width = half_width_of(stderr, _CONFIDENCE)
+    half_width = half_width_of(stderr, CONFIDENCE)
     if math.isnan(half_width):
         return f"{value:.3g}{unit} (too few)"
     if half_width <= 1e-6 * abs(value):

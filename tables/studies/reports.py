@@ -13,19 +13,13 @@ from ..game.shorthand import word_for
 from ..lazy import xr
 from ..registry import Views
 from ..reports.table import CHART_FORMATS, cells_where, nested_by_cell
+from ..results.intervals import CONFIDENCE, half_width_of
 from ..results.rows import fields_of, records
 from ..results.schema import rules_of
 from ..strategy.chart import Chart
 from ..write.charts.layout import chart_layout
 from ..write.formats import csv_along, pictures
-from ..write.labels import (
-    counted,
-    half_width_of,
-    per_100_bet,
-    percent,
-    rules_in_brief,
-    short_percent,
-)
+from ..write.labels import counted, per_100_bet, percent, rules_in_brief, short_percent
 from ..write.palette import NAVY, RUST, SKY
 from ..write.report.document import Report
 from ..write.report.parts import Block, Entry, Facts, Grid, number
@@ -299,7 +293,6 @@ def _draw_bust_curve(axes: Axes, hard: xr.Dataset, soft: xr.Dataset) -> None:
 
 # Evolving a chart.
 
-_CONFIDENCE = 0.95
 _LIMITS = ("generations", "seconds", "stagnation", "target_fitness")  # Settings that JSON omits
 
 
@@ -314,14 +307,14 @@ def _evolution_report(run: xr.Dataset) -> Report:
     )
     star_means = "wrong: it loses against the play of basic strategy"
     chart = chart_layout(Chart(run.play), rules, run.wrong.values, star_means)
-    margin = half_width_of(run.fitness_stderr.item(), _CONFIDENCE)
+    margin = half_width_of(run.fitness_stderr.item(), CONFIDENCE)
     fitness = _plus_or_minus(run.fitness.item(), margin, 4).removeprefix("+")
     size = f"{run.population:,} charts × {run.rounds:,} rounds"
     facts = {
         "Rules": rules_in_brief(rules),
         "Evolved": f"{run.sizes['generation']:,} generations of {size}, seed {run.seed}",
         "Stopped by": run.stopped_by.item(),
-        "Fitness": f"{fitness} ({_CONFIDENCE:.0%} confidence), luck included",
+        "Fitness": f"{fitness} ({CONFIDENCE:.0%} confidence), luck included",
         "EV per round": f"{percent(ev, 4)} (exact), a true fitness of {1 + ev:.4f}",
         "Cost": f"{cost:z.4%} against basic strategy",
     }

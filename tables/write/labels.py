@@ -1,11 +1,11 @@
 """How charts and figures are written for players, wherever they are shown."""
 
 import math
-from statistics import NormalDist
 
 from ..game.cards import RANK_NAMES
 from ..game.rules import Rules, rules_in_words
 from ..lazy import Dataset
+from ..results.intervals import half_width_of
 from ..results.schema import rules_of
 from ..strategy.cells import PAIR_ROWS, TOTALS, Row
 from ..strategy.insurance import insurance_pays
@@ -90,11 +90,6 @@ def simulated_ev(ev: float, half_width: float, confidence: float) -> str:
     digits = digits_for(half_width)
     interval = f"± {half_width:.{digits}%} ({short_percent(confidence)} confidence)"
     return f"{percent(ev, digits)} {interval}"
-
-
-def half_width_of(stderr: float, confidence: float) -> float:
-    """Turn a standard error into the half-width of a normal interval."""
-    return -NormalDist().inv_cdf((1 - confidence) / 2) * stderr
 
 
 def dealing(result: Dataset) -> str:

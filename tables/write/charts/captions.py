@@ -14,12 +14,13 @@ from ...game.shorthand import NAMED_GAMES
 from ...game.sights import WITH
 from ...lazy import xr
 from ...results.exceptions import exceptions_of, three_card_exceptions
+from ...results.intervals import half_width_of
 from ...results.kinds import has_insurance, insured_ev
 from ...results.schema import rules_of
 from ...strategy.cells import HANDS, three_card_rows
 from ...strategy.insurance import offers_of, when_to_insure
 from ...strategy.policy import unplayed_columns
-from ..labels import digits_for, dollars, half_width_of, short_percent
+from ..labels import digits_for, dollars, short_percent
 from .compact import Block, Code, action_names, codes_in
 
 UNDEALT = "never dealt from this shoe"

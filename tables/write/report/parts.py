@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from ..charts.compact import Code
 from ..charts.layout import Layout
 
+TOP_ROWS = 20  # Of a ranked list, unless the reader asks for another number
+
 
 @dataclass(frozen=True)
 class Number:

@@ -8,10 +8,10 @@ import pytest
 from bjlab.sim import one_seat
 from bjlab.sim.engine.dealing import new_shoes
 from bjlab.sim.engine.luck import new_luck
-from bjlab.sim.runtime.estimates import z_score
 from bjlab.solver import check, exact_ev, solve
 from bjlab.tables import Chart, InputError, Rules, save
 from bjlab.tables.game.rules import rules_to_json
+from bjlab.tables.results.intervals import z_score
 from support.games import random_rules
 from support.slow import slow
 

@@ -11,7 +11,6 @@ import xarray as xr
 
 from bjlab.sim.cell_trials import TrialBatch, TrialTotals, deals_by_row
 from bjlab.sim.runtime.batches import Runner
-from bjlab.sim.runtime.estimates import z_score
 from bjlab.sim.runtime.streams import generator
 from bjlab.solver import solve
 from bjlab.solver.exact.odds import Odds
@@ -19,6 +18,7 @@ from bjlab.solver.exact.strategies import Cells, analyse
 from bjlab.solver.solving.by_trials import Targets, _CellTrials, _TableTrials
 from bjlab.tables import Chart, InputError, Rules, rules_of
 from bjlab.tables.game.actions import Action, actions_of
+from bjlab.tables.results.intervals import z_score
 from bjlab.tables.strategy.cells import HANDS, UPCARDS, Cell
 from bjlab.tables.strategy.policy import chart_policy
 from support import reference
