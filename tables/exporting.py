@@ -41,7 +41,7 @@ def export(
 
     Example:
         >>> from tempfile import TemporaryDirectory
-        >>> from bjlab.solver import bust_odds
+        >>> from bjlab import Chart, bust_odds, export
         >>> with TemporaryDirectory() as folder:
         ...     export(bust_odds(), f"{folder}/odds.csv")
         ...     export(Chart.stand_at(17), f"{folder}/dealer.md", rules="6D H17")
@@ -85,7 +85,7 @@ def plot(
         InputError: If it is no whole result, or is of a kind that has no picture.
 
     Example:
-        >>> from bjlab.solver import bust_odds
+        >>> from bjlab import bust_odds, plot
         >>> len(plot(bust_odds()).axes)
         2
     """

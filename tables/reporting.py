@@ -29,7 +29,7 @@ def report(result: Result, *, top: int | None = None, values: bool = False) -> R
         InputError: If it is no whole result.
 
     Example:
-        >>> from bjlab.solver import simulate
+        >>> from bjlab import report, simulate
         >>> "EV per round" in str(report(simulate(rounds=1e4, seed=1)))
         True
     """

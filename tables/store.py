@@ -49,6 +49,7 @@ def save(dataset: xr.Dataset, path: PathLike) -> None:
 
     Example:
         >>> from tempfile import TemporaryDirectory
+        >>> from bjlab import bust_odds, save
         >>> with TemporaryDirectory() as folder:
         ...     save(bust_odds(), f"{folder}/odds.nc")
     """
@@ -75,6 +76,7 @@ def load(path: PathLike) -> xr.Dataset:
 
     Example:
         >>> from tempfile import TemporaryDirectory
+        >>> from bjlab import bust_odds, load, save
         >>> with TemporaryDirectory() as folder:
         ...     save(bust_odds(), f"{folder}/odds.nc")
         ...     load(f"{folder}/odds.nc").kind

@@ -76,6 +76,13 @@ def test_every_command_in_the_pages_is_understood():
         app.parse_args(words)  # It raises at an unknown command or option.
 
 
+def test_the_github_job_runs_the_commands_that_its_page_tries():
+    text = (ROOT / "docs/ci.md").read_text("utf-8")
+    steps = re.findall(r"- run: (bjlab .*)", text)
+    assert len(steps) == 3
+    assert set(steps) <= set(text.splitlines())
+
+
 def test_no_output_in_the_pages_has_the_name_of_a_readers_file():
     text = "".join(page.read_text("utf-8") for page in PAGES)
     readers_files = {name for name, _, _ in BLOCK.findall(text) if name}
@@ -114,6 +121,8 @@ def run(words, bjlab, servers):
     elif program == "dask":
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         servers.enter_context(started(sys.executable, "-m", *words, **quiet))
+    elif program == "pytest":
+        subprocess.run([sys.executable, "-m", *words], check=True)
     elif program == "python":
         subprocess.run([sys.executable, *arguments], check=True)
     else:

@@ -27,6 +27,7 @@ COMMAND_LINES = (
     "rules free-bet",
     "edge --exceptions",
     "hand 10,6 A",
+    "cell 16 10 --trials 100",
     "bust",
     "side",
     "side 21+3 --rounds 1000",

@@ -70,6 +70,7 @@ def audit(
             CSV would be, and a list's from 1.
 
     Example:
+        >>> from bjlab import Rules, audit
         >>> log = [{"dealer": "9 K", "hands": "A K", "actions": "", "net": 1.2}]
         >>> bool(audit(log)), bool(audit(log, Rules(blackjack_pays="6:5")))
         (False, True)

@@ -61,7 +61,7 @@ def best_ramp(
             ramp is safe enough.
 
     Example:
-        >>> from bjlab.solver import simulate_counting
+        >>> from bjlab import best_ramp, simulate_counting
         >>> run = simulate_counting(rounds=1e5, seed=1)
         >>> min(best_ramp(run, (1, 8)).values())
         1

@@ -279,6 +279,7 @@ def rules_of(dataset: xr.Dataset) -> Rules:
         InputError: If it is no dataset, has lost its rules, or is a sweep of many games.
 
     Example:
+        >>> from bjlab import Rules, bust_odds, rules_of
         >>> rules_of(bust_odds(Rules(decks=6))).decks
         6
     """

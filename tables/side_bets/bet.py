@@ -52,6 +52,7 @@ class SideBet:
         InputError: If it sees what no bet can, or a pay is not a number from -1 up.
 
     Example:
+        >>> from bjlab import SideBet, side_odds
         >>> def colours(player):
         ...     return "red" if all(card.is_red for card in player) else None
         >>> bet = SideBet("two-reds", sees="player", outcome=colours, pays={"red": 3})

@@ -53,7 +53,7 @@ class Chart:
         InputError: If a row or an upcard is missing or unknown, or a play is not valid.
 
     Example:
-        >>> from bjlab.solver import solve
+        >>> from bjlab import Chart, solve
         >>> Chart(solve(method="exact").play)["soft 18", "6"]
         'Ds'
     """
