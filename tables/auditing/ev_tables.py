@@ -1,4 +1,4 @@
-"""A table of EVs from elsewhere: a row for each hand and upcard, or for each of their actions."""
+"""Reading a sheet of EVs: a row for each hand and upcard, or for each of their actions."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from ..game.actions import LETTERS, Action
 from ..game.cards import Cards, Rank, parse_cards, total_of
 from ..read import titled
 from ..read.assumptions import warn_of
-from ..read.seen import COLUMN_WANTED, column_of
+from ..read.seen import read_column
 from ..read.sheets import Field, Line, field_at, joined, other_lines
 from ..read.spellings import NO_VALUE, NUMBER, PAIR, hand_of, label_of, play_of, upcard_of
 from ..read.text import plain_title
@@ -48,7 +48,7 @@ class Value(NamedTuple):
     action: Action
     ev: float  # NaN only if the file says so
     stderr: float  # 0 if none is given
-    play: str  # What the table's own chart does in the cell, if it says
+    play: str  # What the file's own chart does in the cell, if it says
 
 
 class Unread(NamedTuple):
@@ -151,16 +151,21 @@ def _read_row(row: Row, section: Section) -> Iterator[Value]:
 
 def _unread_columns(section: Section, rows: list[Row]) -> Iterator[Unread]:
     for at, title in section.left_out().items():
-        numbers = [row for row in rows if NUMBER.fullmatch(field_at(row.line, at).text)]
-        if not numbers:
+        if not any(NUMBER.fullmatch(field_at(row.line, at).text) for row in rows):
             continue
-        are_counts = all(field_at(row.line, at).text.isdigit() for row in numbers)
         stand_ins = [
             Value(row["upcard"].row, *_read_cell(row), action, math.nan, 0.0, "")
-            for action in ([] if are_counts else _possible_actions(title, section))
-            for row in numbers
+            for action in _possible_actions(title, section)
+            for row in _rows_with_evs(at, rows)
         ]
         yield Unread(title, stand_ins)
+
+
+def _rows_with_evs(at: int, rows: list[Row]) -> list[Row]:
+    """List the rows with a number at this place, unless all those numbers are mere counts."""
+    with_number = [row for row in rows if NUMBER.fullmatch(field_at(row.line, at).text)]
+    are_counts = all(field_at(row.line, at).text.isdigit() for row in with_number)
+    return [] if are_counts else with_number
 
 
 def _possible_actions(title: str, section: Section) -> list[Action]:
@@ -194,9 +199,7 @@ def _read_cell(row: Row) -> tuple[str | Cards, str]:
         if row["kind"].text == PAIR:
             hint = ". Give a pair by its cards, and not by its total"
         raise field.unknown(f"a hand that can act, such as 10,6, hard 16 or pair 8{hint}")
-    if (upcard := column_of(row["upcard"].text)) is None:
-        raise row["upcard"].unknown(COLUMN_WANTED)
-    return hand, upcard
+    return hand, read_column(row["upcard"])
 
 
 def _read_card(field: Field) -> Rank:

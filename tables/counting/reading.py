@@ -189,17 +189,17 @@ class _Reader:
             self.assumed.append(f"{name} is {upper} at {count:+} and above, and {lower} below.")
         return Index(*cell, count, upper, lower)
 
-    def _gain(self, cell: Place, play: str, other: str, said: Field) -> float:
+    def _gain(self, cell: Place, play: str, other: str, field: Field) -> float:
         """Find the trend of the first actions in which two plays differ."""
         if play == other:
-            raise said.fault(f"the play is {play} on both sides of the index; change one")
+            raise field.fault(f"the play is {play} on both sides of the index; change one")
         if {play, other} == {"S", "Rh"}:  # A high count favours S over H, but R over S.
             return 0
         pairs = zip(actions_of(play), actions_of(other), strict=False)
         return next(self._trend(cell, first, second) for first, second in pairs if first != second)
 
-    def _read_play(self, cell: Place, said: Field) -> str:
-        letters = play_of(said.text) or ""
+    def _read_play(self, cell: Place, field: Field) -> str:
+        letters = play_of(field.text) or ""
         row = _usual_row(cell)
         if row in PAIR_ROWS:
             letters = {YES: "P", NO: self._play_of_total(cell)}.get(letters, letters)
@@ -208,9 +208,9 @@ class _Reader:
             letters += "S"  # It cannot hit.
         play = whole_play(letters, row, self.assumed)
         is_illegal = ("P" in letters and row not in PAIR_ROWS) or ("H" in letters and is_doubled)
-        if not is_play(play) or is_illegal or hits_from(said.text):
+        if not is_play(play) or is_illegal or hits_from(field.text):
             examples = "S, Rs or Ds" if is_doubled else "H, S, Dh or Rs"
-            raise said.unknown(f"a whole play for {cell[0]}, such as {examples}")
+            raise field.unknown(f"a whole play for {cell[0]}, such as {examples}")
         return play
 
     def _read_other_play(self, cell: Place, row: Row, play: str) -> str:

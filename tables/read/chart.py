@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -19,7 +18,7 @@ from . import grids, titled
 from .assumptions import warn_of
 from .grids import LAYOUT, Entry, count_plays, is_header
 from .meaning import Interpreter
-from .seen import COLUMN_WANTED, ENOUGH_COLUMNS, column_of, mark_seen_columns
+from .seen import ENOUGH_COLUMNS, mark_seen_columns, read_column
 from .sheets import Field, Line, Sheet, joined, other_lines, read_sheets
 from .spellings import SURRENDER, heading_of, label_of, play_of
 from .titled import KINDS, UPCARD, Column, Row, Section
@@ -200,18 +199,13 @@ def _is_cell(row: Row) -> bool:
     return len(row.understood) >= 2
 
 
-def _distinct_entries(rows: list[Row]) -> Iterator[Entry]:
-    """Yield each entry once, though a file of EVs repeats a cell's play for each action."""
-    yielded = set()
+def _distinct_entries(rows: list[Row]) -> list[Entry]:
+    """List each entry once, though a file of EVs repeats a cell's play for each action."""
+    entries: dict[tuple[str | None, ...], Entry] = {}
     for row in rows:
-        texts = tuple(row[name].text for name in ("hand", "kind", "upcard", "play"))
-        if texts in yielded:
-            continue
-        yielded.add(texts)
-        column = column_of(row["upcard"].text)
-        if column is None:
-            raise row["upcard"].unknown(COLUMN_WANTED)
-        yield Entry(row["hand"], row["kind"].text, column, row["play"])
+        entry = Entry(row["hand"], row["kind"].text, read_column(row["upcard"]), row["play"])
+        entries.setdefault((entry.label.text, entry.kind, entry.column, entry.play.text), entry)
+    return list(entries.values())
 
 
 def _without_plays(lines: list[Line], entries: list[Entry]) -> list[Field]:

@@ -55,7 +55,7 @@ class Interpreter:
         self._rules = rules
         self._columns = _find_columns(entries)
         self._left_out = _find_columns_left_out(entries, self._columns, rules)
-        self._entries = entries + self._borrowed_entries(entries)
+        self._entries = entries + self._copy_entries(entries)
         self._plays: dict[Place, tuple[str, Field]] = {}  # Each with the field that gave it
         self._legend = {
             code: (letters, line)
@@ -76,7 +76,7 @@ class Interpreter:
         for entry in self._entries:
             if not (surrenders and _is_for_surrender(entry)):
                 for hand in self._hands(entry):
-                    self._enter(hand, entry)
+                    self._record_play(hand, entry)
         grid = [self._whole_row(row) for row in range(len(HANDS))]
         for entry in filter(_says_surrender, surrenders):
             self._add_surrender(grid, entry)
@@ -91,23 +91,23 @@ class Interpreter:
         implied = _implied_plays(added, self._digits(), self._columns, self._rules)
         return chart.replace(dict(implied) | added)
 
-    def _borrowed_entries(self, entries: list[Entry]) -> list[Entry]:
-        """Make entries for the columns that are left out, and that take another's plays."""
-        borrowers = {lender: column for column, lender in self._left_out.items() if lender}
-        if borrowers:
+    def _copy_entries(self, entries: list[Entry]) -> list[Entry]:
+        """Copy entries into the columns that are left out, and that take another's plays."""
+        targets = {source: column for column, source in self._left_out.items() if source}
+        if targets:
             self._assume("Soft totals that the dealer stands on take the hard totals' plays.")
-        lent = (entry for entry in entries if entry.column in borrowers)
-        return [entry._replace(column=borrowers[entry.column]) for entry in lent]
+        copied = (entry for entry in entries if entry.column in targets)
+        return [entry._replace(column=targets[entry.column]) for entry in copied]
 
-    def _enter(self, hand: str, entry: Entry) -> None:
+    def _record_play(self, hand: str, entry: Entry) -> None:
         """Record an entry's play for one hand, unless an earlier entry says otherwise."""
         cell = f"{hand} v {entry.column}"
-        said = entry.play
-        play = self._play(hand, cell, said)
-        first_play, first = self._plays.setdefault((hand, entry.column), (play, said))
-        if (play, hits_from(said.text)) != (first_play, hits_from(first.text)):
-            raise said.fault(
-                f"{cell} is {said} here but {first} at {first.place}; "
+        field = entry.play
+        play = self._read_play(hand, cell, field)
+        first_play, first = self._plays.setdefault((hand, entry.column), (play, field))
+        if (play, hits_from(field.text)) != (first_play, hits_from(first.text)):
+            raise field.fault(
+                f"{cell} is {field} here but {first} at {first.place}; "
                 "keep one, or label the rows as hard, soft or pair"
             )
 
@@ -170,16 +170,16 @@ class Interpreter:
         self._assume("Pairs go by their totals: 16 is 8,8, 12 is 6,6 and 2 or 22 is A,A.")
         return PAIR_ROWS[PIPS.index(points // 2)]
 
-    def _play(self, hand: str, cell: str, said: Field) -> str:
+    def _read_play(self, hand: str, cell: str, field: Field) -> str:
         """Read a cell's whole play. It is empty if the hand follows its total."""
         added = every_added_row().get(hand)
-        letters = NO_PLAY if added and not said.text else self._letters(cell, said)
+        letters = NO_PLAY if added and not field.text else self._read_letters(cell, field)
         if added and letters == NO_PLAY:
             return ""
         if added and added.doubled:  # A legend's `R = surrender, else hit` is not meant for it.
-            return _play_after_doubling(play_of(said.text) or "", said, added, self._rules)
+            return _play_after_doubling(play_of(field.text) or "", field, added, self._rules)
         if not hand.startswith(PAIR) and ("P" in letters or letters in _ANSWERS):
-            raise said.fault(f"{said} is for pairs, but this is {cell}; label a pair as in 8,8")
+            raise field.fault(f"{field} is for pairs, but this is {cell}; label a pair as in 8,8")
         if letters == NO:
             self._assume("A pair marked N follows the row of its total.")
         if letters == YES_IF_DAS or "P" in letters[:-1]:
@@ -187,19 +187,19 @@ class Interpreter:
         letters = {YES: "P", NO: "", NO_PLAY: ""}.get(letters, letters)
         return whole_play(letters, HANDS.index(str(added.total) if added else hand), self.assumed)
 
-    def _letters(self, cell: str, said: Field) -> str:
+    def _read_letters(self, cell: str, field: Field) -> str:
         """Read a play's letters. A legend may complete them, but not change them."""
-        letters = play_of(said.text)
+        letters = play_of(field.text)
         if letters is None:
-            raise said.unknown(f"a play for {cell}, such as H, S, P, Dh, Ds or Rh")
-        if said.text.endswith("*") and not self._stars_are_ties:
+            raise field.unknown(f"a play for {cell}, such as H, S, P, Dh, Ds or Rh")
+        if field.text.endswith("*") and not self._stars_are_ties:
             self._assume("A * after a play is ignored, and so is its footnote.")
-        defined, line = self._legend.get(said.text.lower().rstrip("*. "), (letters, said))
+        defined, line = self._legend.get(field.text.lower().rstrip("*. "), (letters, field))
         if letters in _ANSWERS or letters.startswith(defined):
             return letters
         if not defined.startswith(letters):
-            raise said.fault(
-                f"{said} usually means '{describe_play(letters)}', but the legend in row "
+            raise field.fault(
+                f"{field} usually means '{describe_play(letters)}', but the legend in row "
                 f"{line.row} says otherwise; write such plays as words"
             )
         return defined if letters in ("D", "R") and defined[-1] in "HSP" else letters
@@ -217,7 +217,7 @@ class Interpreter:
     def _whole_row(self, row: Row) -> list[str]:
         """List a row's play against each column, with what goes without saying."""
         hand = HANDS[row]
-        unplayed = [column for column, lender in self._left_out.items() if not lender]
+        unplayed = [column for column, source in self._left_out.items() if not source]
         plays = dict.fromkeys(unplayed, undealt_play(hand))
         played = [column for column in self._columns if column not in plays]
         missing = [column for column in played if (hand, column) not in self._plays]
@@ -306,33 +306,33 @@ def _find_columns(entries: list[Entry]) -> tuple[str, ...]:
 def _find_columns_left_out(
     entries: list[Entry], columns: tuple[str, ...], rules: Rules
 ) -> dict[str, str | None]:
-    """Map each column that a file leaves out to the one that lends it plays, or else to None.
+    """Map each column that a file leaves out to the one whose plays it takes, or else to None.
 
-    A soft total that the dealer stands on borrows from the hard one. A column that is never played
+    A soft total that the dealer stands on is played as the hard one. A column that is never played
     needs no plays. No other may be left out.
     """
     listed = {entry.column for entry in entries}
     if not listed or listed.issuperset(columns):
         return {}
-    lenders: dict[str, str | None] = {}
+    sources: dict[str, str | None] = {}
     for points in range(17, 21):
         if not dealer_hits(rules, soft := Total(points, soft=True)):
-            lenders[str(soft)] = str(Total(points))
-    lenders |= dict.fromkeys(unplayed_columns(rules_with_columns(rules, columns)))
+            sources[str(soft)] = str(Total(points))
+    sources |= dict.fromkeys(unplayed_columns(rules_with_columns(rules, columns)))
     left_out = [column for column in columns if column not in listed]
-    if lacking := [column for column in left_out if column not in lenders]:
+    if lacking := [column for column in left_out if column not in sources]:
         raise InputError(f"there is no play against {lacking[0]}; add that column")
-    return {column: lenders[column] for column in left_out}
+    return {column: sources[column] for column in left_out}
 
 
-def _play_after_doubling(letters: str, said: Field, row: AddedRow, rules: Rules) -> str:
+def _play_after_doubling(letters: str, field: Field, row: AddedRow, rules: Rules) -> str:
     """Complete a doubled hand's play. As in any row, only its last action must be legal."""
     *cards, drawn = row.card_sets[0]
     hand = step(rules, Hand(tuple(cards)), Action.DOUBLE, drawn)
     letters = {YES: "R", NO: "S"}.get(letters, letters)
     play = (f"{letters}S" if letters[-1] in "DR" else letters).capitalize()
     if not is_play(play) or actions_of(play)[-1] not in actions(rules, hand, RANKS[0]):
-        raise said.unknown("a play for a doubled hand, such as S, Rs to rescue or Ds to redouble")
+        raise field.unknown("a play for a doubled hand, such as S, Rs to rescue or Ds to redouble")
     return play
 
 

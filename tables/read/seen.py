@@ -22,7 +22,6 @@ from .sheets import Field, Line, Sheet, joined
 from .spellings import HARD, PAIR, SOFT, hand_of, label_of, upcard_of
 
 ENOUGH_COLUMNS = 7  # Of ten: so many upcards make a header, and so many plays a row of the chart.
-COLUMN_WANTED = "an upcard from 2 to 10 or A, or a column such as hard 16 or 10 with 4-9"
 
 _FEWEST_TOTALS = 4  # In a header that has nothing else, such as one of soft 12 to 16
 _GROUP_HEADING = r"hole(?:[ -]?card)?(?: is)?[ :=]+(.+)"
@@ -35,6 +34,14 @@ Headings = dict[int, str]  # By the file's column at which each starts: a group,
 def column_of(text: str) -> str | None:
     """Parse a column of a chart that needs no heading: `10`, `10 with 4-9` or `hard 16`."""
     return _parse_upcard(text) or _parse_upcard_with_group(text) or _parse_total(text, kind=None)
+
+
+def read_column(field: Field) -> str:
+    """Read the column that a row for one cell names."""
+    column = column_of(field.text)
+    if column is None:
+        raise field.unknown("an upcard (2 to 10, or A), or a column such as hard 16 or 10 with 4-9")
+    return column
 
 
 def mark_seen_columns(sheets: list[Sheet]) -> list[Sheet]:

@@ -42,7 +42,7 @@ _HAND_WORDS = 6  # The most, as in `free 4-card hard 16 vs 10`
 _HEADING_WORDS = 4  # The most. `Soft hands are written as A,7` is no heading.
 _TRUE = ("true", "yes", "y", "1")
 _FALSE = ("false", "no", "n", "0")
-_BJLABS_HEADERS = (  # The figures in these that a reader leaves out are no news to the user.
+_BJLABS_HEADERS = (  # Of the CSV files that bjlab writes, whose other columns need no note
     "hand upcard index play below crossing stderr gain",
     "hand upcard action ev stderr ci_low ci_high trials play tie",
 )
@@ -196,12 +196,13 @@ class Section:
 
     @cached_property
     def _hands_have_upcards(self) -> bool:
+        """Whether some hand is written as in `16 vs 10`, or all are insurance, which needs none."""
         start = self.places["hand"]
         for line in self._data[:_EVIDENCE]:
-            matchup = matchup_of(joined(line[start : start + _HAND_WORDS] or line).text)
-            if matchup and (
-                matchup[1][0].isdigit() or column_of(matchup[1].split()[0].rstrip(")"))
-            ):
+            text = " ".join(field.text for field in line[start : start + _HAND_WORDS])
+            _, rest = matchup_of(text) or ("", "")
+            words = re.split(r"[ )*]", rest)  # The later fields of the line are among them.
+            if rest[:1].isdigit() or column_of(words[0]) or column_of(" ".join(words[:2])):
                 return True
         return all(map(is_insurance, _texts_at(start, self._data)))
 
