@@ -47,7 +47,7 @@ from ...tables.lazy import xr
 from ...tables.strategy.cells import UPCARDS, hands_of
 from ..strategy import BASIC, chart_of
 from .allocation import closeness_of_actions, closeness_to_index, sampling_rates
-from .curves import Fit, fit
+from .curves import fit
 from .entries import Entry, Insurance, best_entries, cell_entries, insurance_index
 
 ROUNDS = 2 * 10**7
@@ -154,8 +154,8 @@ class _Findings(NamedTuple):
 
     entries: list[Entry]
     insurance: Insurance
-    fits: dict[int, Fit]  # By row, for those that were met often enough
     met: np.ndarray  # [stage, row, upcard, count]: the number of decisions
+    closeness: np.ndarray  # By the same: how close their best two actions are
     bandwidth: float
     rounds: int
 
@@ -216,30 +216,28 @@ class _Study:
         met = cells[..., MET].sum(axis=0)
         bandwidth = _bandwidth(self.counts, met.sum(axis=(0, 1, 2)))
         legal = legal_actions(self.rules)
-        fits = {}
+        closeness = np.zeros(met.shape)
         entries = []
         for row, hand in enumerate(hands_of(self.rules)):
             if met[:, row].max() < _TOO_RARE:
                 continue
-            fits[row] = fit(cells[:, :, row], self.middles, bandwidth)
+            row_fit = fit(cells[:, :, row], self.middles, bandwidth)
+            closeness[:, row] = closeness_of_actions(row_fit, legal[:, row], bandwidth)
             for column, upcard in enumerate(UPCARDS):
                 basic_play = self.basic.chart.plays[row][column]
-                cell_fit = fits[row].against(column)
+                cell_fit = row_fit.against(column)
                 entries += cell_entries(
                     (hand, upcard), basic_play, legal[:, row, column], cell_fit, self.counts
                 )
         insured = Insurance()
         if insurable_upcards(self.rules):
             insured = insurance_index(fit(insurance, self.middles, bandwidth), self.counts)
-        return _Findings(entries, insured, fits, met, bandwidth, rounds)
+        return _Findings(entries, insured, met, closeness, bandwidth, rounds)
 
     def rates_after(self, pilot: _Findings) -> np.ndarray:
         """Aim the next trials at the counts at which the pilot found two plays to be close."""
-        legal = legal_actions(self.rules)
         hands = hands_of(self.rules)
-        closeness = np.zeros(pilot.met.shape)
-        for row, row_fit in pilot.fits.items():
-            closeness[:, row] = closeness_of_actions(row_fit, legal[:, row], pilot.bandwidth)
+        closeness = pilot.closeness.copy()
         for entry in pilot.entries:
             cell = np.s_[:, hands.index(entry.rule.hand), UPCARDS.index(entry.rule.upcard)]
             near_index = closeness_to_index(entry, self.middles, pilot.bandwidth)
