@@ -132,7 +132,12 @@ def across_keys(sums: np.ndarray, away: np.ndarray) -> np.ndarray:
     by_key = sums.T
     payoffs = np.stack([by_key["payoffs"], by_key["payoffs"] - by_key["luck"]], axis=-1)
     time = by_key["rounds"].sum(axis=0) + away[: len(sums)]
-    return moments_of(time[:, None], *payoffs)
+    # A small shoe can have hundreds of counts, and a batch meets few of them.
+    is_met = by_key["rounds"].any(axis=-1)
+    items = np.flatnonzero([True, True, *is_met])  # After the 1 and the time
+    moments = np.zeros((2, 2 + len(is_met), 2 + len(is_met)))
+    moments[:, items[:, None], items] = moments_of(time[:, None], *payoffs[is_met])
+    return moments
 
 
 def pair_moments(sums: np.ndarray, squares: np.ndarray) -> np.ndarray:
