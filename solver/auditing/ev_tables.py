@@ -57,7 +57,7 @@ def check_values(path: PathLike, rules: Rules, within: float | None = None) -> C
     if not any(comparison.is_legal for comparison in comparisons):
         raise InputError(f"{path}: none of its values is for an action that these rules allow")
     has_splits = bool(_splits_in(comparisons))
-    if has_splits:
+    if _misfit_of_splits(comparisons) > (0, 0):  # Else the other convention cannot fit better.
         with_best_splits = _Exact(rules, values, "best-play")
         if _misfit_of_splits(compare_with(with_best_splits)) < _misfit_of_splits(comparisons):
             exact = with_best_splits
