@@ -38,9 +38,14 @@ _DEALER = "((the )?dealer )?(must |will )?"
 _DEALER_DOES_NOT = "(the )?dealer (does not|doesn't|never|must not)"
 _DEALERS = "((the |a )?dealer('s)? )?"
 _PLAYERS = "(a )?player('s)?"
-_BLACKJACK = "(blackjacks?|bj|naturals?)"
+_BLACKJACK = "(black ?jacks?|bj|naturals?)"
 _SOFT_17 = "( on)?( a| all)? soft (17|seventeen)('?s)?"
-_PEEKS = f"((the )?dealer )?(peeks?|checks?(?= for))( for {_BLACKJACK})?"
+_HITS_SOFT_17 = f"{_DEALER}(hits?|draws?( to)?)(( on)? 16('?s)? and)?{_SOFT_17}"
+_STANDS = f"{_DEALER}(stand|stay|stick)s?"
+_ON_17 = "( on)?( all| any)? (17|seventeen)('?s)?"
+_OR_MORE = "( (or|and) (more|higher|above|over))?"
+_TWO_TO_ONE = "(2|two)( to |[:/-])(1|one)"
+_PEEKS = f"((the )?dealer )?(peek(s|ing)?|checks?(?= for))( for {_BLACKJACK})?"
 _AGAINST = r"(against|vs?\.?)"
 _ACE = "(an )?aces?"
 _TEN = "(a )?(10|ten)s?"
@@ -53,7 +58,10 @@ _RESPLIT = "re ?split(s|ting)?"
 _RESPLIT_ACES = f"{_RESPLIT}( of| on)? aces|rsa"
 _HIT_SPLIT_ACES = "(hit(ting)?|draw(ing)?)( on| to| of)? split aces|hsa"
 _ONE_CARD = "(only )?(1|one) card( only| each)?"
-_DECKS = "(?P<spanish>spanish (48 card )?)?decks?( shoe| game)?( blackjack(?! pays))?"
+_DECKS = (
+    "(?P<spanish>spanish (48 card )?)?decks?( of cards| shoe| pitch)?( used| game)?"
+    "( blackjack(?! pays))?"
+)
 
 
 def _allows_doubling(rules: "RuleFields") -> bool:
@@ -128,7 +136,10 @@ class RuleFields:
         "Decks",
         f"1 to {MAX_DECKS}, or inf for cards drawn with replacement.",
         phrases={
-            f"{NUMBER} {_DECKS}": _read_decks,
+            f"(dealt from )?{NUMBER} ?{_DECKS}": _read_decks,
+            f"(number of )?decks ?[:=] ?{NUMBER}": lambda match: {
+                "decks": read_number(match["number"])
+            },
             f"single {_DECKS}": lambda match: _read_decks(match, 1),
             f"double {_DECKS}": lambda match: _read_decks(match, 2),
             f"infinite {_DECKS}": lambda match: _read_decks(match, "inf"),
@@ -152,8 +163,8 @@ class RuleFields:
                 "Dealer stands on soft 17",
                 "the dealer stood on every soft 17",
                 phrases=[
-                    f"{_DEALER}(stand|stay)s?{_SOFT_17}",
-                    f"{_DEALER}(stand|stay)s?( on)?( all| any)? (17|seventeen)('?s)?",
+                    f"{_STANDS}(( on)?( all)? hard (and|or))?{_SOFT_17}{_OR_MORE}",
+                    f"{_STANDS}{_ON_17}{_OR_MORE}",
                     f"{_DEALER_DOES_NOT} hits?{_SOFT_17}",
                 ],
             ),
@@ -161,12 +172,12 @@ class RuleFields:
                 "H17",
                 "Dealer hits soft 17",
                 "the dealer hit every soft 17",
-                phrases=[f"{_DEALER}(hits?|draws?( to)?){_SOFT_17}"],
+                phrases=[_HITS_SOFT_17, f"{_STANDS} on 17,? (and|but) {_HITS_SOFT_17}"],
             ),
         },
         phrases={  # Felts say these too, and they hold in every game.
-            f"{_DEALER}(hit|draw)s?( on| to)? 16( or less)?": {},
-            f"{_DEALER}stands? on( all)? hard 17('?s)?": {},
+            f"{_DEALER}(hit|draw)s?( on| to)? 16( (or|and) (less|lower|below|under))?": {},
+            f"{_STANDS} on( all)? hard 17('?s)?{_OR_MORE}": {},
         },
     )
     blackjack_pays: Fraction | float | str = rule(
@@ -174,7 +185,7 @@ class RuleFields:
         "Blackjack pays",
         "What a natural wins: any ratio, as in 6:5, 6/5 or 1.2.",
         phrases={
-            f"{_BLACKJACK}( pays?| wins?|:)? {ODDS}": _read_payout,
+            f"(all )?{_BLACKJACK}( pays?| payout:?| wins?|:)? {ODDS}": _read_payout,
             f"{ODDS} {_BLACKJACK}(?! pay)": _read_payout,
             rf"{_BLACKJACK} pays? (?P<win>\d{{1,9}}\.\d+)": _read_payout,
             # Only the usual odds stand alone, since "9 to 11" would be no payout.
@@ -303,7 +314,9 @@ class RuleFields:
                 "DOA DA2",
                 "Double on any two cards",
                 "any two cards were doubled",
-                phrases=allowed(f"{_DOUBLE_ON} (any( first)?|(the )?first) (2|two)( cards)?"),
+                phrases=allowed(
+                    f"{_DOUBLE_ON} ((any( first)?|(the )?first) (2|two)( cards)?|anything)"
+                ),
             ),
         },
         matters=lambda rules: not (rules.double == "any" and rules.double_any_cards),
@@ -330,6 +343,7 @@ class RuleFields:
         {1: Wording("SP1 SPL0", "No splitting", phrases=forbidden("split(s|ting)?"))}
         | {hands: _split_wording(hands) for hands in range(2, MAX_SPLIT_HANDS + 1)},
         example=4,
+        phrases={phrase: {} for phrase in allowed("split any pairs?")},  # True in every game
     )
     resplit_aces: bool = rule(
         False,
@@ -390,7 +404,11 @@ class RuleFields:
                 "Late surrender",
                 "hands were surrendered after the peek",
                 "Late surrender, after the peek",
-                phrases=[*allowed("(late )?surrender|ls"), "late surrender, after the peek"],
+                phrases=[
+                    *allowed("(late )?surrender|ls"),
+                    "late surrender, after the peek",
+                    r"surrender(: late| \(late\))",
+                ],
             ),
             "early-ten": Wording(
                 "ES10",
@@ -406,7 +424,11 @@ class RuleFields:
                 "Early surrender",
                 "hands were surrendered before the peek",
                 "Early surrender, before the peek",
-                phrases=[*allowed("(full )?early surrender"), "early surrender, before the peek"],
+                phrases=[
+                    *allowed("(full )?early surrender"),
+                    "early surrender, before the peek",
+                    r"surrender(: early| \(early\))",
+                ],
             ),
         },
     )
@@ -536,6 +558,9 @@ class RuleFields:
         phrases={
             f"insurance( pays|:)? {ODDS}": _read_insurance,
             rf"insurance \((pays )?{ODDS}\)": _read_insurance,
+            # A felt's insurance line has the odds at both ends.
+            f"{_TWO_TO_ONE} insurance(?! pay)( {_TWO_TO_ONE})?": {"insurance": True},
+            f"pays {_TWO_TO_ONE} insurance pays {_TWO_TO_ONE}": {"insurance": True},
         },
         matters=_has_naturals,
     )

@@ -15,8 +15,12 @@ from ..errors import InputError
 from .declaration import ODDS, Fields, Meaning
 from .fields import DECLARED
 
-END = r"(?=$|[ ,;()•·|*!]|\.(?!\d))"  # What may follow a term
+# What parts two terms. A point or a slash does not inside a number, such as 1.5 or 6/5.
+SEPARATOR = r"[ ,;()•·|*!]|\.(?!\d)|/(?=[a-z]|\d+[d:])"
+END = rf"(?=$|{SEPARATOR})"
 
+_JOINERS = (" and ", " & ", " / ", "/", " with ")
+_HARD_17 = re.compile(r"(?i)hard.17")
 _STARTS_WITH_DENIAL = re.compile(r"(?i)no |without |.*\b(may not|can ?not|can't) (?!be )")
 _ENDS_WITH_DENIAL = re.compile(r"(?i).* not \w+$")
 _BARE_ODDS = re.compile(rf"(?i){ODDS}|\d+\.\d+")
@@ -37,6 +41,10 @@ class Term(NamedTuple):
     def end(self) -> int:
         return self.start + len(self.text)
 
+    @property
+    def is_bare_odds(self) -> bool:
+        return bool(_BARE_ODDS.fullmatch(self.text))
+
     def __str__(self) -> str:
         return repr(self.text) if self.is_phrase else self.text
 
@@ -55,24 +63,43 @@ def longest_phrase(text: str, start: int) -> Term | None:
 
 
 def refuse_ambiguity(text: str, terms: Sequence[Term]) -> None:
-    """Refuse two terms that are each understood, but side by side may mean something else."""
+    """Refuse terms that are each understood, but may have been meant otherwise."""
     for first, second in pairwise(terms):
-        both = text[first.start : second.end]
-        between = text[first.end : second.start].lower()
-        if first.text == "FREE" and between == " " and _MAY_BE_FREE.match(second.text):
-            raise InputError(f"unknown rule {both!r}. After the shorthand FREE, put a comma.")
-        if between in (" and ", " & ", " / ", " with ") and _may_share_a_denial(
-            first.text, second.text
-        ):
+        _refuse_ambiguous_pair(text, first, second)
+    says_soft_17 = any("soft17" in term.fields for term in terms)
+    for term in terms:
+        # Players write penetration as 0.75 or 4.5/6, and the totals that may double as 10/11.
+        if _is_below_even_money(term) and ":" not in term.text:
             raise InputError(
-                f"{both!r} may forbid one rule or both: "
-                "say each by itself, with a comma between them"
+                f"{term.text!r} is not a rule by itself: "
+                f'if a blackjack pays so little, write "blackjack pays {term.text}"'
             )
-        if _may_own_the_odds(first, second):
+        if _HARD_17.search(term.text) and not says_soft_17:
             raise InputError(
-                f"{both!r} does not say what pays {second.text}: "
-                f'if it is a blackjack, write "blackjack pays {second.text}"'
+                f'{term} leaves soft 17 open: add "hits soft 17" or "stands on soft 17"'
             )
+
+
+def _refuse_ambiguous_pair(text: str, first: Term, second: Term) -> None:
+    both = text[first.start : second.end]
+    between = text[first.end : second.start].lower()
+    if first.text == "FREE" and between == " " and _MAY_BE_FREE.match(second.text):
+        raise InputError(f"unknown rule {both!r}. After the shorthand FREE, put a comma.")
+    if between in _JOINERS and _may_share_a_denial(first.text, second.text):
+        raise InputError(
+            f"{both!r} may forbid one rule or both: say each by itself, with a comma between them"
+        )
+    if _may_own_the_odds(first, second) or (first.is_phrase and _is_below_even_money(second)):
+        raise _unclear_odds(both, second)
+    if between == " " and _may_own_the_odds(second, first):
+        raise _unclear_odds(both, first)
+
+
+def _unclear_odds(quote: str, odds: Term) -> InputError:
+    return InputError(
+        f"{quote!r} does not say what pays {odds.text}: "
+        f'if it is a blackjack, write "blackjack pays {odds.text}"'
+    )
 
 
 def _may_share_a_denial(first: str, second: str) -> bool:
@@ -84,15 +111,15 @@ def _may_share_a_denial(first: str, second: str) -> bool:
     return False
 
 
-def _may_own_the_odds(first: Term, second: Term) -> bool:
-    """Whether bare odds may belong to the phrase before them, and not be a blackjack's.
+def _may_own_the_odds(phrase: Term, odds: Term) -> bool:
+    """Whether bare odds may belong to the phrase beside them, as in "five card Charlie 2:1"."""
+    pays_too = any(phrase.fields.get(name) for name in ("insurance", "charlie", "bonuses"))
+    lacks_odds = phrase.is_phrase and not _BARE_ODDS.search(phrase.text)
+    return pays_too and lacks_odds and odds.is_bare_odds
 
-    That is so in "five card Charlie 2:1", and in "no doubling 10/11".
-    """
-    if not first.is_phrase or not _BARE_ODDS.fullmatch(second.text):
-        return False
-    pays_too = any(first.fields.get(name) for name in ("insurance", "charlie", "bonuses"))
-    return (pays_too and not _BARE_ODDS.search(first.text)) or second.fields["blackjack_pays"] < 1
+
+def _is_below_even_money(term: Term) -> bool:
+    return term.is_bare_odds and term.fields["blackjack_pays"] < 1
 
 
 def captions() -> dict[str, Fields]:

@@ -14,7 +14,7 @@ from ..errors import InputError
 from .declaration import Fields
 from .fields import DECLARED
 from .hole_groups import GROUPS
-from .phrases import END, Term, captions, longest_phrase, refuse_ambiguity
+from .phrases import END, SEPARATOR, Term, captions, longest_phrase, refuse_ambiguity
 
 MAX_TEXT = 2_000  # Characters
 _LONGEST_QUOTE = 80
@@ -80,16 +80,15 @@ _UNUSUAL = [name for name in DECLARED if name not in ("decks", "shoe", *_USUAL, 
 
 # What players may type for a word, where the nearest spelling is another rule or none
 _MISTAKEN_FOR = {"NOPEEK": "ENHC", "CHARLIE": "CH6", "6CC": "CH6", "HOLE": "HOLE A-3,4-9,T"}
+_MISTAKEN_FOR |= {"SPANISH": "spanish-21", "VEGAS": "vegas-strip"}
 
 _NAMES = "|".join(name.replace("-", "[ -]") for name in NAMED_GAMES)
 _WORD = re.compile(
-    rf"(?:(?P<name>{_NAMES})(?: blackjack(?! pay))?"
+    rf"(?:(?P<name>{_NAMES})(?: blackjack(?! pay))?(?: rules)?"
     rf"|SHOE (?:\d{{1,9}},){{9}}\d{{1,9}}|HOLE {GROUPS}|[\w:/.-]+?){END}",
     re.IGNORECASE | re.ASCII,
 )
-_BETWEEN_TERMS = re.compile(
-    r"(?:[ ,;()•·|*!]|\.(?!\d)|(?<![^ ])(?:and|with|[-—&/]) )*", re.IGNORECASE
-)
+_BETWEEN_TERMS = re.compile(rf"(?:(?<![^ ])(?:and|with|[-—&/]) |{SEPARATOR})*", re.IGNORECASE)
 # Up to the next punctuation, but for the commas in a list of numbers
 _CLAUSE = re.compile(r"(?:[^,;•·|.]|\.(?=\d)|,(?= ?\d+\b(?![:.]\d| deck)))*", re.IGNORECASE)
 
@@ -203,11 +202,13 @@ def _merge(terms: Iterable[Term]) -> Fields:
 def _clause_at(text: str, position: int, terms_before: list[Term]) -> str:
     """Cut out the words to quote, where the reading stopped.
 
-    They include a phrase that runs on into them, and none of the shorthand around them.
+    They include a phrase or a number that runs on into them, and no other shorthand around them.
     """
     start = position
-    if terms_before and terms_before[-1].is_phrase and terms_before[-1].end + 1 == position:
-        start = terms_before[-1].start
+    for last in terms_before[-1:]:
+        runs_on = text[last.end : position] in (" ", " (", "/")
+        if runs_on and (last.is_phrase or last.is_bare_odds):
+            start = last.start
     words = text[start : _end_of(_CLAUSE, text, position)].split() or [text[start:]]
     while len(words) > 1 and _is_letter_code(words[-1]):
         words.pop()
@@ -230,11 +231,13 @@ def _hint(clause: str) -> str:
     renumbered = [word for word in WORDS if word.rstrip(digits) == typed.rstrip(digits)]
     if len(renumbered) > 2:
         return f" They go from {renumbered[0]} to {renumbered[-1]}."
+    # Only a slip of typing gets a hint, since a phrase that is merely alike may say the opposite.
     if " " in clause:
         known = {caption.upper(): f'"{caption}"' for caption in captions()}
     else:
         known = {word.upper(): word for word in (*WORDS, *NAMED_GAMES)} | _MISTAKEN_FOR
-    nearest = difflib.get_close_matches(typed, known, n=1, cutoff=0.7 if " " in clause else 0.5)
+    as_long = [spelling for spelling in known if abs(len(spelling) - len(typed)) <= 2]
+    nearest = difflib.get_close_matches(typed, as_long, n=1, cutoff=0.85 if " " in clause else 0.6)
     return f" Did you mean {known[nearest[0]]}?" if nearest else ""
 
 

@@ -17,8 +17,8 @@ from support.games import RULES, SEEDS, random_seen_rules
 # Each word of shorthand, with ways to say the same. They must set just the same fields.
 SAME_AS = {
     "1D": ["single deck", "Single-Deck Blackjack", "one deck", "1 deck"],
-    "2D": ["double deck", "two decks", "2-deck game"],
-    "6D": ["six decks", "6 deck shoe"],
+    "2D": ["double deck", "two decks", "2-deck game", "2 deck pitch"],
+    "6D": ["six decks", "6 deck shoe", "6deck", "Decks: 6", "dealt from six decks of cards"],
     "INF": ["infinite decks"],
     "8D SPAN": ["eight Spanish decks"],
     "S17": [
@@ -27,6 +27,8 @@ SAME_AS = {
         "Dealer must stand on 17 and must draw to 16",
         "dealer stands on soft 17",
         "stand soft 17",
+        "Dealer must stand on 17 or above and draw on 16 or below",
+        "dealer stands on all hard and soft 17s",
         "the dealer does not hit soft 17",
         "dealer doesn't hit on a soft seventeen",
     ],
@@ -37,13 +39,34 @@ SAME_AS = {
         "dealer hits on soft 17s",
         "Dealer stands on hard 17 and hits soft 17",
         "dealer must draw to soft 17",
+        "Dealer must stand on 17 and hit soft 17",
+        "Dealer must draw to 16 and soft 17, and stand on all hard 17s or higher",
     ],
-    "3:2": ["BLACKJACK PAYS 3 TO 2", "BJ pays 3:2", "3 to 2 blackjack", "naturals pay 3/2"],
+    "3:2": [
+        "BLACKJACK PAYS 3 TO 2",
+        "BJ pays 3:2",
+        "3 to 2 blackjack",
+        "naturals pay 3/2",
+        "BLACK JACK PAYS 3 TO 2",
+        "all blackjacks pay 3 to 2",
+    ],
     "6:5": ["blackjack pays 6 to 5", "Blackjack pays six to five", "6-5", "blackjack pays 1.2"],
     "1:1": ["blackjack pays even money", "blackjack pays 1 to 1"],
-    "INS": ["insurance pays 2 to 1", "Insurance (2:1)", "insurance offered"],
+    "INS": [
+        "insurance pays 2 to 1",
+        "Insurance (2:1)",
+        "insurance offered",
+        "2:1 insurance",
+        "2 TO 1 INSURANCE 2 TO 1",
+        "PAYS 2 TO 1 INSURANCE PAYS 2 TO 1",
+    ],
     "NO-INS": ["no insurance", "insurance is not offered"],
-    "DOA": ["double on any two cards", "double down on any first 2 cards", "double any two"],
+    "DOA": [
+        "double on any two cards",
+        "double down on any first 2 cards",
+        "double any two",
+        "double down on anything, split any pair",
+    ],
     "D9": ["double on 9, 10 or 11", "double 9–11", "double down only on 9, 10, and 11"],
     "D9S": ["double on 9, 10 or 11, hard or soft"],
     "D10": ["double on 10 or 11 only", "double down on 10 & 11 only", "double 10/11"],
@@ -71,9 +94,9 @@ SAME_AS = {
     ],
     "HSA": ["hit split aces", "player may draw to split aces"],
     "NHSA": ["no hitting split aces", "split aces receive one card only", "one card on split aces"],
-    "LS": ["late surrender", "surrender allowed", "Surrender"],
+    "LS": ["late surrender", "surrender allowed", "Surrender", "surrender (late)"],
     "NS": ["no surrender", "surrender not allowed", "no late surrender", "Surrender: none"],
-    "ES": ["early surrender"],
+    "ES": ["early surrender", "Surrender: early"],
     "ES10": ["early surrender against 10", "early surrender vs. tens only"],
     "PEEK": ["dealer peeks", "dealer peeks on ace or ten", "dealer checks for blackjack"],
     "PEEKA": ["dealer peeks on aces only", "dealer checks for blackjack only under an ace"],
@@ -88,7 +111,10 @@ SAME_AS = {
     "TL": ["dealer wins all ties"],
     "SHOWN": ["both dealer cards dealt face up"],
     "spanish-21 H17": ["Spanish 21, dealer hits soft 17"],
-    "free-bet": ["Free Bet Blackjack"],
+    "free-bet": ["Free Bet Blackjack", "free bet rules"],
+    "6D H17 DAS 6:5": ["6D/H17/DAS/6:5", "H17/6d/das 6/5"],
+    "2:1 INS": ["2:1, insurance", "2:1 insurance pays 2 to 1"],
+    "1:2": ["blackjack pays 1/2", "blackjack pays 0.5"],
     "6:5 H17 INS": [
         "Blackjack pays 6 to 5, dealer must hit soft 17. Insurance pays 2 to 1.",
         "BLACKJACK PAYS 6 TO 5\nDealer must hit\nsoft 17 • INSURANCE PAYS 2 TO 1",
@@ -149,6 +175,14 @@ def test_no_hole_card_is_no_peek(text):
         "no doubling 10-11",
         "double after split 10/11",
         "$25 minimum",
+        "3 to 2 insurance",
+        "2:1 five card Charlie",
+        "no DAS/RSA",
+        "surrender (sometimes)",
+        "6/8 decks",
+        "4.5/6",
+        "0.75",
+        "10/11",
     ],
 )
 def test_a_near_miss_is_refused_and_quoted_whole(unclear):
@@ -164,6 +198,7 @@ def test_a_near_miss_is_refused_and_quoted_whole(unclear):
         ("hit soft 17, S17", "'hit soft 17' and S17 contradict"),
         ("no hole card, dealer peeks", "contradict"),
         ("no insurance, insurance pays 2 to 1", "contradict"),
+        ("draw to 16 and stand on hard 17", "'stand on hard 17' leaves soft 17 open"),
         ("200 decks", "from 1 to 100"),
         ("a shoe of 90 cards: 9,9,9,9,9,9,9,9,9,10", "add up to 91"),
         ("dealer hits sotf 17", 'Did you mean "Dealer hits soft 17"'),
@@ -175,6 +210,13 @@ def test_a_near_miss_is_refused_and_quoted_whole(unclear):
 def test_the_cause_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
         Rules(text)
+
+
+@pytest.mark.parametrize("text", ["dealer draws to 17", "no double on 9 to 11", "decks", "CSM"])
+def test_no_other_rule_is_suggested_for_being_spelled_alike(text):
+    with pytest.raises(InputError, match="unknown rule") as refusal:
+        Rules(text)
+    assert "Did you mean" not in str(refusal.value)
 
 
 def assert_reads_back(rules):
