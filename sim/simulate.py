@@ -65,6 +65,7 @@ def play_shoes(
         InputError: If an argument is of the wrong kind or out of range.
 
     Example:
+        >>> from bjlab import Chart, Rules, play_shoes
         >>> play_shoes(Rules(), Chart.stand_at(17), rounds=1000, seed=1).rounds.item()
         1000
     """

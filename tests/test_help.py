@@ -52,7 +52,9 @@ class TestEverythingPublic:
     def test_any_example_runs(self, thing, tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path)
         text = inspect.getdoc(thing) or ""
-        example = doctest.DocTestParser().get_doctest(text, dict(NAMES), thing.__name__, None, 0)
+        own_name = thing.__qualname__.partition(".")[0]  # It must import any other.
+        names = {own_name: NAMES[own_name]}
+        example = doctest.DocTestParser().get_doctest(text, names, thing.__name__, None, 0)
         results = doctest.DocTestRunner(verbose=False).run(example)
         assert results.attempted
         assert not results.failed

@@ -44,7 +44,7 @@ def test_the_tour_runs(tour, tmp_path, monkeypatch):
     NotebookClient(tour, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in tour.cells for output in cell.get("outputs", ())]
     kinds = [kind for output in outputs for kind in output.get("data", ())]
-    assert (kinds.count("text/html"), kinds.count("image/png")) == (5, 2)
+    assert (kinds.count("text/html"), kinds.count("image/png")) == (6, 2)
 
 
 def test_a_chart_shows_each_play_in_its_colour(exact_table):

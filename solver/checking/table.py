@@ -88,7 +88,7 @@ def check(
         InputError: If the table is not whole, or an argument is of the wrong kind or out of range.
 
     Example:
-        >>> from bjlab.solver import solve
+        >>> from bjlab import check, solve
         >>> bool(check(solve(method="exact"), rounds=1e4, seed=1))
         True
     """

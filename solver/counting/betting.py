@@ -102,7 +102,7 @@ def price_ramp(
             value is out of range.
 
     Example:
-        >>> from bjlab.solver import simulate_counting
+        >>> from bjlab import price_ramp, simulate_counting
         >>> run = simulate_counting(rounds=1e5, seed=1)
         >>> price_ramp(run, {0: 1, 2: 3.4}, unit=10, chip=5).bet.sel(count=3).item()
         3.5

@@ -126,6 +126,7 @@ def rule_effects(games: xr.Dataset) -> list[RuleEffect]:
         InputError: If the dataset is no whole sweep.
 
     Example:
+        >>> from bjlab import rule_effects, sweep
         >>> (effect,) = rule_effects(sweep(vary={"soft17": ["stand", "hit"]}))
         >>> f"{effect.mean:.1%}"
         '0.2%'

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LISTED_POINTS = 4  # Of the doublings, about so many are shown on the way to the last.
+_ROUNDING_GAIN = 1e7  # If taking the luck out gains more, what is left is mostly rounding.
 _LEAST_SPAN = 1e-4  # In bets, on each side of the exact value in a picture
 
 
@@ -130,6 +131,8 @@ def _explain_luck(cell: xr.Dataset) -> str:
     if not last.plain_stderr.item() > 2 * last.stderr.item() > 0:
         return text
     gain = (last.plain_stderr.item() / last.stderr.item()) ** 2
+    if gain > _ROUNDING_GAIN:
+        return f"{text} With that taken out, hardly anything is left to chance here."
     rounded = round(gain, 1 - math.floor(math.log10(gain)))  # To two figures
     return (
         f"{text} With that taken out, one trial of {_name(cell, action)} "
@@ -178,7 +181,7 @@ def _draw(figure: Figure, cell: xr.Dataset) -> None:
             axes.tick_params(which="minor", bottom=False, labelbottom=False)
             axes.locator_params(axis="y", nbins=6)
             axes.ticklabel_format(axis="y", useOffset=False)
-            axes.margins(x=0.02)
+            axes.set_xlim(cell.trials.values[0] / 1.25, cell.trials.values[-1] * 1.25)
         zoom = _centre(whole, figures, "plain_") / _centre(close_up, figures, "")
         magnified = f"Magnified {zoom:,.0f} times" if zoom >= 2 else "Without the plain mean"
         close_up.set_title(magnified, size=9, weight="normal")
@@ -191,7 +194,7 @@ def _draw(figure: Figure, cell: xr.Dataset) -> None:
     )
     for action in set(_ranked_actions(cell)) - set(actions):
         ev = cell.exact_ev.sel(action=action).item()
-        caption += f" A {_name(cell, action)} is worth exactly {ev:+.4g}."
+        caption += f" A {_name(cell, action)} is worth exactly {ev:+.4g}.".replace("-", "−")
     legend = figure.legend(
         *grid[0, 0].get_legend_handles_labels(),
         loc="outside lower center",

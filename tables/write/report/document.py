@@ -87,5 +87,10 @@ class Record(ABC):
     def json_fields(self) -> dict[str, Any]:
         """Return what its command prints for `--json`."""
 
+    def __bool__(self) -> bool:
+        """Be false only as a test that failed, so that a record can be asserted."""
+        passed = getattr(self, "passed", None)
+        return passed is None or bool(passed)
+
     def _repr_html_(self) -> str:
         return self.report()._repr_html_()

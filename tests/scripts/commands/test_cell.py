@@ -56,5 +56,10 @@ def test_the_picture_follows_each_action_to_its_exact_value():
     assert lines["Exact value"][0] == split.exact_ev
 
 
+def test_a_single_point_is_in_the_picture():
+    left, right = plot(simulate_cell(16, 10, trials=100, seed=1)).axes[0].get_xlim()
+    assert left < 100 < right
+
+
 def test_too_few_trials_are_refused(bjlab):
     assert bjlab("cell 16 10 --trials 10").refused("trials must be a whole number from 100")

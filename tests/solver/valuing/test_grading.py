@@ -92,3 +92,8 @@ def test_its_picture_marks_each_mistake_in_its_cell():
     assert marks == {(m.hand, m.upcard): f"{m.play}→{m.best}" for m in result.mistakes}
     assert [bar.get_width() for bar in ranking.patches] == [m.cost for m in result.mistakes[:15]]
     assert plot(grade("basic")).axes[0].get_title("left") == "No mistakes"
+
+
+def test_a_grade_is_false_only_if_it_costs_more_than_its_limit():
+    limits = (0.01, 0.1, None)  # Standing at 17 costs about 0.055.
+    assert [bool(grade("stand-at-17", max_cost=limit)) for limit in limits] == [False, True, True]
