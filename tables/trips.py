@@ -22,7 +22,7 @@ from .lazy import xr
 from .registry import Views
 from .results.schema import Kind, Variable, rules_of
 from .write.formats import csv_along, pictures
-from .write.labels import dealing, dollars, short_percent
+from .write.labels import dealing, dollars, rules_in_brief, short_percent
 from .write.palette import NAVY, RUST
 from .write.report.document import Report
 from .write.report.parts import Entry, Facts, Grid, Number
@@ -166,7 +166,8 @@ def _draw_fan(figure: Figure, trips: xr.Dataset) -> None:
     heights = [3] if bankroll is None else [3, 1]
     figure.set_size_inches(7, 1.5 + sum(heights))
     panels: Any = figure.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)
-    title = f"{rules_of(trips)}\n{seats_and_wonging(trips)}\nBets: {_bets_in_words(trips)}"
+    game = rules_in_brief(rules_of(trips))
+    title = f"{game}\n{seats_and_wonging(trips)}\nBets: {_bets_in_words(trips)}"
     figure.suptitle(title, size=10, wrap=True)
 
     fan = panels[0, 0]

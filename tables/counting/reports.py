@@ -18,6 +18,7 @@ from ..write.labels import (
     covariance_fact,
     percent,
     rounds_dealt,
+    rules_in_brief,
     short_percent,
     simulated_ev,
 )
@@ -249,7 +250,7 @@ def _draw_by_count(figure: Figure, result: xr.Dataset) -> None:
     heights = [3, 2, 1.5] if has_bets else [3, 2]
     panels: Any = figure.subplots(len(heights), sharex=True, height_ratios=heights)
     setting = f"{seats_and_wonging(result)}, {short_percent(result.penetration)} penetration"
-    figure.suptitle(f"{rules_of(result)}\n{setting}", size=10, wrap=True)
+    figure.suptitle(f"{rules_in_brief(rules_of(result))}\n{setting}", size=10, wrap=True)
 
     shown = common_counts(without_luck(result))
     counts = shown["count"].values

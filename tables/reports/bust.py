@@ -238,7 +238,8 @@ def draw_odds(figure: Figure, odds: xr.Dataset) -> None:
         player.set(box_aspect=0.8, anchor="N")
     _draw_bust_curve(player, odds)
     _draw_outcomes(dealer, odds)
-    figure.supxlabel(f"Exact, for {rules_of(odds)}", x=0.01, ha="left", size=8, color="#555555")
+    footer = f"Exact, for {rules_in_brief(rules_of(odds))}"
+    figure.supxlabel(footer, x=0.01, ha="left", size=8, color="#555555", wrap=True)
 
 
 def _draw_bust_curve(axes: Axes, odds: xr.Dataset) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..game.rules import Rules
 from ..strategy.cells import BLOCKS, HANDS, UPCARDS, columns_of, hands_of
+from ..write.labels import rules_in_brief
 from ..write.palette import NAVY, SHADES
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def draw_mistakes(figure: Figure, mistakes: Sequence[Mistake], rules: Rules, tit
     widths = _CELL_WIDTH * max(len(columns), len(UPCARDS)), _BARS_WIDTH
     heights = _RANKING_ROWS, len(hands) - _RANKING_ROWS
     figure.set_size_inches(sum(widths) + 3.4, _CELL_HEIGHT * len(hands) + 1.9)
-    figure.suptitle(f"{title}\n{rules}", x=0.01, ha="left", size=11)
+    figure.suptitle(f"{title}\n{rules_in_brief(rules)}", x=0.01, ha="left", size=11, wrap=True)
     grid = figure.add_gridspec(2, 2, width_ratios=widths, height_ratios=heights)
     chart = figure.add_subplot(grid[:, 0])
     _draw_frame(chart, hands, columns)

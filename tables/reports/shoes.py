@@ -14,6 +14,7 @@ from ..results.rows import fields_of, records, signed
 from ..results.schema import rules_of
 from ..write.formats import csv_along, pictures
 from ..write.labels import (
+    counted,
     covariance_fact,
     edge_in_words,
     rounds_dealt,
@@ -63,7 +64,7 @@ def _report(run: xr.Dataset) -> Report:
 def _answer(run: xr.Dataset) -> str:
     ev = run.get("adjusted_ev", run.ev).item() / run.attrs["spots"]
     half_width = (run.get("adjusted_ci_high", run.ci_high).item() / run.attrs["spots"]) - ev
-    answer = f"Over these {run.rounds.item():,} rounds, {edge_in_words(ev)}."
+    answer = f"Judging by {counted(run.rounds.item(), 'round')}, {edge_in_words(ev)}."
     if 0 < half_width < abs(ev):
         return answer
     return f"{answer} It takes more rounds to be sure who has the edge."
@@ -123,7 +124,8 @@ def _draw_payoffs(figure: Figure, run: xr.Dataset) -> None:
     payoffs = drawn["payoff"].values
     rounds = run["rounds"].item()
     figure.set_size_inches(7, 4.2)
-    figure.suptitle(f"{rules_of(run)}\n{seats(run)}, {rounds:,} rounds", size=10, wrap=True)
+    setting = f"{seats(run)}, {counted(rounds, 'round')}"
+    figure.suptitle(f"{rules_in_brief(rules_of(run))}\n{setting}", size=10, wrap=True)
     axes = figure.add_subplot()
     colours = np.select([payoffs < 0, payoffs > 0], [RUST, NAVY], GOLD).tolist()
     width = 0.8 * max(0.1, np.diff(payoffs).min(initial=0.5))

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from ..game.fields import DECLARED
-from ..game.rules import Rules, rules_from_json
+from ..game.rules import Rules, rules_from_json, rules_in_words
 from ..game.shorthand import WORDS, word_for
 from ..lazy import pd, xr
 from ..registry import Views
@@ -18,7 +18,7 @@ from ..results.rows import seed_of
 from ..write.charts.captions import is_exact
 from ..write.charts.page import sweep_page
 from ..write.formats import csv_bytes
-from ..write.labels import percent, rules_in_brief
+from ..write.labels import edge_in_words, percent
 from ..write.report.document import Report
 from ..write.report.parts import Block, Facts, Grid, Heading, Number
 
@@ -92,13 +92,16 @@ def _report(sweep: xr.Dataset) -> Report:
     games = list_games(sweep)
     ranked = sorted(games, key=lambda game: game.house_edge)
     method = "exact" if is_exact(sweep) else f"targeted trials, seed {seed_of(sweep)}"
-    facts = {"Base rules": rules_in_brief(_base_rules(sweep)), "Games": f"{len(games):,}, {method}"}
+    shared = set.intersection(*(set(rules_in_words(game.rules)) for game in games))
+    facts = {"Games": f"{len(games):,}, {method}"}
+    if base := [line for line in rules_in_words(games[0].rules, brief=True) if line in shared]:
+        facts = {"Base rules": _in_a_sentence(base)} | facts
     is_cut = len(games) > _MOST_LISTED
     rows = [
         [_label(sweep, game), _with_interval(sweep, game.house_edge, game.stderr, "z.4%")]
         for game in (ranked[:10] + ranked[-10:] if is_cut else games)
     ]
-    blocks = [_answer(sweep, ranked), Facts(facts), Grid(["Game", "House edge"], rows)]
+    blocks = [_answer(sweep, ranked, shared), Facts(facts), Grid(["Game", "House edge"], rows)]
     if has_insurance(sweep):
         blocks.append("The player insures wherever the cards seen favour it.")
     if is_cut:
@@ -108,13 +111,20 @@ def _report(sweep: xr.Dataset) -> Report:
     return Report("Sweep of games", [*blocks, *_effect_blocks(sweep)])
 
 
-def _answer(sweep: xr.Dataset, ranked: list[Game]) -> str:
-    lowest, highest = (
-        f"{game.house_edge:z.2%} ({_label(sweep, game)})" for game in (ranked[0], ranked[-1])
-    )
+def _answer(sweep: xr.Dataset, ranked: list[Game], shared: set[str]) -> str:
+    """Name the best game and the worst by their words, less those that all the games share."""
+
+    def describe(game: Game) -> str:
+        lines = [line for line in rules_in_words(game.rules) if line not in shared]
+        return f"({_in_a_sentence(lines) or _label(sweep, game)}), {edge_in_words(game.insured_ev)}"
+
     if len(ranked) == 1:
-        return f"The house edge is {lowest}."
-    return f"The house edge runs from {lowest}, the best game for the player, to {highest}."
+        return f"In the one game {describe(ranked[0])}."
+    return f"In the best game {describe(ranked[0])}. In the worst {describe(ranked[-1])}."
+
+
+def _in_a_sentence(lines: list[str]) -> str:
+    return ", ".join(line[0].lower() + line[1:] for line in lines)
 
 
 def _label(sweep: xr.Dataset, game: Game) -> str:

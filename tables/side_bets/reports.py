@@ -351,7 +351,8 @@ def _draw_count(figure: Figure, result: xr.Dataset) -> None:
     edges, frequencies, effects = panels
     table = ParTable.recorded_in(result)
     without = f", without {table.without}" if table.without else ""
-    title = f"{table.bet}, paying {table.typed_pays}\n{rules_of(result)}{without}"
+    game = rules_in_brief(rules_of(result))
+    title = f"{table.bet}, paying {table.typed_pays}\n{game}{without}"
     figure.suptitle(f"{title}, {short_percent(result.penetration)} penetration", size=10, wrap=True)
     frequencies.sharex(edges)
     _draw_edges(edges, result)

@@ -78,7 +78,7 @@ def _one_total_in_words(study: xr.Dataset) -> str:
 
 
 def _game_in_words(study: xr.Dataset) -> str:
-    game = f"{rules_of(study).decks}D classroom game"
+    game = f"{rules_of(study).decks}-deck classroom game"
     return f"{game}, ${study.bet:g} a round, ace scoring: {study.ace_scoring}"
 
 

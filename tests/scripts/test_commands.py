@@ -98,7 +98,7 @@ def test_simulate_reports_every_share(bjlab):
     assert all(f"{share:.2%}" in out for share in result["shares"].values())
     assert len(result["shares"]) == 7
     assert out.startswith(
-        f"Over these 1,000,000 rounds, the house edge is {-result['adjusted_ev']:.2%}"
+        f"Judging by 1,000,000 rounds, the house edge is {-result['adjusted_ev']:.2%}"
     )
     assert "more rounds to be sure" not in " ".join(out.split())
     assert "more rounds to be sure" in " ".join(bjlab("simulate --rounds 100 --seed 1").out.split())
@@ -120,7 +120,9 @@ def test_rules_come_from_the_table_then_shorthand_then_options(bjlab):
 def test_sweep_prints_and_writes_every_game(bjlab):
     line = "sweep --vary decks=7..8,inf --vary Double=any,D9 --vary resplit-aces=no,yes"
     out = bjlab(f"{line} -o games.csv -o games.nc").out
-    assert re.match(r"The house edge runs from 0\.3\d% \(7D DOA RSA\), the best game", out)
+    best = r"In the best game \(7 decks, double on any two cards, resplit aces\), the house edge"
+    assert re.match(rf"{best} is 0\.3\d%", " ".join(out.split()))
+    assert "Base rules    dealer stands on soft 17, blackjack pays 3:2\n" in out
     assert bjlab("show games.nc").out == out
     assert re.search(r"8D DOA NRSA +0\.4325%", out)
     assert re.search(r"resplit-aces +yes +no +-0\.0", out)
