@@ -22,7 +22,7 @@ from support.slow import slow
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WITH_CODE = [page for page in PAGES if "```" in page.read_text("utf-8")]
-QUICK = {"rules"}
+QUICK = {"charts", "play", "python", "rules"}
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n+)?```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 ROUGH = {"--precision": "0.05", "--tolerance": "0.05"}

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import warnings
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,6 +17,7 @@ import pytest
 from matplotlib.image import imread
 from nbclient import NotebookClient
 
+import bjlab
 from bjlab.solver import advise, bust_odds, exact_ev, grade, removal_effects, solve
 from bjlab.tables import AssumptionWarning, Chart, InputError, Rules, export, plot, read_chart
 from bjlab.tables.write.labels import rules_in_brief
@@ -36,6 +38,16 @@ def tour():
 
 def test_the_tour_stores_no_output(tour):
     assert not any(cell.get("outputs") for cell in tour.cells)
+
+
+def test_the_tours_code_runs_at_a_small_size(tour, monkeypatch):
+    monkeypatch.setattr(bjlab, "solve", partial(solve, precision=0.05, tolerance=0.05))
+    monkeypatch.setattr(bjlab, "check", partial(bjlab.check, rounds=1e5))
+    names = {}
+    for cell in tour.cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    assert names["verdict"].passed
 
 
 @pytest.mark.slow

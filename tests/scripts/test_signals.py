@@ -19,7 +19,7 @@ from support.slow import slow
 
 
 @needs_posix
-@pytest.mark.parametrize(("sent", "code"), [("SIGINT", 130), slow("SIGKILL", -9)])
+@pytest.mark.parametrize(("sent", "code"), [("SIGKILL", -9), slow("SIGINT", 130)])
 def test_the_same_command_goes_on_after_a_signal(bjlab, tmp_path, sent, code):
     line = "simulate --rounds 8e6 --jobs 1 --checkpoint kept -o run.nc"
     with started(*BJLAB, *line.split()) as process:
@@ -82,6 +82,15 @@ def test_no_fault_exits_as_a_failed_check_does(fault, code, words):
     with started(sys.executable, "-c", script) as process:
         assert words in process.communicate()[1]
     assert process.returncode == code
+
+
+def test_a_script_that_has_imported_xarray_can_still_use_it():
+    script = (
+        "import xarray; from bjlab.scripts.app import main; from bjlab import bust_odds;"
+        "main(lambda: print(bust_odds().kind))"
+    )
+    with started(sys.executable, "-c", script) as process:
+        assert process.communicate()[0] == "bust\n"
 
 
 @pytest.mark.parametrize("allowed", [0, 1])

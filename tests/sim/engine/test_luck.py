@@ -15,7 +15,7 @@ from bjlab.tables import Rules
 from support import reference
 from support.games import random_chart, random_rules
 from support.reference import CASINO_GAMES, GAMES
-from support.slow import seeds, slow_but
+from support.slow import seeds, slow, slow_but
 
 EVERY_GAME = GAMES | CASINO_GAMES
 
@@ -69,10 +69,9 @@ def share_covered(rules, rounds, rounds_per_shoe, runs):
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("decks", "rounds", "rounds_per_shoe", "runs"),
-    [(1, 200, 5, 100), (1, 200, 5, 2000), (6, 1000, 40, 2000)],
+    [(1, 200, 5, 100), slow(1, 200, 5, 2000), slow(6, 1000, 40, 2000)],
 )
 def test_about_95_in_100_intervals_of_short_runs_cover(decks, rounds, rounds_per_shoe, runs):
     covered = share_covered(Rules(decks=decks), rounds, rounds_per_shoe, runs)

@@ -101,7 +101,6 @@ def test_per_round_is_per_shoe_over_the_rounds_of_a_shoe():
     assert (study.per_shoe / study.per_round).item() == pytest.approx(rounds, rel=0.005)
 
 
-@pytest.mark.slow
 def test_intervals_cover_the_truth_as_often_as_they_say():
     truth = reference("correct", "dollars_per_shoe")[5]
     studies = [threshold(16, experiments=5, confidence=0.8, seed=s, jobs=1) for s in range(200)]
