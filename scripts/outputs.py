@@ -60,11 +60,13 @@ def writing_each(
                 failures[path] = str(error)
         return failures
 
-    return writing_with(export_all, list(results))
+    return write_now_and_fail_after(export_all, list(results))
 
 
 @contextmanager
-def writing_with(write: Callable[[], Failures], paths: Sequence[Path]) -> Iterator[None]:
+def write_now_and_fail_after(
+    write: Callable[[], Failures], paths: Sequence[Path]
+) -> Iterator[None]:
     """Call `write`, say what became of each file, let the block print, and only then fail."""
     existed = {path: path.exists() for path in paths}
     failures = write()

@@ -41,6 +41,8 @@ _DEPTH = 6
 DEPTH_FOR_SPLITS = 9
 FEWEST_OF_A_DEAL = 2  # For a variance
 _MOST_ACTIONS = len(Action)
+_TOP = 0  # The position of a trial's first draw
+_NO_DISCARDS = 0
 
 
 class Deals(NamedTuple):
@@ -69,15 +71,15 @@ def deals_by_row(rules: Rules, column: int, *, three_cards: bool = False) -> dic
         weights = weights.sum(axis=-1, keepdims=True)
 
     # These arrays run over all the deals of the column.
-    places, hands, holes = np.nonzero(weights)
-    chances = weights[places, hands, holes]
-    sights = np.array(column_sights)[places]
+    sights_in_column, hands, holes = np.nonzero(weights)
+    chances = weights[sights_in_column, hands, holes]
+    sights = np.array(column_sights)[sights_in_column]
     upcards = listed.sights.upcards[sights]
     is_peeked = np.array([[peeks(rules, upcard)] for upcard in RANKS])
     is_stopped = (natural_pairs(rules) & is_peeked)[upcards, holes]
     sets = listed.sets[hands]
     out = by_composition().counts[sets].astype(np.int64)
-    first = out.argmax(axis=1)
+    first = out.argmax(axis=1)  # So far only the player's cards are out, so this is a pair's rank.
     out[np.arange(len(out)), upcards] += 1
     if has_hole_card(rules):
         out[np.arange(len(out)), holes] += 1
@@ -243,29 +245,31 @@ def _play_trials(
     machine: Machine,
     luck: Luck,
     whole: Pack,
-    deals: _Starts,
+    starts: _Starts,
     cards: np.ndarray,
     stream: np.ndarray,
     sums: _Sums,
 ) -> None:
     """Play each deal's trials, and add their results to `sums`. Overwrites `cards` and `stream`."""
-    for deal in range(len(deals.trials)):
-        pack = set_aside(whole, deals.out[deal], cards)
-        left = _cards_left(luck, deals.out[deal])
-        out = whole.size - pack.size
-        first = deals.first[deal]
-        upcard = deals.upcard[deal]
-        hole = deals.hole[deal]
-        for _ in range(deals.trials[deal]):
-            ready = shuffle(pack, cards, 0, deals.depth, stream)
+    for deal in range(len(starts.trials)):
+        pack = set_aside(whole, starts.out[deal], cards)
+        left = _cards_left(luck, starts.out[deal])
+        cards_gone = whole.size - pack.size
+        first = starts.first[deal]
+        upcard = starts.upcard[deal]
+        hole = starts.hole[deal]
+        for _ in range(starts.trials[deal]):
+            ready = shuffle(pack, cards, _TOP, starts.depth, stream)
             for action in range(len(sums.latest)):
-                hand = deals.openings[deal, action]
+                hand = starts.openings[deal, action]
                 while True:  # A hand that read past the shuffled cards is played again.
-                    played = play_on(machine, hand, first, upcard, hole, cards, 0, None, luck.trail)
+                    played = play_on(
+                        machine, hand, first, upcard, hole, cards, _TOP, None, luck.trail
+                    )
                     if played.end <= ready:
                         break
-                    ready = shuffle_more(pack, cards, ready, 0, stream)
-                trial_luck, _ = draws_luck(luck, played, hole, cards, 0, left, out)
+                    ready = shuffle_more(pack, cards, ready, _NO_DISCARDS, stream)
+                trial_luck, _ = draws_luck(luck, played, hole, cards, _TOP, left, cards_gone)
                 sums.latest[action] = played.payoff - total(trial_luck)
             _add_latest(sums.latest, sums.results[deal], sums.products[deal])
 

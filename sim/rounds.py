@@ -19,10 +19,12 @@ _BATCHES = 32
 _SMALLEST_BATCH = 2**18
 _LARGEST_BATCH = 2**22
 
+_ANY_KEY = (0,)
+
 NewBatch = Callable[[int, Key], Batch]  # Makes the batch that plays so many rounds from a stream
 
 
-def checked_check_rounds(rounds: float) -> int:
+def rounds_for_a_check(rounds: float) -> int:
     return whole_number("rounds, for a check,", rounds, _FEWEST_FOR_A_CHECK, MAX_ROUNDS)
 
 
@@ -46,7 +48,8 @@ def run_rounds(runner: Runner, new_batch: NewBatch, rounds: int) -> Results:
 
 def timed_tally(runner: Runner, new_batch: NewBatch, rounds: int) -> tuple[Tally, Arrays, float]:
     """Play so many rounds, and return their tally, any further arrays, and the seconds taken."""
-    new_batch(0, (0,))()  # Loading or compiling the kernel is not dealing.
+    empty_batch = new_batch(0, _ANY_KEY)
+    empty_batch()  # It loads or compiles the kernel, which must not be timed as dealing.
     start = time.perf_counter()
     arrays = sum_of(run_rounds(runner, new_batch, rounds))
     seconds = time.perf_counter() - start

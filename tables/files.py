@@ -14,7 +14,7 @@ from .errors import InputError, of_kind
 PathLike = str | os.PathLike[str]
 
 
-class DefaultPath(type(Path())):
+class DefaultPath(type(Path())):  # `Path` itself cannot be subclassed before Python 3.12.
     """An output that the user did not name. Writing it never destroys a file with other content."""
 
     kept_as: Path | None = None  # Where the last write moved the file that had this name
@@ -78,7 +78,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             if isinstance(path, DefaultPath):
                 path.kept_as = _move_aside(Path(path)) if _differs(target, draft) else None
             draft.replace(target)
-        except PermissionError as error:  # The target has been opened since it was tried.
+        except PermissionError as error:  # Another program opened the target during the work.
             kept = draft.rename(target.with_name(f"new-{secrets.token_hex(3)}-{target.name}"))
             raise InputError(
                 f"cannot write {path}: {_reason(error)}. The result is kept in {kept}"

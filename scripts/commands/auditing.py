@@ -140,9 +140,9 @@ def deal(
                 suits=suits,
                 cover=cover,
             )
-            return write_logs(totals.add_up(parts), output, is_trusted=True)
+            return write_logs(totals.add_up(parts), output, has_users_text=False)
 
-    with outputs.writing_with(write, files):
+    with outputs.write_now_and_fail_after(write, files):
         if is_piped:
             note(totals.in_words())
         else:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ...sim.rounds import CHECK_ROUNDS, checked_check_rounds
+from ...sim.rounds import CHECK_ROUNDS, rounds_for_a_check
 from ...sim.runtime.batches import Runner
 from ...solver.checking.dealing import CheckDeal
 from ...solver.checking.table import check, judge_table
@@ -71,7 +71,7 @@ def solve_command(
     """
     rules = game.resolve()
     targets = Targets(precision, tolerance, confidence)
-    rounds = checked_check_rounds(rounds)
+    rounds = rounds_for_a_check(rounds)
     _prepare_outputs(output, rules)
     if not check:
         is_cluster_idle = method == "exact" and run.scheduler is not None

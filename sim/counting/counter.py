@@ -19,7 +19,7 @@ from ...tables.game.definition import INSURANCE_STAKE, insurance_ev
 from ..engine.dealing import Shoes, is_spent, reshuffle, was_shuffled
 from ..engine.guesses import Guesses, guesses_for
 from ..engine.insuring import insurance_payoffs
-from ..engine.luck import Luck, left_before
+from ..engine.luck import Luck, left_before, shoe_size
 from ..engine.machine import Machine, build_machine, showdown
 from ..engine.round import Played, Trail, View, last_hand, play_round
 from ..engine.shuffling import card_at, pack_of
@@ -220,7 +220,7 @@ def insurance_luck(
 ) -> float:
     """Return insurance's payoff, less its mean given the cards on which it was taken."""
     seen = dealt + 2 * seats + 1
-    unseen = len(luck.inverse) - seen
+    unseen = shoe_size(luck) - seen
     if not payoff or unseen < (2 if counter.machine.hole_card else _SAFELY_LEFT * seats):
         return 0.0
     tens = np.float64(luck.left[left_before(lane, dealt) + TEN])

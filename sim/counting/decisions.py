@@ -54,7 +54,7 @@ def decisions_of(rules: Rules) -> Decisions:
     after = np.concatenate([game.after, game.after[:, :1]], axis=1)  # With room for a split
     after[game.two_cards.diagonal(), Action.SPLIT] = game.after[split_cards[1], Action.HIT]
     return Decisions(
-        rows=np.where(is_surveyed, rows_of_states(game)[0], NO_ROW),
+        rows=np.where(is_surveyed, rows_of_states(game).first, NO_ROW),
         stages=np.where(is_opening, OPENING, LONGER),
         two_cards=game.two_cards,
         split_cards=split_cards,

@@ -38,7 +38,7 @@ from ...tables.counting.systems import in_shoe, unrounded_count
 from ...tables.game.actions import Action
 from ...tables.game.cards import TEN
 from ..engine.dealing import Dealing, Shoes, advance, new_shoes
-from ..engine.luck import NEW_SHOE, Luck
+from ..engine.luck import NEW_SHOE, Luck, shoe_size
 from ..engine.machine import STRIDE, strided
 from ..engine.round import deal
 from ..engine.shuffling import card_at
@@ -208,7 +208,7 @@ def _value_insurance(counter: Counter, survey: Survey, played: _Round, upcard: i
     if 0 <= band < len(survey.insurance):
         unseen = _without(luck, unseen, upcard)
         seen += 1
-        share_of_tens = _how_many(luck, unseen, TEN) / (len(luck.inverse) - seen)
+        share_of_tens = _how_many(luck, unseen, TEN) / (shoe_size(luck) - seen)
         tally = survey.insurance[band]
         _add_weight(survey, tally, chance, unseen, seen)
         tally[PAYOFFS + INSURE] += chance * insurance_worth(share_of_tens)
@@ -255,7 +255,7 @@ def _chance_of_hand(luck: Luck, played: _Round, hand: np.ndarray) -> tuple[float
     """The chance of these cards, in order, after the round's upcard, and the cards then unseen."""
     seen = played.start + 1
     unseen = _without(luck, played.unseen, played.upcard)
-    if seen + len(hand) >= len(luck.inverse):  # No card would be left to play on with.
+    if seen + len(hand) >= shoe_size(luck):  # No card would be left to play on with.
         return 0.0, unseen
     chance = 1.0
     for position in range(len(hand)):

@@ -34,7 +34,7 @@ from ...tables.game.states import states_of
 from ...tables.strategy.policy import chart_policy
 from ..engine.dealing import Shoes
 from ..engine.guesses import Guesses, guess
-from ..engine.luck import Luck, card_luck, new_luck, row_place
+from ..engine.luck import Luck, card_luck, new_luck, node_at, row_place, shoe_size
 from ..engine.machine import PEEKING, STRIDE, Machine, build_machine, strided
 from ..engine.round import NO_HANDS, Played, other_hands, play_on
 from ..engine.shuffling import card_at, shuffle, shuffle_more, unshuffled
@@ -100,13 +100,14 @@ def new_trials(rules: Rules, chart: Chart, shoes: Shoes) -> Trials:
 def _linear_guesses(rules: Rules, chart: Chart) -> Guesses:
     """Guess what each node is worth in a trial, by the chart without its indices.
 
-    That serves at every count, since all the pages have the same nodes. Where plain guesses have a
-    row, these have one for each rank: the R(k) at the head of this file.
+    That serves at every count, since each count's page of moves has the same nodes. Where plain
+    guesses have a row, these have one for each rank: the R(k) at the head of this file.
     """
     machine = build_machine(rules, chart_policy(chart, rules), RANKS)
     payoffs = machine.payoffs.copy()
     if rules.peek:
-        payoffs[ON_NATURAL::STRIDE] = 0
+        by_endings = payoffs.reshape(-1, STRIDE)  # [the player's, the dealer's]
+        by_endings[:, ON_NATURAL] = 0
     machine = machine._replace(payoffs=payoffs, hole_card=False)
     shares = np.array(rules.counts) / sum(rules.counts)
     full_shoe = guess(machine, shares, RANKS, effects=False)
@@ -121,7 +122,7 @@ def _linear_guesses(rules: Rules, chart: Chart) -> Guesses:
 @inline
 def chance_of_peeked_natural(trials: Trials, decision: Decision) -> float:
     holes = total(times(decision.unseen, load(trials.naturals, decision.upcard * STRIDE)))
-    return holes / (len(trials.luck.inverse) - decision.seen)
+    return holes / (shoe_size(trials.luck) - decision.seen)
 
 
 @inline
@@ -177,12 +178,13 @@ def _luck_of_cards(trials: Trials, decision: Decision, played: Played) -> float:
     luck = trials.luck
     unseen = decision.unseen
     sums = filled(0)
-    for position in range(decision.seen, min(played.end, len(luck.inverse) - 1)):
+    for position in range(decision.seen, min(played.end, shoe_size(luck) - 1)):
         store(trials.shares, 0, times(unseen, filled(luck.inverse[np.uint64(position)])))
-        node = card_at(luck.trail, position)
+        node = node_at(luck, position)
         row = _row_at(trials, row_place(luck.guesses, node, _NO_HOLE, played.hands))
         hands = other_hands(played.hands)
-        while hands != NO_HANDS and node < PEEKING:  # A dealer's card bears on every split hand.
+        is_dealers = node < PEEKING
+        while hands != NO_HANDS and is_dealers:  # A dealer's card bears on every split hand.
             row = plus(row, _row_at(trials, row_place(luck.guesses, node, _NO_HOLE, hands)))
             hands = other_hands(hands)
         card = card_at(trials.cards, position)

@@ -14,7 +14,7 @@ from ...tables.strategy.insurance import offers_of
 from ..runtime.arguments import apart
 from ..runtime.jit import inline
 from ..runtime.parts import load, minus, times, total
-from .luck import Luck, left_before
+from .luck import Luck, left_before, shoe_size
 from .machine import STRIDE, showdown, strided
 from .round import last_hand
 
@@ -68,7 +68,7 @@ def insuring_luck(
 
     Call it before the round's own luck is reckoned, which takes its cards out of `luck.left`.
     """
-    if hole_at + 1 >= len(luck.inverse):  # The deal may run into the discards.
+    if hole_at + 1 >= shoe_size(luck):  # The deal may run into the discards.
         return 0.0
     left = left_before(lane, start)
     hole_cards = minus(load(luck.left, left), load(luck.taken, ACE * STRIDE))

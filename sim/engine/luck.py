@@ -65,6 +65,17 @@ def new_luck(guesses: Guesses, pack: Pack, lanes: int = 1) -> Luck:
 
 
 @inline
+def shoe_size(luck: Luck) -> int:
+    return len(luck.inverse)
+
+
+@inline
+def node_at(luck: Luck, position: int) -> int:
+    """Return the node to which the card at this position was dealt."""
+    return luck.trail[np.uint64(position)]
+
+
+@inline
 def card_luck(luck: Luck, row: Vector, card: int, left: Vector, out: int) -> tuple[Vector, Vector]:
     """Return the luck of a card that is dealt with `out` cards gone, and the cards then left."""
     place = card * STRIDE
@@ -97,8 +108,8 @@ def _add_draws(
     """Add `draws_luck` to `sums`. A card of the dealer's bears on every hand of the player's."""
     guesses = luck.guesses
     others = other_hands(played.hands)
-    for drawn in range(min(played.end - start, len(luck.inverse) - 1 - out)):
-        node = card_at(luck.trail, start + drawn)
+    for drawn in range(min(played.end - start, shoe_size(luck) - 1 - out)):
+        node = node_at(luck, start + drawn)
         row = load(guesses.rows, row_place(guesses, node, hole, played.hands))
         if others != NO_HANDS and node < PEEKING:
             row = plus(row, _dealers_rows(guesses, others, node))
@@ -116,10 +127,10 @@ def _shoe_draws_luck(
     The usual number of draws is always reckoned, and one that was not dealt adds zeros.
     """
     sums = filled(0)
-    if other_hands(played.hands) == NO_HANDS and start + _USUAL_DRAWS < len(luck.inverse):
+    if other_hands(played.hands) == NO_HANDS and start + _USUAL_DRAWS < shoe_size(luck):
         for _ in range(_USUAL_DRAWS):
             is_dealt = start < played.end
-            place = row_place(luck.guesses, card_at(luck.trail, start), hole, played.hands)
+            place = row_place(luck.guesses, node_at(luck, start), hole, played.hands)
             row = load(luck.guesses.rows, place if is_dealt else ZERO_ROW)
             card = card_at(cards, start)
             of_card, left = card_luck(luck, row, card if is_dealt else _NO_CARD, left, start)
@@ -148,7 +159,7 @@ def round_luck(
 ) -> RoundLuck:
     """Return the luck of a round through a shoe. Call it for each round of the lane, in turn."""
     out = start + 3 + machine.hole_card
-    if out >= len(luck.inverse):  # The deal itself may run into the discards.
+    if out >= shoe_size(luck):  # The deal itself may run into the discards.
         return RoundLuck(filled(0), filled(0), filled(0))
     before = load(luck.left, left_before(lane, start))
     of_deal, left = deal_luck(luck, machine, deal(cards, start), before, start)
@@ -166,7 +177,7 @@ def later_luck(
 
     Its mean is zero, since the shares of the ranks left are a martingale too.
     """
-    after = _shares(luck, left, min(end, len(luck.inverse) - 1))
+    after = _shares(luck, left, min(end, shoe_size(luck) - 1))
     effects = times(load(luck.guesses.rows, luck.guesses.effects), filled(bets_to_come))
     return times(effects, minus(after, _shares(luck, before, start)))
 

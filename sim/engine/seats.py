@@ -21,7 +21,7 @@ from ..runtime.arguments import apart
 from ..runtime.jit import inline
 from ..runtime.parts import Vector, filled, load, minus, plus, store
 from .insuring import Insuring, insuring_of
-from .luck import Luck, RoundLuck, deal_luck, draws_luck, later_luck, left_before
+from .luck import Luck, RoundLuck, deal_luck, draws_luck, later_luck, left_before, shoe_size
 from .machine import SPLIT, STRIDE, Machine, build_machine, showdown
 from .round import (
     NO_HANDS,
@@ -101,23 +101,23 @@ def play_seats(
 ) -> SeatsRound:
     """Deal the round that starts at `start`, and fill `seats.hands`."""
     machine = seats.machine
-    basic = seats.others_machine
+    others_machine = seats.others_machine
     after_deal = start + face_up(seats) + machine.hole_card
     at = after_deal
     live = False
     for seat in range(seats.others):
         first, upcard, second, hole = deal_to(seats, cards, start, seat)
-        node = first_node(basic, first, upcard, hole)
-        hand = move(basic, node, second, at, None)
-        _, waits, at = _play_seat(basic, hand, node, cards, at, None, None)
+        node = first_node(others_machine, first, upcard, hole)
+        hand = move(others_machine, node, second, at, None)
+        _, waits, at = _play_seat(others_machine, hand, node, cards, at, None, None)
         live |= waits
     players_draws = at
     for spot in range(seats.spots):
         first, upcard, second, hole = deal_to(seats, cards, start, seats.others + spot)
         # No seat draws before the peek, so an early surrender cannot go by another's draws.
-        seen = after_deal if seats.chooses_early[upcard] else at
+        seen_up_to = after_deal if seats.chooses_early[upcard] else at
         node = first_node(machine, first, upcard, hole)
-        hand = move(machine, node, second, seen, view)
+        hand = move(machine, node, second, seen_up_to, view)
         hands, waits, at = _play_seat(machine, hand, node, cards, at, view, trail)
         seats.hands[spot] = hands
         live |= waits
@@ -157,15 +157,18 @@ def settle_spot(machine: Machine, hands: int, dealer: int) -> tuple[float, int]:
 def _play_seat(
     machine: Machine,
     hand: int,
-    dealt: int,
+    node: int,
     cards: np.ndarray,
     at: int,
     view: View | None,
     trail: Trail,
 ) -> tuple[int, bool, int]:
-    """Play a seat, and return its hands, whether any waits for the dealer, and the next `at`."""
+    """Play a seat, and return its hands, whether any waits for the dealer, and the next `at`.
+
+    `node` is the seat's `first_node`, from which a split starts again.
+    """
     if hand == SPLIT:
-        return play_split(machine, dealt, cards, at, view, trail)
+        return play_split(machine, node, cards, at, view, trail)
     hand, at = play_hand(machine, hand, cards, at, view, trail)
     return with_hand(NO_HANDS, hand), hand < machine.settled, at
 
@@ -181,7 +184,7 @@ def seats_luck(
     rounds_to_come: float,
 ) -> RoundLuck:
     """Return the luck of all the player's spots. Call it for each round of the lane, in turn."""
-    if start + face_up(seats) + 1 >= len(luck.inverse):  # The deal may run into the discards.
+    if start + face_up(seats) + 1 >= shoe_size(luck):  # The deal may run into the discards.
         return RoundLuck(filled(0), filled(0), filled(0))
     before = load(luck.left, left_before(lane, start))
     of_deal = filled(0)
@@ -210,19 +213,26 @@ def _draws_luck(
     """Return the luck of the spots' draws and of the dealer's, and the cards then left."""
     hole = card_at(cards, start + face_up(seats))
     at = played.players_draws
-    players_part = Played(0.0, 0, seats.hands[0], played.dealer, played.dealers_draws, NO_SHOWDOWN)
+    # Endings matter only to the dealer's cards, so any spot's will do for the player's.
+    players_part = _unsettled(seats.hands[0], played.dealer, played.dealers_draws)
     sums, before_dealer = draws_luck(luck, players_part, hole, cards, at, left, at)
     at = played.dealers_draws
     for hands in seats.hands:  # The dealer's cards bear on each spot.
-        against = Played(0.0, 0, hands, played.dealer, played.end, NO_SHOWDOWN)
+        against = _unsettled(hands, played.dealer, played.end)
         of_dealer, left = draws_luck(luck, against, hole, cards, at, before_dealer, at)
         sums = plus(sums, of_dealer)
     return sums, left
 
 
 @inline
+def _unsettled(hands: int, dealer: int, end: int) -> Played:
+    """Return a round with no payoff, events or showdown, which its luck does not need."""
+    return Played(0.0, 0, hands, dealer, end, NO_SHOWDOWN)
+
+
+@inline
 def _without(luck: Luck, left: Vector, cards: np.ndarray, start: int, stop: int) -> Vector:
     """Take the cards from `start` to `stop` out of those left, but never the shoe's last."""
-    for position in range(start, min(stop, len(luck.inverse) - 1)):
+    for position in range(start, min(stop, shoe_size(luck) - 1)):
         left = minus(left, load(luck.taken, card_at(cards, position) * STRIDE))
     return left

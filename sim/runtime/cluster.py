@@ -65,7 +65,7 @@ def _connected(address: str) -> Any:
 
 def _is_lost(client: Any, error: Exception) -> bool:
     """Tell whether an error means that the scheduler is gone."""
-    # Dask's own `OSError`s have no number, unlike those of a full disk or a closed pipe.
+    # Dask's own `OSError`s have no `errno`, unlike those of a full disk or a closed pipe.
     is_from_dask = isinstance(error, OSError) and error.errno is None
     return is_from_dask or isinstance(error, CancelledError) or client.status != "running"
 

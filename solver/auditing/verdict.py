@@ -1,4 +1,4 @@
-"""An audit: its three questions, and its one answer."""
+"""An audit of a log: were the rules kept, were the cards fair, and what did mistakes cost?"""
 
 from __future__ import annotations
 
@@ -121,24 +121,26 @@ def _tally_all(
     tally: Tally, log: Iterable[Rounds], path: PathLike | None, *, stacked: bool
 ) -> Rounds | None:
     """Tally a log, write its faults to any `path`, and return the first batch that has one."""
+    paths = [] if path is None else [checked_path(path)]
+    for output in paths:
+        ensure_log_writable(output)
     first_faulty = None
 
     def faults_by_batch() -> Iterator[Columns]:
         nonlocal first_faulty
         for batch, rounds in enumerate(log):
+            is_first = batch == 0
             faults = tally.add(rounds)
-            if not batch:
+            if is_first:
                 refuse_other_layouts(rounds, faults, stacked=stacked)
             if faults and not first_faulty:
                 first_faulty = rounds
-            if paths and (faults or not batch):  # A file with no faults still has its header.
+            if paths and (faults or is_first):  # A file with no faults still has its header.
                 yield _fault_rows(rounds, faults)
 
-    paths = [] if path is None else [checked_path(path)]
-    for output in paths:
-        ensure_log_writable(output)
-    for failure in write_logs(faults_by_batch(), paths).values():
-        raise InputError(failure)
+    failures = write_logs(faults_by_batch(), paths)  # With no paths, it still runs the batches.
+    if failures:
+        raise InputError(failures[paths[0]])
     return first_faulty
 
 

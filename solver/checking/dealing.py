@@ -16,7 +16,7 @@ from ...sim.engine.dealing import (
 )
 from ...sim.engine.tally import Tally
 from ...sim.one_seat import ONE_KEY, ShoeBatch
-from ...sim.rounds import checked_check_rounds, split_rounds
+from ...sim.rounds import rounds_for_a_check, split_rounds
 from ...sim.runtime.batches import Progress, Results, Runner, sum_of
 from ...sim.runtime.streams import Key
 from ...tables import Chart, Rules
@@ -35,7 +35,7 @@ class CheckDeal:
 
     def __init__(self, rules: Rules, play: Chart | Policy, rounds: float, runner: Runner) -> None:
         self.rules = rules
-        self.rounds = checked_check_rounds(rounds)
+        self.rounds = rounds_for_a_check(rounds)
         self.policy = chart_policy(play, rules) if isinstance(play, Chart) else play
         self.runner = runner.part("check")
         self.per_shoe = self._find_rounds_per_shoe()

@@ -31,6 +31,10 @@ from ...sim.counting.survey import UNROUNDED, WEIGHT
 SIGNIFICANT = 4  # Standard errors by which a play must lead somewhere, to get an index
 FEWEST_MET = 50  # At a count met less often, the standard error itself cannot be trusted.
 
+# The items of a mean: the unrounded count, and then each action's payoff
+_COUNT = 0
+_PAYOFFS = slice(1, None)
+
 
 class Fit(NamedTuple):
     """The smoothed value of each action at each count. `...` is whatever the tallies were by."""
@@ -45,7 +49,10 @@ class Fit(NamedTuple):
     means: np.ndarray  # [..., count, item]: m, for the unrounded count and then each action
 
     def against(self, upcard: int) -> Self:
-        """Pick one cell from the fit of a whole row, in which `...` is [stage, upcard]."""
+        """Pick one cell from the fit of a whole row, in which `...` is [stage, upcard].
+
+        A cell's two stages are its opening hands and its longer ones (`sim/counting/decisions.py`).
+        """
         return self._make(
             field[:, :, upcard] if name.endswith("residuals") else field[:, upcard]
             for name, field in self._asdict().items()
@@ -54,7 +61,7 @@ class Fit(NamedTuple):
     def unsmoothed(self) -> Self:
         """Put the plain means in place of the smoothed ones."""
         return self._replace(
-            values=self.means[..., 1:], unrounded=self.means[..., 0], met_nearby=self.met
+            values=self.means[..., _PAYOFFS], unrounded=self.means[..., _COUNT], met_nearby=self.met
         )
 
 
@@ -93,7 +100,7 @@ def fit(tallies: np.ndarray, middles: np.ndarray, bandwidth: float) -> Fit:
     """Smooth `tallies[group, ..., count, item]` over the counts, whose `middles` are given."""
     total = tallies.sum(axis=0)
     weights = total[..., WEIGHT, None].clip(min=1e-9)
-    means = total[..., UNROUNDED:] / weights  # The count, and then the payoffs
+    means = total[..., UNROUNDED:] / weights
     residuals = (tallies[..., UNROUNDED:] - means * tallies[..., WEIGHT, None]) / weights
 
     offsets = (middles - middles[:, None]) / bandwidth
@@ -102,10 +109,10 @@ def fit(tallies: np.ndarray, middles: np.ndarray, bandwidth: float) -> Fit:
     smoothed = smoother @ means
     smoothed_residuals = smoother @ residuals
     return Fit(
-        values=smoothed[..., 1:],
-        residuals=smoothed_residuals[..., 1:],
-        unrounded=smoothed[..., 0],
-        unrounded_residuals=smoothed_residuals[..., 0],
+        values=smoothed[..., _PAYOFFS],
+        residuals=smoothed_residuals[..., _PAYOFFS],
+        unrounded=smoothed[..., _COUNT],
+        unrounded_residuals=smoothed_residuals[..., _COUNT],
         met=total[..., MET],
         met_nearby=total[..., MET] @ kernel,
         staked=total[..., STAKED],
@@ -164,7 +171,7 @@ def _walk(curves: Curves, path: range) -> Iterator[tuple[int, int, int]]:
                 last_change = _start_of_lead(curves.lead(rival, play), way_back)
                 yield last_change, play, rival
                 play = rival
-                if last_change == count:
+                if last_change == count:  # No count is left from which another could lead.
                     break
 
 

@@ -39,7 +39,8 @@ from ..exact.strategies import Analysis, Cells, best_composition, reach_chances
 # taken at the depth where its ranks' shares vary as much.
 _ROWS = [total_row(Total(points)) for points in range(10, 17)]
 _LEFT = 20
-_DEVIATION = math.sqrt((sum(DECK) - _LEFT) / ((sum(DECK) - 1) * _LEFT))
+# The SD of a mean over the cards left, if one card's is 1: they are a sample without replacement.
+_SD_OF_MEAN = math.sqrt((sum(DECK) - _LEFT) / ((sum(DECK) - 1) * _LEFT))
 
 
 def removal_effects(
@@ -81,20 +82,22 @@ def removal_effects(
     games = [rules, *(_remove_card(rules, rank) for rank in held)]
     runner = Runner(0, jobs, checkpoint, progress)  # Nothing is dealt, so any seed will do.
     results = runner.run((partial(_solve_game, game) for game in games), count=len(games))
-    values, decisions, frequency = map(np.array, zip(*results, strict=True))  # Each by game
-    effects = np.full((len(RANKS), 2), np.nan)  # [rank, (on the round, on insurance)]
-    effects[held] = values[1:] - values[0]
-    if not insurable_upcards(rules):
-        effects[:, 1] = np.nan
+    evs, decisions, frequency = map(np.array, zip(*results, strict=True))  # Each by game
+    round_evs, insurance_evs = evs.T
+    effects = np.full(len(RANKS), np.nan)
+    effects[held] = round_evs[1:] - round_evs[0]
+    insurance_effects = np.full(len(RANKS), np.nan)
+    if insurable_upcards(rules):
+        insurance_effects[held] = insurance_evs[1:] - insurance_evs[0]
     tags = system.by_rank[held]
     cards = np.array(rules.counts)[held]
     data = {
-        "ev": values[0, 0],
-        "effect": effects[:, 0],
-        "insurance_effect": effects[:, 1],
+        "ev": round_evs[0],
+        "effect": effects,
+        "insurance_effect": insurance_effects,
         "tag": system.by_rank,
-        "betting_correlation": _correlation(tags, effects[held, 0], cards),
-        "insurance_correlation": _correlation(tags, effects[held, 1], cards),
+        "betting_correlation": _correlation(tags, effects[held], cards),
+        "insurance_correlation": _correlation(tags, insurance_effects[held], cards),
         "playing_efficiency": _playing_efficiency(decisions, frequency[0], tags, cards),
     }
     settings = system_settings(system, rules)
@@ -128,8 +131,8 @@ def _correlation(tags: np.ndarray, effects: np.ndarray, cards: np.ndarray) -> fl
 
 def _decisions(odds: Odds, best: Analysis) -> tuple[np.ndarray, np.ndarray]:
     """Return the values [decision, action] on two cards, and how often any hand meets each."""
-    rows = rows_of_states(states_of(odds.rules))[0][odds.game.coarse_states]
-    frequency = np.equal.outer(_ROWS, rows) @ reach_chances(odds, best.actions).T
+    row_of_composition = rows_of_states(states_of(odds.rules)).first[odds.game.coarse_states]
+    frequency = np.equal.outer(_ROWS, row_of_composition) @ reach_chances(odds, best.actions).T
     values = Cells(odds).values(best.values)[_ROWS]
     values = np.vstack([values.reshape(frequency.size, -1), _insurance_values(odds.rules)])
     return values, np.append(frequency, odds.deals[ACE].sum())
@@ -160,7 +163,8 @@ def _playing_efficiency(
     shares = cards / cards.sum()
     tags = tags - shares @ tags
     effects = effects - shares @ effects
-    scale = (cards.sum() - 1) * _DEVIATION
+    # A lead is a mean over the N cards, so one that leaves moves it by its own part over N - 1.
+    scale = (cards.sum() - 1) * _SD_OF_MEAN
     with np.errstate(divide="ignore", invalid="ignore"):
         perfect_sd = scale * np.sqrt(shares @ effects**2)
         counted_sd = scale * np.abs(shares * tags @ effects) / np.sqrt(shares @ tags**2)

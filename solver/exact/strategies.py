@@ -120,9 +120,9 @@ def _basic_but_for_splits(
 def plays_after_split(odds: Odds) -> list[np.ndarray]:
     """Find the actions that split hands take under the basic chart, and under composition play."""
     cells = Cells(odds)
-    by_cards, values = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
-    by_chart, _ = _basic_but_for_splits(odds, cells, Cells(odds, three_cards=True), values)
-    return [by_chart, by_cards]
+    composition_actions, values = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
+    basic_actions, _ = _basic_but_for_splits(odds, cells, Cells(odds, three_cards=True), values)
+    return [basic_actions, composition_actions]
 
 
 class Cells:
@@ -152,17 +152,25 @@ class Cells:
 
 
 def reach_chances(odds: Odds, actions: np.ndarray) -> np.ndarray:
-    """[sight, state]: the chance of its upcard, and of coming to it with no split or peek."""
+    """[sight, state]: the chance that the sight's upcard is dealt and a hand comes to the state.
+
+    Split hands are not followed, and no peek ends a round.
+    """
     game = odds.game
     reached = np.zeros(actions.shape)
-    np.add.at(reached.T, game.two_cards, np.moveaxis(odds.deals, 0, -1))
+
+    def arrive(states: np.ndarray, chances: np.ndarray) -> None:
+        """Add `chances[sight, ...]` to `states[...]`, among which one may come many times."""
+        np.add.at(reached.T, states, np.moveaxis(chances, 0, -1))
+
+    arrive(game.two_cards, odds.deals)
     sizes = odds.sets.sizes[game.sets[: game.unsplit]]
     for size in range(2, sizes.max()):
         states = np.flatnonzero(sizes == size)
         for action in DRAWS:
             drawing = np.where(actions[:, states] == action, reached[:, states], 0)
             drawn = drawing[..., None] * odds.next_card(game.sets[states])
-            np.add.at(reached.T, game.after[states, action], np.moveaxis(drawn, 0, -1))
+            arrive(game.after[states, action], drawn)
     return reached
 
 
@@ -178,10 +186,10 @@ def solve_exactly(odds: Odds) -> dict[str, Any]:
     """Work out the variables of a table, but for its intervals."""
     cells = Cells(odds)
     three_card_cells = Cells(odds, three_cards=True)
-    actions, by_cards = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
-    chart, analysis = _best_basic(odds, cells, three_card_cells, by_cards)
+    actions, composition_values = _best_but_for_splits(odds, split_hands=cells.has_split_hands)
+    chart, analysis = _best_basic(odds, cells, three_card_cells, composition_values)
     ev = cells.values(analysis.values)
-    _add_close_splits(odds, actions, by_cards, analysis.values)
+    _add_close_splits(odds, actions, composition_values, analysis.values)
     return {
         **_exact_figures(ev),
         **as_three_card(_exact_figures(three_card_cells.values(analysis.values))),
@@ -189,7 +197,7 @@ def solve_exactly(odds: Odds) -> dict[str, Any]:
         "frequency": cells.frequency,
         "round_ev": analysis.ev,
         "round_stderr": 0.0,
-        **compare_hands(ev, _values_by_hand(odds, cells, by_cards), odds.rules),
+        **compare_hands(ev, _values_by_hand(odds, cells, composition_values), odds.rules),
     }
 
 
@@ -205,13 +213,16 @@ def _exact_figures(ev: np.ndarray) -> dict[str, np.ndarray]:
 def compare_hands_exactly(odds: Odds, ev: np.ndarray) -> dict[str, str]:
     """Make the `exceptions` and `hand_costs` of a table whose `ev` was simulated."""
     cells = Cells(odds)
-    by_cards = best_composition(odds, split_hands=cells.has_split_hands).values
-    return compare_hands(ev, _values_by_hand(odds, cells, by_cards), odds.rules)
+    composition_values = best_composition(odds, split_hands=cells.has_split_hands).values
+    return compare_hands(ev, _values_by_hand(odds, cells, composition_values), odds.rules)
 
 
-def _values_by_hand(odds: Odds, cells: Cells, by_cards: np.ndarray) -> np.ndarray:
-    """[sight, hand, action]: composition play's values, a free hand's with its pair's card out."""
-    by_hand = cells.by_hand(by_cards)
+def _values_by_hand(odds: Odds, cells: Cells, composition_values: np.ndarray) -> np.ndarray:
+    """[sight, hand, action]: composition play's values.
+
+    A free hand, which the house stakes, comes of a split. So the pair's other card is out too.
+    """
+    by_hand = cells.by_hand(composition_values)
     free_rows = [row for kind, row in added_rows(odds.rules).items() if kind.free]
     free_hands = np.flatnonzero(np.isin(cells.hands.rows, free_rows))
     split_cards = [split_card(odds.sets.cards[each]) for each in cells.hands.sets[free_hands]]
@@ -224,14 +235,14 @@ def _values_by_hand(odds: Odds, cells: Cells, by_cards: np.ndarray) -> np.ndarra
 
 
 def _add_close_splits(
-    odds: Odds, actions: np.ndarray, values: np.ndarray, by_chart: np.ndarray
+    odds: Odds, actions: np.ndarray, values: np.ndarray, basic_values: np.ndarray
 ) -> None:
     """Write the splits into composition play's `values`.
 
-    They are slow to value, so one that is plainly right or wrong keeps its value `by_chart`.
+    They are slow to value, so one that is plainly right or wrong is copied from `basic_values`.
     """
     pairs = odds.game.two_cards.diagonal()
-    values[:, pairs, Action.SPLIT] = by_chart[:, pairs, Action.SPLIT]
+    values[:, pairs, Action.SPLIT] = basic_values[:, pairs, Action.SPLIT]
     seen = odds.as_seen(values, pairs, peeked=True)
     rivals = np.fmax.reduce(np.delete(seen, Action.SPLIT, axis=-1), axis=-1)
     _add_splits(odds, actions, values, abs(seen[..., Action.SPLIT] - rivals) < _CLOSE_SPLIT)
@@ -244,7 +255,7 @@ def _add_splits(
     wanted: np.ndarray | bool,
     payoffs: np.ndarray | None = None,
 ) -> None:
-    """Write into `values` that of each legal split that is `wanted[sight, pair]`."""
+    """Value each legal split that is `wanted[sight, pair]`, and write it into `values`."""
     pairs = odds.game.two_cards.diagonal()
     dealt = odds.deals.diagonal(axis1=1, axis2=2) > 0
     paid = odds.game.payoffs if payoffs is None else payoffs

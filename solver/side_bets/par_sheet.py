@@ -16,7 +16,7 @@ import numpy as np
 from ...sim.engine.dealing import PENETRATION
 from ...sim.engine.outcomes import place_of
 from ...sim.engine.tally import Tally
-from ...sim.rounds import checked_check_rounds
+from ...sim.rounds import rounds_for_a_check
 from ...sim.runtime.batches import Progress, Runner
 from ...tables import InputError, Rules
 from ...tables.errors import of_kind
@@ -93,7 +93,7 @@ def par_sheet(
     """
     rules, strategy = allow_strategy_alone(rules, strategy)
     rules = rules_for(strategy, rules)
-    rounds = checked_check_rounds(rounds)
+    rounds = rounds_for_a_check(rounds)
     bets = _checked_bets(side_bets)
     runner = Runner(seed, jobs, checkpoint, progress)
     sides = _side_figures(bets, rules)

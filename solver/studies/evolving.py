@@ -63,7 +63,8 @@ class GenePool:
             [[_is_usable(rules, row, play) for play in _PLAYS] for row in range(len(HANDS))]
         ).swapaxes(1, 2)
         self.sizes = is_usable.sum(axis=-1)  # [row, upcard]: how many plays the cell allows
-        self._plays = _PLAYS[np.argsort(~is_usable, kind="stable")]  # [row, upcard, gene]
+        usable_first = np.argsort(~is_usable, kind="stable")
+        self._plays = _PLAYS[usable_first]  # [row, upcard, gene]
 
         # A state's action depends on two genes at most: that of its pair, and that of its total.
         # So every policy can be put together from those of a few uniform charts.
@@ -77,8 +78,8 @@ class GenePool:
 
     def actions(self, population: np.ndarray) -> np.ndarray:
         """Return each chart's policy, [chart, sight, state], far sooner than `chart_policy`."""
-        first_rows, next_rows = rows_of_states(states_of(self._rules))
-        total_rows = np.where(np.isin(first_rows, PAIR_ROWS), next_rows, first_rows)
+        first_rows, fallback_rows = rows_of_states(states_of(self._rules))
+        total_rows = np.where(np.isin(first_rows, PAIR_ROWS), fallback_rows, first_rows)
         by_sight = population.swapaxes(1, 2)[:, sights_of(self._rules).upcards]
         sights, states = np.ogrid[: by_sight.shape[1], : len(first_rows)]
         return self._actions[by_sight[..., first_rows], by_sight[..., total_rows], sights, states]
@@ -99,8 +100,9 @@ def _is_usable(rules: Rules, row: int, play: str) -> np.ndarray:
     if row in PAIR_ROWS and play in ("Ds", "Rs"):  # On two cards alone, these repeat Dh and Rh.
         return np.full(len(UPCARDS), False)
     game = states_of(rules)
-    legal = game.legal[:, game.two_cards[row == DEALT_ROWS], actions_of(play)[0]]
-    return np.logical_or.reduce(legal, axis=1)
+    states_in_row = game.two_cards[row == DEALT_ROWS]
+    first_choice = actions_of(play)[0]
+    return np.logical_or.reduce(game.legal[:, states_in_row, first_choice], axis=1)
 
 
 @dataclass
@@ -274,7 +276,7 @@ class Search:
             genes = breeding.next_generation(genes, fitness, source)
 
     def _shares_of_limits(self, stagnation: int, seconds: float) -> dict[str, float]:
-        """Say how near each limit is to being met, as it is at 1."""
+        """Return the share of each limit that is used up. At 1 the limit is met."""
         limits = self._limits
         return {
             "target-fitness": self.history[-1].fitness >= (limits.target_fitness or math.inf),

@@ -264,7 +264,7 @@ def _departures_of_policy(policy: Policy, basic: Analysis, rules: Rules) -> _Dep
 
     A cell's hands are those that consult it first. Its play is all that is done differently.
     """
-    row_of_state = rows_of_states(states_of(rules))[0][compositions_of(rules).coarse_states]
+    row_of_state = rows_of_states(states_of(rules)).first[compositions_of(rules).coarse_states]
     column_of_sight = sights_of(rules).column_of
     actions = policy.by_cards(rules)
 

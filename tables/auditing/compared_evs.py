@@ -27,7 +27,7 @@ class Comparison(NamedTuple):
     action: str
     ev: float
     exact_ev: float  # NaN if the rules or the shoe do not allow the action
-    allowed: float
+    allowed: float  # The tolerance: how far out `ev` may be
 
     @property
     def is_legal(self) -> bool:
@@ -35,6 +35,7 @@ class Comparison(NamedTuple):
 
     @property
     def miss(self) -> float:
+        """The error. A NaN in the file is infinitely far out. An illegal action's error is NaN."""
         return abs(self.exact_ev - (math.inf if math.isnan(self.ev) else self.ev))
 
     @property

@@ -35,7 +35,9 @@ NEXT_HAND = bytes([len(NAMED)])  # It stands between the hands of a split.
 INSURE, DECLINE = "I", "N"
 
 _NO_BRACKETS = str.maketrans(dict.fromkeys("[]()'\"", " "))
+# A table for `bytes.translate`, which needs all 256 entries. It leaves `NEXT_HAND` as it is.
 _RANK_OF = bytes(card.rank for card in NAMED).ljust(256, NEXT_HAND)
+# A suit is any one character after a face, but a separator, another face or an emoji's selector.
 _FACE_AND_SUIT = re.compile(r"(ACE|1[01]?|[2-9TJQKA])([^\s,;+/\dTJQKA\ufe0f-]?)")
 _FACES_TYPED = {"T": "10", "1": "A", "11": "A", "ACE": "A"}
 _HAND_TOTAL = re.compile(r"\W*(1[2-9]|2\d|BUST(ED)?)\W*", re.IGNORECASE)
@@ -114,7 +116,8 @@ def _gather_columns(
             titles[column] = header.names[column]
     if "total_bet" in texts and "bet" not in texts:
         warn_of([not_read(titles["total_bet"], "bet")])
-    if "bet" not in texts or ("actions" in texts and None not in texts["actions"].values):
+    has_all_actions = "actions" in texts and None not in texts["actions"].values
+    if has_all_actions or "bet" not in texts:  # A total only serves to infer actions, beside a bet.
         texts.pop("total_bet", None)
     return texts, titles
 
@@ -135,8 +138,15 @@ def _parse_rounds(
     shoe = _shoes(parsed.pop("shoe"), lines)
     dealer = parsed.pop("dealer")
     hands = parsed.pop("hands")
-    ranks = dealer.map(lambda named: tuple(named.translate(_RANK_OF))), hands.map(_ranks_by_hand)
-    return Rounds(lines, *ranks, shoe=shoe, named_dealer=dealer, named_hands=hands, **parsed)
+    return Rounds(
+        line=lines,
+        dealer=dealer.map(lambda named: tuple(named.translate(_RANK_OF))),
+        hands=hands.map(_ranks_by_hand),
+        shoe=shoe,
+        named_dealer=dealer,
+        named_hands=hands,
+        **parsed,
+    )
 
 
 def _check_row(line: int, row: dict[str, Any], titles: dict[str, str], parsers: _Parsers) -> None:
@@ -145,7 +155,8 @@ def _check_row(line: int, row: dict[str, Any], titles: dict[str, str], parsers: 
             _refuse_long(text or "")
             parsers[column](text)
         except InputError as error:
-            is_totals = _ROW_OF_TOTALS.match(text) if text else [*row.values()].count("") > 1
+            has_several_blanks = list(row.values()).count("") > 1
+            is_totals = _ROW_OF_TOTALS.match(text) if text else has_several_blanks
             hint = ". If this is a row of totals or units, delete it" if is_totals else ""
             raise InputError(f"line {line}, column {titles[column]!r}: {error}{hint}") from error
 
@@ -172,7 +183,7 @@ def _parsers_for(delimiter: str, *, needs_hole_card: bool) -> dict[str, Callable
         "hands": _parse_hands,
         "actions": _parse_actions,
         "net": lambda text: parse_number(text or "", thousands),
-        "bet": partial(_parse_bet, ambiguous=thousands),
+        "bet": partial(_parse_bet, thousands=thousands),
         "shoe": _parse_shoe,
         "total_bet": lambda text: None if text is None else _parse_bet(text, thousands),
     }
@@ -226,8 +237,10 @@ def _parse_actions(text: str | None) -> tuple[str, ...] | None:
     return None if text is None else tuple(map(_parse_letters, _BETWEEN_HANDS.split(text)))
 
 
-def _parse_bet(text: str | None, ambiguous: str) -> float:
-    if (bet := 1.0 if text is None else parse_number(text, ambiguous)) < 0:
+def _parse_bet(text: str | None, thousands: str) -> float:
+    """Parse a bet, which is 1 if the log gives none. `thousands` are the marks that may group."""
+    bet = 1.0 if text is None else parse_number(text, ambiguous=thousands)
+    if bet < 0:
         raise InputError(f"a bet cannot be {bet:g}")
     return bet
 

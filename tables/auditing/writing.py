@@ -25,15 +25,17 @@ _COMPRESSION_LEVEL = 6
 
 
 def write_logs(
-    parts: Iterable[Columns], paths: Sequence[Path], *, is_trusted: bool = False
+    parts: Iterable[Columns], paths: Sequence[Path], *, has_users_text: bool = True
 ) -> dict[Path, str]:
     """Add each part to every file as it comes, and return why any file could not be written.
 
-    `is_trusted` says that the parts hold no user's text, which saves a look at every field.
+    Without `has_users_text`, no field is made safe for a spreadsheet, which saves time.
     """
     failures = {}
     with ExitStack() as stack:
-        writers = {path: stack.enter_context(closing(_writer(path, is_trusted))) for path in paths}
+        writers = {
+            path: stack.enter_context(closing(_writer(path, has_users_text))) for path in paths
+        }
         for part in chain([None], parts, [None]):
             for path, writer in writers.items():
                 try:
@@ -56,7 +58,7 @@ def ensure_log_writable(path: Path) -> None:
     ensure_writable(path)
 
 
-def _writer(path: Path, is_trusted: bool) -> Generator[None, Columns | None, None]:
+def _writer(path: Path, has_users_text: bool) -> Generator[None, Columns | None, None]:
     """Write one file. Send None to open it, then each part, and None to put it in place."""
     is_piped = path == STANDARD_OUTPUT
     extension = ".csv" if is_piped else _extension_of(path)
@@ -67,17 +69,17 @@ def _writer(path: Path, is_trusted: bool) -> Generator[None, Columns | None, Non
         is_first = True
         while (part := (yield)) is not None:
             if extension.startswith(".csv"):
-                text = _as_csv(part, header=is_first, is_trusted=is_trusted)
+                text = _as_csv(part, header=is_first, has_users_text=has_users_text)
             else:
                 text = pd.DataFrame(part).to_json(orient="records", lines=True, double_precision=15)
             file.write(str(text).encode())
             is_first = False
 
 
-def _as_csv(part: Columns, *, header: bool, is_trusted: bool) -> str:
+def _as_csv(part: Columns, *, header: bool, has_users_text: bool) -> str:
     """Spell out rows without pandas, which takes longer to import than a log takes to deal."""
     rows = zip(*(part[title] for title in part), strict=True)
-    if not is_trusted:
+    if has_users_text:
         rows = (map(_safe_field, row) for row in rows)
     text = io.StringIO()
     csv.writer(text).writerows(chain([list(part)], rows) if header else rows)

@@ -41,6 +41,8 @@ GameRow = dict[str, Any]  # One game of a comparison, by the names of its variab
 
 _RANKING_HEADER = ["", "Game", "Dealt", "Indices", "Pace", "Win per hour", "SD", "SCORE", "Ruin"]
 _BETS_HEADER = ["", "Start", "Bets, and the count from which each is made"]
+_IN_FULL = ",.16g"  # An amount as it was typed, with no exponent and no added zeros
+_BET_IN_FULL = ",.8g"  # Fewer digits, which hide the rounding of a bet times its unit
 _NO_ERRORS = (
     "Every figure assumes a player who makes no errors in counting or in play, "
     "no cover and no early shuffles."
@@ -86,7 +88,7 @@ class _PricedRamp:
             return f"These bets seem to {verb} {amount}, but the run is too short to be sure."
         answer = f"These bets {verb} {amount}."
         if bankroll := self._settings.get("bankroll"):
-            stake = money(bankroll, self._unit, ",.16g")
+            stake = money(bankroll, self._unit, _IN_FULL)
             answer += f" The chance of ever losing all {stake} is {self._risk()}."
         return answer
 
@@ -95,8 +97,8 @@ class _PricedRamp:
         figures = self._figures
         facts = _run_facts(self._priced) | {"Ramp": self._settings["ramp"]}
         if self._unit != 1:
-            bets = Ramp.of(self._settings["ramp"]).bets
-            facts["Bets"] = " ".join(money(bet * self._unit, self._unit, ",.8g") for bet in bets)
+            bets = [bet * self._unit for bet in Ramp.of(self._settings["ramp"]).bets]
+            facts["Bets"] = " ".join(money(bet, self._unit, _BET_IN_FULL) for bet in bets)
         facts |= {
             "Mean bet": f"{figures['mean_bet']:,.3f} units{on_each(self._settings['spots'])}",
             "Rounds played": f"{figures['played']:.1%}",
@@ -133,7 +135,7 @@ class _PricedRamp:
     def _risk_facts(self) -> dict[str, str]:
         if bankroll := self._settings.get("bankroll"):
             return {
-                "Bankroll": money(bankroll, self._unit, ",.16g"),
+                "Bankroll": money(bankroll, self._unit, _IN_FULL),
                 "Risk of ruin": self._risk() + self._interval("risk_of_ruin", ".3g", scale=100),
             }
         if "ruin" in self._settings:
@@ -150,7 +152,7 @@ class _PricedRamp:
     def _advantage(self) -> str:
         advantage = self._figures["advantage"]
         half_width = self._figures["advantage_high"] - advantage
-        interval = f" ± {half_width:.3%}" if half_width >= 0 else ""
+        interval = "" if math.isnan(half_width) else f" ± {half_width:.3%}"
         return f"{percent(advantage)}{interval} per unit bet"
 
     def _win(self, name: str, upper_end: str, unit: float, spec: str) -> str:
@@ -269,8 +271,13 @@ def _comparison_report(ranked: xr.Dataset) -> Report:
     return Report("Games ranked for a counter", blocks)
 
 
+def _has_ramp(game: GameRow) -> bool:
+    """Whether some ramp meets the risk. Otherwise the game's `reason` says why none does."""
+    return not game["reason"]
+
+
 def _comparison_answer(best: GameRow) -> str:
-    if best["reason"]:
+    if not _has_ramp(best):
         return "No game has a ramp that wins within this risk of ruin."
     return (
         f"The best game is {best['game']}{_several_spots(best)}, dealt to "
@@ -290,7 +297,7 @@ def _warnings(ranked: xr.Dataset, games: list[GameRow]) -> list[str]:
     doubtful = [
         str(rank)
         for rank, game in enumerate(games, start=1)
-        if not (game["reason"] or game["ci_low"] > 0)
+        if _has_ramp(game) and not game["ci_low"] > 0
     ]
     warnings = []
     if ties:
@@ -344,17 +351,17 @@ def _ranking_row(game: GameRow) -> list[Entry]:
         f"{round(game['rounds_per_hour'], 1):g}",
     ]
     score = number(game["score"], ".1f") if math.isfinite(game["score"]) else "loses"
-    if game["reason"]:
+    if not _has_ramp(game):
         return [*setting, "no ramp", "", score, ""]
     half_width = game["win_per_hour_high"] - game["win_per_hour"]
-    interval = dollars(half_width, cents=True) if half_width >= 0 else "unknown"
+    interval = "unknown" if math.isnan(half_width) else dollars(half_width, cents=True)
     win = Number(f"{dollars(game['win_per_hour'], cents=True)} ± {interval}", game["win_per_hour"])
     sd = Number(f"${game['sd_per_hour']:,.0f}", game["sd_per_hour"])
     return [*setting, win, sd, score, number(game["risk_of_ruin"], ".1%")]
 
 
 def _bets_in_words(game: GameRow) -> str:
-    return game["reason"] or ramp_in_dollars(game["ramp"], game["unit"])
+    return ramp_in_dollars(game["ramp"], game["unit"]) if _has_ramp(game) else game["reason"]
 
 
 def _several_spots(game: GameRow) -> str:
@@ -368,10 +375,10 @@ def _comparison_fields(ranked: xr.Dataset) -> dict[str, Any]:
         game["rules"] = rules_from_json(game["rules"]).to_dict()
         game["tied_with"] = ties
         del game["number"]
-        if game["reason"]:
-            game["ramp"] = None
-        else:
+        if _has_ramp(game):
             del game["reason"]
+        else:
+            game["ramp"] = None
     return {"rules": games[0]["rules"], **counter_fields(ranked), "games": games}
 
 
@@ -394,7 +401,8 @@ def _draw_comparison(figure: Figure, ranked: xr.Dataset) -> None:
     axes.bar_label(bars, list(map(_bar_label, games)), padding=4, size=8)
     axes.set_yticks(places, list(map(_tick_label, games)), size=9)
     axes.set(title=f"Win per hour, with {short_percent(ranked.attrs['confidence'])} intervals")
-    axes.set(xlim=(0, 1.5 * (wins + half_widths).max() or 1), ylim=(len(games) - 0.5, -0.5))
+    with_labels = 1.5 * (wins + half_widths).max()  # It is 0 if no game has a ramp.
+    axes.set(xlim=(0, with_labels or 1), ylim=(len(games) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(lambda amount, _: dollars(amount))
     axes.grid(axis="y", visible=False)
 
@@ -405,7 +413,7 @@ def _tick_label(game: GameRow) -> str:
 
 
 def _bar_label(game: GameRow) -> str:
-    if not game["reason"]:
+    if _has_ramp(game):
         return f"{dollars(game['win_per_hour'], cents=True)}, betting {_range_of_bets(game)}"
     score = f"; SCORE {game['score']:.1f}" if math.isfinite(game["score"]) else ""
     return f"No ramp meets the risk{score}"

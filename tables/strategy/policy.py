@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -78,9 +79,9 @@ def _first_legal(
     as_bytes = b"".join([_priorities(play) for row in padded for play in row])
     by_cell = np.frombuffer(as_bytes, np.uint8).reshape(len(padded), -1, len(Action))
     by_sight = by_cell.swapaxes(0, 1)[columns]  # [sight, row, action]
-    # Any action of a state's first row comes before those of its next row.
-    first_rows, next_rows = rows_of_states(states)
-    priorities = np.minimum(by_sight.take(first_rows, 1), by_sight.take(next_rows, 1) + len(Action))
+    # Any action of a state's first row comes before those of its fallback.
+    first, fallback = rows_of_states(states)
+    priorities = np.minimum(by_sight.take(first, 1), by_sight.take(fallback, 1) + len(Action))
     return np.where(states.legal[upcards], priorities, _ILLEGAL).argmin(axis=-1)
 
 
@@ -96,10 +97,16 @@ def with_resplits(moves: Moves, actions: np.ndarray) -> np.ndarray:
     return np.where(moves.resplits, Action.SPLIT, actions).astype(np.uint8)
 
 
+class StateRows(NamedTuple):
+    """The two rows of a chart that each state consults."""
+
+    first: np.ndarray  # [state]: the row whose play it follows, such as its pair's
+    fallback: np.ndarray  # [state]: its total's, in case that play has no legal action
+
+
 @lru_cache(maxsize=64)
-def rows_of_states(states: States) -> np.ndarray:
-    """Return the two rows of a chart that each state consults: [first or next, state]."""
-    return np.array([rows_consulted(states.rules, hand) for hand in states.hands]).T
+def rows_of_states(states: States) -> StateRows:
+    return StateRows(*np.array([rows_consulted(states.rules, hand) for hand in states.hands]).T)
 
 
 def rows_acting_otherwise(chart: Chart, other: Chart, rules: Rules) -> np.ndarray:
@@ -109,13 +116,14 @@ def rows_acting_otherwise(chart: Chart, other: Chart, rules: Rules) -> np.ndarra
     # A free hand that was never split is only a stand-in, for composition play.
     differs &= [hand.is_split or not hand.free for hand in states.hands]
     by_row = np.zeros((len(hands_of(rules)) + 1, len(columns_of(rules))), bool)
-    np.logical_or.at(by_row, rows_of_states(states)[0], sights_of(rules).by_column(differs).T > 0)
+    first_rows = rows_of_states(states).first
+    np.logical_or.at(by_row, first_rows, sights_of(rules).by_column(differs).T > 0)
     return by_row[:NO_ROW]
 
 
 def rows_needed(states: States) -> dict[Row, set[Row]]:
     """Find, for each row, the rows whose plays its values depend on. A pair needs all the rest."""
-    first_rows = rows_of_states(states)[0]
+    first_rows = rows_of_states(states).first
     needed: dict[Row, set[Row]] = {row: set() for row in range(NO_ROW, len(hands_of(states.rules)))}
     # A row may be valued on a hand that follows another: soft 12 is valued on a pair of aces.
     valued = cell_hands(states.rules)

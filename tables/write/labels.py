@@ -12,7 +12,10 @@ from ..strategy.insurance import insurance_pays
 
 
 def row_label(row: Row) -> str:
-    """Label a row as it is known within its block: `16`, `A,7` or `8,8`."""
+    """Label a row as it is known within its block: `16`, `A,7` or `8,8`.
+
+    Soft 12 is `12`, since `A,A` is the pair's row.
+    """
     if row in PAIR_ROWS:
         name = RANK_NAMES[PAIR_ROWS.index(row)]
         return f"{name},{name}"

@@ -1,4 +1,4 @@
-"""The parts that every card is drawn from. Lengths are inches from top left.
+"""The parts that every printed strategy card is drawn from. Lengths are inches from top left.
 
 Each part is told where its top is, and returns its bottom.
 """
@@ -36,6 +36,15 @@ _LIST_COLUMNS = 3
 _LINE = 0.18
 _FOOTER_LINE = 0.155
 _TYPE_BY_LETTERS = {1: 9.5, 2: 9.5, 3: 8}  # Points. A longer play is smaller still.
+_LABEL_POINTS = 98  # A row's label fits if its letters times its type size come to no more.
+
+# The letters that fit on a line, each in its own type
+_RULES_LETTERS = 80
+_ADVICE_LETTERS = 108
+_NOTES_LETTERS = 125
+_PROVENANCE_LETTERS = 110
+_COLUMN_LETTERS = 40
+_COLUMN_DIGITS = 33
 
 
 @dataclass(frozen=True)
@@ -86,7 +95,7 @@ class Pen:
         self.text(x + self.cell_width / 2, y + self.cell_height / 2, text, size, ink, ha="center")
         if code.marked:
             right = x + self.cell_width
-            fold = 0.06 if self.type_size else 0.09
+            fold = 0.06 if self.type_size else 0.09  # Cells with a set type size may be small.
             self.axes.fill([right - fold, right, right], [y, y, y + fold], fc=ink, gid="tie")
 
     def _draw_undealt_cell(self, x: float, y: float, text: str) -> None:
@@ -104,7 +113,7 @@ class Pen:
         """Start the page with its title, and the rules in shorthand and in words."""
         self.text(MARGIN, MARGIN + 0.12, title, 22, NAVY, weight="bold")
         top = MARGIN + 0.36
-        for line in textwrap.wrap(str(rules), 80):
+        for line in textwrap.wrap(str(rules), _RULES_LETTERS):
             self.text(MARGIN, top + _LINE / 2, line, 10, NAVY, weight="bold")
             top += _LINE
         phrases = [line for phrase in rules_in_words(rules) for line in _fit_to_column(phrase)]
@@ -131,7 +140,7 @@ class Pen:
         self.box(left, top, BLOCK_WIDTH, header_height + row_height * len(labels), PANEL, LINES)
         for x, upcard in zip(lefts, UPCARDS, strict=True):
             self.text(x + self.cell_width / 2, top + header_height / 2, upcard, 9, **bold)
-        label_size = min(9, 98 / max(map(len, labels)))
+        label_size = min(9, _LABEL_POINTS / max(map(len, labels)))
         for y, label in zip(tops, labels, strict=True):
             self.box(left, y, label_width, row_height, PANEL, LINES)
             self.text(left + label_width / 2, y + row_height / 2, label, label_size, **bold)
@@ -148,17 +157,17 @@ class Pen:
     def draw_footer(self, advice: Sequence[str], notes: Sequence[str], top: float) -> float:
         """Start each piece of advice on its own line, in bold. The notes follow as a paragraph."""
         for sentence in advice:
-            for line in textwrap.wrap(sentence, 108):
+            for line in textwrap.wrap(sentence, _ADVICE_LETTERS):
                 self.text(MARGIN, top + _LINE / 2, line, 8, NAVY, weight="bold")
                 top += _FOOTER_LINE
-        for line in textwrap.wrap(" ".join(notes), 125):
+        for line in textwrap.wrap(" ".join(notes), _NOTES_LETTERS):
             self.text(MARGIN, top + _LINE / 2, line, 8)
             top += _FOOTER_LINE
         return top
 
     def finish(self, figure: Figure, provenance: str, top: float) -> None:
         """Write the last line, and cut the page below it."""
-        self.text(MARGIN, top + 0.14, textwrap.shorten(provenance, 110), 7, FAINT)
+        self.text(MARGIN, top + 0.14, textwrap.shorten(provenance, _PROVENANCE_LETTERS), 7, FAINT)
         height = top + 0.14 + MARGIN
         figure.set_size_inches(WIDTH, height)
         self.axes.set(xlim=(0, WIDTH), ylim=(height, 0))
@@ -167,7 +176,7 @@ class Pen:
 
 def _fit_to_column(phrase: str) -> list[str]:
     """Wrap a long phrase, such as a shoe's counts. Its digits are wider than most letters."""
-    return [phrase] if len(phrase) <= 40 else textwrap.wrap(phrase, 33)
+    return [phrase] if len(phrase) <= _COLUMN_LETTERS else textwrap.wrap(phrase, _COLUMN_DIGITS)
 
 
 def _list_places(items: int, top: float, step: float) -> list[tuple[float, float]]:

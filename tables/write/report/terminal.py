@@ -68,7 +68,8 @@ def _draw(block: Block, console: Console) -> Sequence[Text]:
         case Grid():
             return _draw_grid(block, console)
         case Bullets(items):
-            return _draw_grid(Grid(("", ""), [("-", item) for item in items], left=2), console, 1)
+            rows = [("-", item) for item in items]
+            return _draw_grid(Grid(("", ""), rows, left=2), console, gap=1)
         case CommandLine(text):
             return [Text(printable(text))]  # The terminal wraps it, so it can be copied whole.
         case Layout():
@@ -93,10 +94,11 @@ def _draw_grid(grid: Grid, console: Console, gap: int = 2) -> list[Text]:
     rows = [grid.header, *grid.rows] if grid.has_header else grid.rows
     texts = [[printable(str(entry)) for entry in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    gaps = len(widths) - 1
-    if gaps > grid.left and sum(widths) + gaps * gap > console.width:
+    gap_count = len(widths) - 1
+    columns_of_figures = len(widths) - grid.left
+    if columns_of_figures > 1 and sum(widths) + gap_count * gap > console.width:
         gap = 1
-    if sum(widths) + gaps * gap > console.width:
+    if sum(widths) + gap_count * gap > console.width:
         return _render(_wrapping_table(grid, texts, gap), console)
     specs = [f"{'<' if place < grid.left else '>'}{width}" for place, width in enumerate(widths)]
     lines = [Text((" " * gap).join(map(format, row, specs))) for row in texts]
@@ -146,7 +148,8 @@ def _side_by_side(blocks: list[ChartBlock], heads: Sequence[str], width: int) ->
 
 
 def _width_of(plays: Text) -> int:
-    return plays.plain.index("\n")
+    header, _ = plays.plain.split("\n", 1)
+    return len(header)
 
 
 def _stack(blocks: list[ChartBlock], heads: Sequence[str]) -> Text:
@@ -168,6 +171,7 @@ def _draw_rows(block: ChartBlock, heads: Sequence[str], label_width: int, cell_w
 
 
 def _draw_key(code: Code, meaning: str) -> Text:
+    """Draw an entry of the legend. A mark may be on any play, so its sample has no colour."""
     sample, colours = _draw_cell(code, _CELL_WIDTH)
     return Text.assemble((sample, "" if code.marked else colours), f" {meaning}")
 
