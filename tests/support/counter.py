@@ -11,6 +11,7 @@ from bjlab.sim.counting.counter import (
     level_of,
     new_places,
 )
+from bjlab.sim.counting.seated import seat_player
 from bjlab.sim.engine.dealing import advance, new_shoes, to_cut_card
 from bjlab.sim.engine.luck import new_luck
 from bjlab.sim.engine.tally import Tally
@@ -131,9 +132,9 @@ def play_cards(rules, strategy, cards, *, rounds=1, dealt=0):
 def play_cards_at_table(rules, strategy, seating, cards, *, rounds=1):
     """The same, by the kernel for several seats."""
     shoes = stacked_shoes(rules, cards)
-    table, counter, places = many_seats.seated(rules, strategy, seating, shoes)
+    seats, counter, places = seat_player(rules, strategy, seating, shoes)
     luck = new_luck(counters_guesses(rules, strategy), shoes.pack)  # One kernel fewer
-    tally = Tally(*many_seats.play(table, counter, places, shoes, rounds, luck)[:-2])
+    tally = Tally(*many_seats.play(seats, counter, places, shoes, rounds, luck)[:-2])
     return _by_count(counter, tally), shoes.lanes["dealt"][0]
 
 
