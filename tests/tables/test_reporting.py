@@ -7,7 +7,7 @@ import re
 import openpyxl
 import pytest
 
-from bjlab.solver import advise, edge, grade, gymnasium_values
+from bjlab.solver import advise, bust_odds, edge, grade, gymnasium_values, side_odds, solve
 from bjlab.solver.auditing.ev_tables import check_values
 from bjlab.tables import Rules, export, load, report
 from bjlab.tables.write.report.parts import Outcome
@@ -75,6 +75,18 @@ def test_a_record_is_printed_as_its_report_and_drawn_by_every_medium(bjlab, line
     described = report(RECORDS[line]())
     assert bjlab(line).out == f"{described}\n"
     assert_every_medium_gives_its_answer(described)
+
+
+@pytest.mark.parametrize(
+    ("line", "compute"),
+    [
+        ("bust", bust_odds),
+        ("side 21+3", lambda: side_odds("21+3")),
+        ("solve --method exact --no-check", lambda: solve(method="exact")),
+    ],
+)
+def test_a_command_with_its_own_way_to_the_screen_prints_the_same_report(bjlab, line, compute):
+    assert bjlab(line).out == f"{report(compute())}\n"
 
 
 def test_every_medium_draws_compared_evs(exact_table, tmp_path):
