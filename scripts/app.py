@@ -287,19 +287,20 @@ def _add_commands(app: App, commands: list[_Listed], group: Group | None = None)
 
 def _complaint(error: Exception) -> str | None:
     """What to say of an error that the user can mend. None for any other."""
+    from cyclopts import CycloptsError, UnusedCliTokensError
+
+    from ..tables import InputError
+
     if isinstance(error, MemoryError):
         return "this needs more memory than the machine has."
     if any(str(cause) == "can't start new thread" for cause in _causes(error)):
         return "the system allows no more threads: lower --jobs, or raise its limit."
-    return str(error) if _is_bad_input(error) else None
-
-
-def _is_bad_input(error: Exception) -> bool:
-    from cyclopts import CycloptsError
-
-    from ..tables import InputError
-
-    return isinstance(error, InputError | CycloptsError)
+    if isinstance(error, UnusedCliTokensError):
+        return (
+            f"{' '.join(error.unused_tokens or ())!r} was not expected. "
+            'A value of several words goes in quotes, as in --rules "6 decks, hit soft 17".'
+        )
+    return str(error) if isinstance(error, InputError | CycloptsError) else None
 
 
 def _version() -> str:

@@ -93,6 +93,8 @@ def parse_rule(name: str, text: str) -> Any:
         return None
     if name == "shoe":
         return parse_numbers(text)
+    if name == "blackjack_pays":
+        return word.replace(" to ", ":")  # As a felt has it
     return parse_number(text) if name == "decks" or rule.numbers else text
 
 

@@ -298,7 +298,7 @@ def compare_command(
     Each game gets its own indices, and the unit and the ramp that win most.
 
     Args:
-        game: Shorthand such as "6D H17 LS", or a name such as spanish-21.
+        game: Its rules in quotes, as in "6 decks, hit soft 17, LS", or a name such as spanish-21.
         more: More games.
         indices: illustrious-18, fab-4, both joined by +, a sheet or a .nc file, for every game.
             [default: each game's own]

@@ -55,7 +55,12 @@ def _report(audit: xr.Dataset) -> Report:
 
 def _outcome(audit: xr.Dataset) -> Outcome:
     if audit.passed:
-        cards = "" if "stacked" in audit.attrs else ", and the cards look fair"
+        if "stacked" in audit.attrs:
+            cards = ""
+        elif _is_too_short_for_cards(audit):
+            cards = ", but the log is too short to say much of the cards"
+        else:
+            cards = ", and the cards look fair"
         return Outcome(True, "Audit passed.", f"The rules were kept{cards}.")
     reasons = []
     if not audit.rules_kept:
@@ -135,12 +140,18 @@ def _what_was_tested(audit: xr.Dataset) -> list[str]:
     return statements
 
 
+def _is_too_short_for_cards(audit: xr.Dataset) -> bool:
+    """Whether even a shoe with no tens would pass."""
+    tens = audit.sel(role=_ALL_CARDS, measure="10")
+    return bool(tens.allowed >= tens.expected)
+
+
 def _what_bias_could_hide(audit: xr.Dataset) -> str:
     """Quote the bias that a test just allows, which it catches about half the time."""
+    if _is_too_short_for_cards(audit):
+        return "A log this short could not have shown even a shoe with no tens."
     tens = audit.sel(role=_ALL_CARDS, measure="10")
     luck = audit.sel(role=_ALL_CARDS, measure="luck")
-    if tens.allowed >= tens.expected:
-        return "A log this short could not have shown even a shoe with no tens."
     return (
         f"A log of this length would most likely miss a shortage of tens under "
         f"{(tens.allowed / tens.expected).item():.1%}, or cards that tilt a round by under "

@@ -44,9 +44,14 @@ def _uncertain_actions(cell: xr.Dataset) -> list[str]:
     return [action for action in _ranked_actions(cell) if stderr.sel(action=action) > 0]
 
 
-def _title(cell: xr.Dataset) -> str:
+def _hand_in_words(cell: xr.Dataset) -> str:
     dealer = "the dealer's " if rules_of(cell).hole_card == SHOWN else ""
-    return f"{cell.hand.capitalize()} against {dealer}{cell.upcard}"
+    return f"{cell.hand} against {dealer}{cell.upcard}"
+
+
+def _title(cell: xr.Dataset) -> str:
+    hand = _hand_in_words(cell)
+    return hand[0].upper() + hand[1:]
 
 
 def _name(cell: xr.Dataset, action: str) -> str:
@@ -63,6 +68,7 @@ def _half_width(figures: xr.Dataset, prefix: str = "") -> float:
 def _report(cell: xr.Dataset) -> Report:
     facts = {
         "Rules": rules_in_brief(rules_of(cell)),
+        "Hand": _hand_in_words(cell),
         "Strategy": f"{cell.strategy}, after the first action",
         "Trials": f"{cell.trials.values[-1]:,} of each action, on the same cards, seed {cell.seed}",
     }
@@ -85,9 +91,7 @@ def _answer(cell: xr.Dataset) -> str:
     if cell.tie:
         return f"Too close to call. {leader} leads {margin}, but that is not yet certain."
     confidence = short_percent(cell.confidence)
-    return (
-        f"{leader} is best. It beats {margin}, and its lead is certain at {confidence} confidence."
-    )
+    return f"{leader} is best. It beats {margin}, and its lead is clear at {confidence} confidence."
 
 
 def _action_grid(cell: xr.Dataset) -> Grid:

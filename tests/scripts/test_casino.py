@@ -20,6 +20,7 @@ from support.slow import slow
         ("rules charlie", "Did you mean CH6?"),
         ("rules SP9", "from SP1 to SP8"),
         ("rules spanish21", "Did you mean spanish-21?"),
+        ("edge --rules Blackjack pays 6 to 5", "'pays 6 to 5' was not expected. A value of"),
         ("rules OBO PEEKA", "OBO and PEEKA contradict"),
         ("rules free-bet european", "two games"),
         ("edge --no-peek --peek-on ace", "both peek on an ace and never peek"),
@@ -30,6 +31,10 @@ from support.slow import slow
 )
 def test_what_cannot_be_done_is_refused_with_its_reason(bjlab, line, cause):
     assert bjlab(line).refused(cause)
+
+
+def test_the_payouts_option_takes_a_felts_odds(bjlab):
+    assert bjlab("edge --json --blackjack-pays", "6 TO 5").json["rules"]["blackjack_pays"] == "6:5"
 
 
 @pytest.mark.parametrize(

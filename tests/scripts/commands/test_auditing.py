@@ -30,6 +30,12 @@ def as_standard_input(text):
 
 
 class TestAudit:
+    @pytest.mark.parametrize(("rounds", "looks_fair"), [(1, False), (300, True)])
+    def test_cards_are_called_fair_only_if_a_bias_could_show(self, bjlab, rounds, looks_fair):
+        bjlab(f"deal --rounds {rounds} --seed 1 -o hands.csv")
+        outcome = bjlab("audit hands.csv")
+        assert (outcome.code, "the cards look fair" in outcome.out) == (0, looks_fair)
+
     @pytest.mark.parametrize(
         "name", ["hands.csv", slow("hands.jsonl"), slow("hands.csv.gz"), "hands.jsonl.gz"]
     )

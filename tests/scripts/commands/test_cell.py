@@ -21,6 +21,7 @@ def test_the_screen_starts_with_the_best_play_and_ranks_the_actions(bjlab):
         ("stand", "-0.539334"),
         ("double", "-1.048925"),
     ]
+    assert re.search(r"^Hand +hard 16 against 10$", outcome.out, re.MULTILINE)
     assert bjlab("show cell.nc").out == outcome.out
 
 
