@@ -138,7 +138,7 @@ def advise_on_insurance(rules: Rules) -> list[str]:
 def advise_on_exceptions(table: xr.Dataset) -> list[str]:
     """Say which hands do better by departing from a table's chart."""
     longer_hands = [
-        _instruct(exception.best, exception.hand.replace("hard ", ""), exception.upcard)
+        _instruct(exception.best, exception.hand, exception.upcard)
         for exception in three_card_exceptions(table)
     ]
     sentences = [_list_exceptions("With three or more cards", longer_hands)] if longer_hands else []

@@ -14,7 +14,7 @@ from bjlab.tables.write.palette import UNDEALT_COLOURS, colours_of
 
 FORMULA = '=HYPERLINK("x")'
 EXCEPTIONS = (  # Of the default game
-    "With three or more cards, stand on soft 18 against an ace; stand on 16 against 10.",
+    "With three or more cards, stand on soft 18 against an ace; stand on hard 16 against 10.",
     "On your first two cards, hit 9,2 against an ace; hit 10,2 against 4.",
 )
 

@@ -26,7 +26,7 @@ def test_the_chart_is_drawn_and_a_panel_names_the_hands_that_differ(solved, visi
     wait_for(page, "#headline", "hard 12 against 4: stand")
     assert f"{table.ev.loc['hard 12', '4', 'hit'].item():+.5f}" in texts(page, "#values td")
     assert "two-card hands: With 10,2, hit beats stand by 0.018." in text(page, "#verdict")
-    assert "With three or more cards, stand on 16 against 10." in text(page, "#notes")
+    assert "With three or more cards, stand on hard 16 against 10." in text(page, "#notes")
     assert "On your first two cards, hit 10,2 against 4" in text(page, "#notes")
 
 
