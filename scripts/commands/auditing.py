@@ -17,7 +17,7 @@ from ...tables import InputError, Rules
 from ...tables.auditing.kinds import AUDIT
 from ...tables.auditing.writing import STANDARD_OUTPUT, Columns, ensure_log_writable, write_logs
 from ...tables.files import DefaultPath
-from ...tables.write.labels import rules_in_brief
+from ...tables.write.labels import counted, rules_in_brief
 from ...tables.write.report.document import Record, Report
 from ...tables.write.report.parts import Facts
 from .. import outputs
@@ -173,7 +173,8 @@ class _Totals(Record):
     def in_words(self) -> str:
         if self.seed is None:
             return f"Dealt {self.rounds:,} rounds, one for each case."
-        return f"Dealt {self.rounds:,} rounds, to shoe {self.shoes:,}, with seed {self.seed}."
+        rounds = counted(self.rounds, "round")
+        return f"Dealt {rounds}, to shoe {self.shoes:,}, with seed {self.seed}."
 
     def report(self) -> Report:
         facts = {"Rules": rules_in_brief(self.rules)}

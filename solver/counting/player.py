@@ -31,6 +31,7 @@ from ...tables.game.sights import refuse_seen_hole_card
 from ...tables.lazy import xr
 from ...tables.results.rows import rows_along
 from ...tables.strategy.cells import hands_of
+from ...tables.write.labels import rules_in_brief
 from ..simulating import seating_of
 from ..strategy import BASIC, Strategy, chart_of, policy_of
 from .sources import Game, warn_of_other_count
@@ -157,8 +158,8 @@ def _from_sheet(chart: Chart, system: CountingSystem, sheet: Any, rules: Rules) 
         )
     trend = Trend(rules, system)
     counted = CountedChart(system, chart, *read_indices(sheet, chart, trend))
-    warning = (
-        f"{sheet} records no system or rules; it is played as {system.describe(rules)}, in {rules}"
+    warn(
+        f"{sheet} records no system or rules; it is played as {system.describe(rules)}, "
+        f"with {rules_in_brief(rules)}"
     )
-    warn(warning)
     return counted

@@ -54,10 +54,8 @@ def in_its_game(chart: Chart, rules: Rules | str | None) -> xr.Dataset:
         if hand not in hands and any(plays):
             raise InputError(f"the chart plays {hand!r}, no row of {rules}: give its own rules=")
     if is_assumed:
-        sentence = (
-            f"The chart records no rules, so it is shown for {rules}. Give rules= for others."
-        )
-        warn(sentence)
+        game = rules_in_brief(rules)
+        warn(f"The chart records no rules, so it is shown for {game}. Give rules= for others.")
     plays = np.array(plays_in_rows(chart, hands))
     return xr.Dataset(
         {"play": (CELL, plays)},
