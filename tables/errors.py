@@ -7,7 +7,7 @@ from numbers import Real
 from types import UnionType
 
 _LONGEST_SHOWN = 80  # Characters of a value that a message quotes
-_INNER_PACKAGES = ("bjlab", "joblib", "contextlib")  # Whose calls lie between a user and a warning
+_INNER_PACKAGES = ("bjlab", "joblib", "contextlib")  # A warning points past their frames
 
 
 class InputError(ValueError):

@@ -30,8 +30,8 @@ def export(
     `.md`, `.pdf` and `.xlsx` give the result's report, unless it has a chart or a picture for them.
 
     Args:
-        dataset: A table, any other result, a `report`, or a `Chart`. A chart has every format of
-            a table's but `.nc`, and shows no values.
+        dataset: A table, any other result, a `report`, or a `Chart`. A chart takes any of a
+            table's formats except `.nc`, and shows no values.
         path: If writing fails, a file already there stays whole.
         values: Whether a table's CSV holds its values and intervals, in place of its chart.
         rules: The game that a `Chart` is for, or its shorthand. None takes that of its table.
@@ -49,11 +49,11 @@ def export(
     values = switch("values", values)
     if isinstance(dataset, Chart):
         return _export_chart(dataset, path, rules, values=values)
+    _refuse_rules(rules)
     if isinstance(dataset, Record | Report):
-        _refuse_rules(rules)
         note_unused("it is for a table's CSV", values=values)
         return _export_report(dataset if isinstance(dataset, Report) else dataset.report(), path)
-    dataset = _checked_result(dataset, rules)
+    dataset = checked(dataset)
     views = views_of(kind_of(dataset))
     _ensure_format(path, views.extensions)
     suffix = _suffix(path)
@@ -96,7 +96,8 @@ def plot(
         dataset = bare_chart.in_its_game(result, rules)
         formats = bare_chart.FORMATS
     else:
-        dataset = _checked_result(result, rules)
+        _refuse_rules(rules)
+        dataset = checked(result)
         formats = views_of(kind_of(dataset)).files
     picture = formats.get(".png")
     if not isinstance(picture, Picture):
@@ -140,11 +141,6 @@ def _write(writer: Writer, dataset: xr.Dataset, path: PathLike) -> None:
 def _ensure_format(path: PathLike, known: Collection[str]) -> None:
     if _suffix(path) not in known:
         raise InputError(f"cannot write {path}: its extension must be one of {' '.join(known)}")
-
-
-def _checked_result(dataset: xr.Dataset, rules: Rules | str | None) -> xr.Dataset:
-    _refuse_rules(rules)
-    return checked(dataset)
 
 
 def _refuse_rules(rules: Rules | str | None) -> None:

@@ -4,8 +4,8 @@ A module takes `xr` from here, under `from __future__ import annotations`. Unlik
 `TYPE_CHECKING`, that leaves a name for `typing.get_type_hints` to find. A type alias is evaluated
 at once, so it takes `Dataset`, `DataArray` or `DataFrame` instead.
 
-`lazy_loader.load` would not do. Its stand-in lies in `sys.modules`, where `inspect` sets it off, it
-imports matplotlib to find a submodule, and on Python 3.11.7 it fails if two threads first use it.
+`lazy_loader.load` would not do: `inspect` triggers the import through its entry in `sys.modules`,
+it imports matplotlib to find a submodule, and on Python 3.11.7 two threads can race to load it.
 """
 
 from importlib import import_module

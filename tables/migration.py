@@ -21,7 +21,7 @@ from .results.schema import (
 
 
 def migrate(dataset: xr.Dataset) -> xr.Dataset:
-    """The dataset in the current format. It is validated afterwards, so it may not be whole."""
+    """Return the dataset in the current format. It is not yet validated, so may lack anything."""
     version = dataset.attrs.get("format_version", FORMAT_VERSION)
     if version == FORMAT_VERSION:
         return dataset
@@ -49,5 +49,5 @@ def _record_start(result: xr.Dataset) -> xr.Dataset:
     as_played = replace(system, start=start, true_count=not system.imbalance)
     follows_shoe = as_played == in_shoe(system, rules)
     settings = system_settings(system if follows_shoe else as_played, rules)
-    added = {name: value for name, value in settings.items() if value is not None}
-    return result.assign_attrs({name: storable(name, value) for name, value in added.items()})
+    added = {name: storable(name, value) for name, value in settings.items() if value is not None}
+    return result.assign_attrs(added)

@@ -1,4 +1,4 @@
-"""How a package offers its public names: lazily, and with an answer to a common first guess."""
+"""How a package offers its public names: lazily, and with a hint for `solve(decks=6)`."""
 
 import inspect
 import sys

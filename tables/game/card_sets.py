@@ -12,7 +12,7 @@ import numpy as np
 from .cards import RANKS, Cards, Total
 
 EMPTY = 0  # The hand of no cards.
-BUST = -1  # As an index it finds the last item, so arrays over hands may end with one for it.
+BUST = -1  # As an index it is the last item, so an array by hand may end with an item for a bust.
 
 
 @dataclass(frozen=True, eq=False)

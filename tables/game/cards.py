@@ -25,7 +25,7 @@ DECK = (4, 4, 4, 4, 4, 4, 4, 4, 16, 4)
 SPANISH_DECK = (4, 4, 4, 4, 4, 4, 4, 4, 12, 4)
 
 _SPELLINGS = {name: rank for rank, name in enumerate(RANK_NAMES)} | dict.fromkeys("TJQK", TEN)
-_CARD = re.compile(r"(10|[2-9TJQKA])[♠♥♦♣♤♡♢♧SHDC]?\ufe0f?")
+_CARD = re.compile(r"(10|[2-9TJQKA])[♠♥♦♣♤♡♢♧SHDC]?\ufe0f?")  # U+FE0F ends an emoji suit.
 _ACE_WORDS = {"1", "11", "ACE"}
 
 T = TypeVar("T")
@@ -130,7 +130,7 @@ def places_of(what: str, labels: Sequence[Any], wanted: Sequence[str]) -> list[i
     spellings = {spelled(name): name for name in wanted}
     names = [spellings.get(spelled(label)) for label in labels]
     for label, name in zip(labels, names, strict=True):
-        if name not in wanted:
+        if name is None:
             raise InputError(
                 f"{label!r} is no {what}: label them {wanted[0]!r} to {wanted[-1]!r}, "
                 "or give the bare .values in that order"

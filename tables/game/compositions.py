@@ -53,12 +53,13 @@ def compositions_of(rules: Rules) -> Compositions:
 @lru_cache(maxsize=16)
 def _divide(coarse: States) -> Compositions:
     """Make a state of each card set and coarse state that play can bring together."""
-    grow = np.vstack([by_composition().grow, [BUST] * len(RANKS)])  # One more set, for any bust
+    grow = np.vstack([by_composition().grow, [BUST] * len(RANKS)])
+    bust_set = len(grow) - 1  # The added row, which stands for any bust
     is_reachable = _find_reachable(coarse, grow)
     sets, coarse_states = _nonzero(is_reachable)
     # Unsplit hands come first, and then the longest first, so that draws lead to earlier states.
     longest_first = np.arange(len(sets))[::-1]
-    order = longest_first[np.argsort(coarse.is_split[coarse_states[::-1]], kind="stable")]
+    order = longest_first[coarse.is_split[coarse_states[longest_first]].argsort(kind="stable")]
     sets = sets[order]
     coarse_states = coarse_states[order]
     states = np.arange(len(sets))
@@ -88,7 +89,7 @@ def _divide(coarse: States) -> Compositions:
         is_split=is_split,
         coarse=coarse,
         coarse_states=coarse_states,
-        sets=np.where(sets == len(grow) - 1, BUST, sets),
+        sets=np.where(sets == bust_set, BUST, sets),
         numbers=numbers,
         twins=numbers[sets, coarse_twins[coarse_states]],
         unsplit=int(np.count_nonzero(~is_split)),

@@ -58,7 +58,7 @@ def peeks(rules: RuleFields, upcard: Rank) -> bool:
 
 
 def always_peeks(rules: RuleFields) -> bool:
-    """Whether no natural can be left to show after the player has acted."""
+    """Whether the dealer peeks under both an ace and a ten."""
     return rules.peek and rules.peek_on == "both"
 
 
@@ -74,7 +74,7 @@ def dealer_ending(rules: RuleFields, cards: Cards) -> DealerEnding:
 
 
 def pushes_every_hand(rules: RuleFields, ending: DealerEnding) -> bool:
-    """Whether this bust ties with the hands that wait, and does not lose to them."""
+    """Whether this is a dealer's 22 that pushes every standing hand instead of paying it."""
     return rules.push_22 and ending == TWENTY_TWO
 
 

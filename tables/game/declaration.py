@@ -32,7 +32,7 @@ class Wording(NamedTuple):
 class OpenEnded(NamedTuple):
     """For a rule that takes further values, too many to list."""
 
-    checked: Callable[[Any], Any]  # From any value of the rule, to the one spelling that is kept
+    checked: Callable[[Any], Any]  # Validates a value, and returns it in its standard spelling
     word: str  # The shorthand for a further value, with {} for that value
     caption: str  # Its caption, likewise
 
@@ -42,9 +42,9 @@ class Declaration:
     """All that is known of one rule, but what it does to the game."""
 
     default: Any
-    label: str  # Over a control that picks among its values
+    label: str  # The label of its control on a page
     help: str
-    # All that it can take, the mildest first. Empty if they are many.
+    # Every value that it takes, the mildest first. Empty if they are too many to list.
     values: Mapping[Any, Wording] = field(default_factory=dict)
     open_ended: OpenEnded | None = None
     example: int | None = None  # If it counts something: the number that the glossary explains
@@ -62,7 +62,7 @@ class Declaration:
 
     @property
     def choices(self) -> list[str]:
-        """The rule's values, if they are a few words."""
+        """The rule's values, if it takes one of a fixed list of words."""
         if self.open_ended:
             return []
         return [value for value in self.values if isinstance(value, str)]

@@ -41,7 +41,7 @@ class Hand(NamedTuple):
     hands: int = 1  # How many the player holds, this one included
     first: bool = True  # Whether it keeps the bet that the round began with
     free: bool = False  # Whether the house staked it
-    risks: int = 1  # The player's own money on it
+    risks: int = 1  # How much of the player's own money is on it
     doubles: int = 0  # How often it has doubled
     surrendered: bool = False
 
@@ -292,9 +292,9 @@ def chance_of_spades(rules: RuleFields, cards: Cards) -> Fraction:
     sevens = rules.counts[SEVEN]
     if cards != (SEVEN,) * 3 or is_infinite(rules):
         return Fraction(1, 4) ** 3
-    if sevens <= 8:  # Two spades at most
-        return Fraction(0)
     spades = Fraction(sevens, 4)
+    if spades <= 2:
+        return Fraction(0)
     return spades * (spades - 1) * (spades - 2) / math.perm(sevens, 3)
 
 
@@ -374,10 +374,10 @@ def likeness(rules: RuleFields, hand: Hand) -> Hashable:
     total = hand.total
     if total.bust:
         return stakes
-    # One card, two and more always differ. So does a hand that has drawn past those told apart.
+    # Lengths 1, 2 and 3 always differ. All lengths past `longest_told_apart` count as one.
     length = min(len(hand.cards), max(3, longest_told_apart(rules) + 1))
-    may_pair = length == 1 or is_pair(hand.cards)
-    may_split = may_pair and _has_room_to_split(rules, hand)
+    is_or_may_be_pair = length == 1 or is_pair(hand.cards)
+    may_split = is_or_may_be_pair and _has_room_to_split(rules, hand)
     may_make_bonus = rules.bonuses and may_make_suited_bonus(hand)
     bonus_cards = tuple(sorted(hand.cards)) if may_make_bonus else None
-    return stakes, total, length, may_pair, may_split, hand.is_split_ace, bonus_cards
+    return stakes, total, length, is_or_may_be_pair, may_split, hand.is_split_ace, bonus_cards

@@ -85,8 +85,8 @@ def _free_bets_caption(rules: "RuleFields") -> str:
 
 def _read_decks(match: re.Match[str], decks: float | str | None = None) -> Fields:
     """Read a phrase that ends in `_DECKS`. Unless `decks` is given, it starts with their number."""
-    cards = {"decks": decks or read_number(match["number"])}
-    return cards | {"spanish_deck": True} if match["spanish"] else cards
+    shoe = {"decks": decks or read_number(match["number"])}
+    return (shoe | {"spanish_deck": True}) if match["spanish"] else shoe
 
 
 def _read_shoe(match: re.Match[str]) -> Fields:
@@ -107,16 +107,16 @@ def _read_insurance(match: re.Match[str]) -> Fields:
 
 
 def _split_wording(hands: int) -> Wording:
-    times = {2: "once|(1|one) time", 3: "twice|(2|two) times"}.get(
-        hands, f"{spelled(hands - 1)} times"
-    )
+    splits = hands - 1
+    irregular = {1: "once|(1|one) time", 2: "twice|(2|two) times"}
+    times = irregular.get(splits, f"{spelled(splits)} times")
     phrases = allowed(
         f"(re ?)?{_SPLIT}( up)?( to| to make)?( a maximum of)? {spelled(hands)} hands"
     )
     phrases += allowed(f"{_SPLIT}( up to| only)? ({times})( only)?")
     if hands == 2:
         phrases += forbidden(_RESPLIT)
-    words = f"SP{hands} SPL{hands - 1}"
+    words = f"SP{hands} SPL{splits}"
     logged = f"pairs were split to {hands} hands"
     return Wording(words, f"Split to {hands} hands", logged, phrases=phrases)
 

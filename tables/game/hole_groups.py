@@ -11,7 +11,7 @@ SHOWN = "shown"
 
 _RANK = "(?:10|[2-9TJQKA])"
 _GROUP = rf"{_RANK}(?:[-+]{_RANK})*"
-GROUPS = rf"{_GROUP}(?:,{_GROUP})*"  # A pattern for them, in upper case
+GROUPS = rf"{_GROUP}(?:,{_GROUP})*"  # Matches a list of groups, in upper case
 
 _ACE_FIRST = ace_first(RANKS)
 

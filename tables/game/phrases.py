@@ -15,7 +15,7 @@ from ..errors import InputError
 from .declaration import ODDS, Fields, Meaning
 from .fields import DECLARED
 
-# What parts two terms. A point or a slash does not inside a number, such as 1.5 or 6/5.
+# What separates two terms. A point or a slash inside a number, as in 1.5 or 6/5, does not.
 SEPARATOR = r"[ ,;()•·|*!]|\.(?!\d)|/(?=[a-z]|\d+[d:])"
 END = rf"(?=$|{SEPARATOR})"
 
@@ -24,7 +24,7 @@ _HARD_17 = re.compile(r"(?i)hard.17")
 _STARTS_WITH_DENIAL = re.compile(r"(?i)no |without |.*\b(may not|can ?not|can't) (?!be )")
 _ENDS_WITH_DENIAL = re.compile(r"(?i).* not \w+$")
 _BARE_ODDS = re.compile(rf"(?i){ODDS}|\d+\.\d+")
-_MAY_BE_FREE = re.compile(r"(?i)doubl|split|re.?split|surrender|insurance")
+_MAY_FOLLOW_FREE = re.compile(r"(?i)doubl|split|re.?split|surrender|insurance")
 _HAS_SUBJECT = re.compile(r"(?i)\d|(the|dealer|blackjack|you|players?|\w+ decks?)\b")
 
 
@@ -83,7 +83,7 @@ def refuse_ambiguity(text: str, terms: Sequence[Term]) -> None:
 def _refuse_ambiguous_pair(text: str, first: Term, second: Term) -> None:
     both = text[first.start : second.end]
     between = text[first.end : second.start].lower()
-    if first.text == "FREE" and between == " " and _MAY_BE_FREE.match(second.text):
+    if first.text == "FREE" and between == " " and _MAY_FOLLOW_FREE.match(second.text):
         raise InputError(f"unknown rule {both!r}. After the shorthand FREE, put a comma.")
     if between in _JOINERS and _may_share_a_denial(first.text, second.text):
         raise InputError(
@@ -113,9 +113,9 @@ def _may_share_a_denial(first: str, second: str) -> bool:
 
 def _may_own_the_odds(phrase: Term, odds: Term) -> bool:
     """Whether bare odds may belong to the phrase beside them, as in "five card Charlie 2:1"."""
-    pays_too = any(phrase.fields.get(name) for name in ("insurance", "charlie", "bonuses"))
+    has_own_payout = any(phrase.fields.get(name) for name in ("insurance", "charlie", "bonuses"))
     lacks_odds = phrase.is_phrase and not _BARE_ODDS.search(phrase.text)
-    return pays_too and lacks_odds and odds.is_bare_odds
+    return has_own_payout and lacks_odds and odds.is_bare_odds
 
 
 def _is_below_even_money(term: Term) -> bool:

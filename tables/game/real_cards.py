@@ -114,7 +114,7 @@ _SLOPES = np.array([-4, 3, 1])
 
 
 def is_mean_over_suits(payoffs: np.ndarray, is_natural: np.ndarray) -> np.ndarray:
-    """Mark the payoffs that are means over suits. Others, but a natural's, are whole half bets."""
+    """Mark the means over suits: naturals aside, only they are no multiple of half a bet."""
     return (2 * payoffs % 1 != 0) & ~is_natural
 
 

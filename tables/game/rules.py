@@ -54,7 +54,9 @@ class Rules(RuleFields):
             of_kind("rules", text, str, "text such as '6D H17', or keywords such as decks=6")
             for name in fields:
                 one_of("a rule's name", name, DECLARED)
-            super().__init__(**parse_shorthand(text) | overriding(fields) if text else fields)
+            if text:
+                fields = parse_shorthand(text) | overriding(fields)
+            super().__init__(**fields)
             self._check_fields()
 
     def _check_fields(self) -> None:
@@ -127,8 +129,8 @@ class Rules(RuleFields):
         """Return a copy with some fields changed.
 
         Args:
-            **changes: New values by field. They displace what they contradict: `decks` a shoe, a
-                `shoe` the decks, Spanish or not, and no peek and a peek on aces each other.
+            **changes: New values by field. Each resets what it contradicts: `decks` resets `shoe`,
+                `shoe` resets `decks` and `spanish_deck`, and `peek` and `peek_on` reset each other.
 
         Returns:
             The new rules.
@@ -174,7 +176,8 @@ def in_any_shoe(rules: Rules) -> Rules:
     if is_infinite(rules):
         return rules.replace(spanish_deck=False)
     counts = [MAX_DECKS] * len(DECK)
-    counts[SEVEN] = min(rules.counts[SEVEN], MAX_CARDS - sum(counts))  # 7,7,7 is paid by these.
+    # The mean bonus for 7,7,7 depends on the number of sevens, so that is kept.
+    counts[SEVEN] = min(rules.counts[SEVEN], MAX_CARDS - sum(counts))
     return rules.replace(shoe=ace_first(counts))
 
 
@@ -247,5 +250,5 @@ def _checked_payout(payout: Fraction | float | str) -> Fraction:
     return ratio
 
 
-# What is played when nothing gives the rules. Rules that were stored are never this very object.
+# What is played when no rules are given. `is DEFAULT_RULES` tells that from the same rules, stored.
 DEFAULT_RULES = Rules()

@@ -182,8 +182,8 @@ def _meaning(word: str) -> Fields | None:
         return {"hole_card": word.removeprefix("HOLE ")}
     if word.startswith("SHOE "):
         return {"shoe": tuple(map(int, re.findall(r"\d+", word)))}
-    if match := re.fullmatch(r"(\d+(?:\.\d+)?)[:/]([1-9]\d*)|\d+\.\d+", word):
-        return {"blackjack_pays": float(match[1] or word) / float(match[2] or 1)}
+    if odds := re.fullmatch(r"(?P<win>\d+(?:\.\d+)?)[:/](?P<stake>[1-9]\d*)|\d+\.\d+", word):
+        return {"blackjack_pays": float(odds["win"] or word) / float(odds["stake"] or 1)}
     return None
 
 
@@ -200,12 +200,13 @@ def _merge(terms: Iterable[Term]) -> Fields:
 
 
 def _clause_at(text: str, position: int, terms_before: list[Term]) -> str:
-    """Cut out the words to quote, where the reading stopped.
+    """Cut out the clause at which reading stopped, for a message to quote.
 
-    They include a phrase or a number that runs on into them, and no other shorthand around them.
+    It includes a phrase or odds that lead straight into it, but no shorthand on either side.
     """
     start = position
-    for last in terms_before[-1:]:
+    if terms_before:
+        last = terms_before[-1]
         runs_on = text[last.end : position] in (" ", " (", "/")
         if runs_on and (last.is_phrase or last.is_bare_odds):
             start = last.start
@@ -228,16 +229,18 @@ def _unknown(clause: str) -> InputError:
 def _hint(clause: str) -> str:
     """Suggest what may have been meant, in a sentence that starts with a space."""
     typed = clause.upper()
-    renumbered = [word for word in WORDS if word.rstrip(digits) == typed.rstrip(digits)]
-    if len(renumbered) > 2:
-        return f" They go from {renumbered[0]} to {renumbered[-1]}."
+    numbered_alike = [word for word in WORDS if word.rstrip(digits) == typed.rstrip(digits)]
+    if len(numbered_alike) > 2:
+        return f" They go from {numbered_alike[0]} to {numbered_alike[-1]}."
     # Only a slip of typing gets a hint, since a phrase that is merely alike may say the opposite.
     if " " in clause:
         known = {caption.upper(): f'"{caption}"' for caption in captions()}
+        least_similarity = 0.85
     else:
         known = {word.upper(): word for word in (*WORDS, *NAMED_GAMES)} | _MISTAKEN_FOR
-    as_long = [spelling for spelling in known if abs(len(spelling) - len(typed)) <= 2]
-    nearest = difflib.get_close_matches(typed, as_long, n=1, cutoff=0.85 if " " in clause else 0.6)
+        least_similarity = 0.6
+    of_like_length = [spelling for spelling in known if abs(len(spelling) - len(typed)) <= 2]
+    nearest = difflib.get_close_matches(typed, of_like_length, n=1, cutoff=least_similarity)
     return f" Did you mean {known[nearest[0]]}?" if nearest else ""
 
 

@@ -22,7 +22,7 @@ from .cards import RANK_NAMES, RANKS, Cards, total_of
 from .fields import RuleFields
 from .hole_groups import HIDDEN, SHOWN, checked_hole_card, groups_in, show_group
 
-# As an index it finds the last item, so arrays over columns may end with one for it.
+# A shown natural's column. As an index it is the last item, so an array may end with a spare one.
 NO_COLUMN = -1
 WITH = " with "
 

@@ -40,7 +40,7 @@ class Moves:
     """What each state may do, what it becomes and what it is paid."""
 
     legal: np.ndarray  # [upcard, state, action]
-    after: np.ndarray  # [state, stand or hit or double, card]: itself, unless that draw is legal
+    after: np.ndarray  # [state, stand/hit/double, card]: the next state; itself if no legal draw
     # [state, action]: the ending that the action gives. For a draw, the one if the card busts it.
     ends: np.ndarray
     endings: tuple[Ending, ...]  # Those that wait for the dealer come first.
@@ -108,9 +108,9 @@ def as_if_unsplit(hand: Hand) -> Hand:
 def _enumerate(rules: Rules) -> States:
     """Explore every hand that the definition leads to, and lay its states out as arrays."""
     # Neither how the dealer draws nor what is seen of it changes a hand's actions or payoffs.
-    plainer = rules.replace(soft17="stand", hole_card=HIDDEN)
-    if plainer != rules:
-        return _enumerate(plainer)
+    simplified = rules.replace(soft17="stand", hole_card=HIDDEN)
+    if simplified != rules:
+        return _enumerate(simplified)
     explorer = _Explorer(rules)
     dealt = [Hand((card,)) for card in RANKS]
     split_cards = [
@@ -176,7 +176,7 @@ class _Explorer:
     def _drawn(self, hand: Hand, action: Action) -> list[int]:
         """Return the state that each card leads to, on a hit or a double."""
         staked = step(self.rules, hand, action)  # A double raises the stakes, and then hits once.
-        hit = Action.HIT
+        hit = Action.HIT  # Looked up once, since an enum is slow
         return [self.number(step(self.rules, staked, hit, card)) for card in RANKS]
 
     def legal(self) -> np.ndarray:
@@ -202,8 +202,8 @@ def _hands_valued_apart(rules: Rules, split_cards: list[Hand]) -> Iterator[Hand]
     # Composition play gives a split hand the play of its unsplit twin.
     yield from map(as_if_unsplit, split_cards)
     # A chart's rows for doubled hands and for free hands are means over their shortest hands.
-    sizes = by_composition().sizes
-    two_or_three_cards = by_composition().cards[sizes.searchsorted(2) : sizes.searchsorted(4)]
+    start, stop = by_composition().sizes.searchsorted([2, 4])  # Card sets are in order of size.
+    two_or_three_cards = by_composition().cards[start:stop]
     yield from (doubled_hand(cards) for cards in two_or_three_cards if len(cards) == 3)
     if any(hand.free for hand in split_cards):
         yield from map(free_hand, two_or_three_cards)
@@ -221,5 +221,5 @@ def _endings_by_action(rules: Rules, hand: Hand, allowed: list[bool]) -> list[En
     return endings
 
 
-def _is_settled(hand: Ending) -> bool:
-    return hand.fate != Fate.WAITS
+def _is_settled(end: Ending) -> bool:
+    return end.fate != Fate.WAITS
