@@ -47,7 +47,7 @@ class Views:
     Attributes:
         report: What its command prints, which any medium can draw.
         json_fields: What its command prints for `--json`, after the rules.
-        files: Its own writers. Each takes its extension over from the report.
+        files: Its own writers, by extension. For that extension, each replaces the report.
         with_values: For a table, the views that list each action's value too.
     """
 
@@ -65,13 +65,13 @@ class Views:
     @property
     def formats_in_words(self) -> str:
         """Say what each extension gives, for a command's help."""
-        pictures = [key for key, writer in self.files.items() if isinstance(writer, Picture)]
+        pictures = [ext for ext, writer in self.files.items() if isinstance(writer, Picture)]
         groups = {
-            "the report": [key for key in REPORT_FORMATS if key not in self.files],
+            "the report": [ext for ext in REPORT_FORMATS if ext not in self.files],
             "a picture": pictures,
-            "the figures": [key for key in (*self.files, NETCDF) if key not in pictures],
+            "the figures": [ext for ext in (*self.files, NETCDF) if ext not in pictures],
         }
-        uses = [f"{' '.join(keys)} for {use}" for use, keys in groups.items() if keys]
+        uses = [f"{' '.join(exts)} for {use}" for use, exts in groups.items() if exts]
         return f"{'; '.join(uses)}."
 
 

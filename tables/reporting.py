@@ -47,7 +47,8 @@ def json_fields(result: Result, *, values: bool = False) -> dict[str, Any]:
     if isinstance(result, Record):
         return result.json_fields()
     fields = _views_for(result, values=values).json_fields(result)
-    return fields if result["rules"].ndim else {"rules": rules_of(result).to_dict()} | fields
+    is_one_game = result["rules"].ndim == 0
+    return ({"rules": rules_of(result).to_dict()} | fields) if is_one_game else fields
 
 
 def _views_for(dataset: Dataset, *, values: bool) -> Views:

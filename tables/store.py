@@ -28,7 +28,7 @@ from .results.schema import FORMAT_VERSION, Kind, kind_of
 
 MAX_BYTES = 8 * 10**9
 
-_HDF5 = b"\x89HDF\r\n\x1a\n"
+_HDF5 = b"\x89HDF\r\n\x1a\n"  # The signature that every HDF5 file starts with
 _SEAL = b"bjlab-sha256:"
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _OTHER_FORMATS = {".csv", ".md", ".xlsx", ".html", ".png", ".svg", ".pdf"}  # `export` writes these.
@@ -111,7 +111,7 @@ def _encode(dataset: xr.Dataset) -> bytes:
 def drafts_folder() -> Path:
     """Return the user's temporary folder, or else Windows' own, in which any user can write.
 
-    On Windows, netCDF4 cannot write in a folder whose path is not ASCII, as José's is not
+    On Windows, netCDF4 cannot write in a folder whose path is not ASCII, such as a user José's
     (Unidata/netcdf4-python, issue 1482).
     """
     if sys.platform == "win32" and not gettempdir().isascii():
@@ -132,7 +132,7 @@ def _verify(content: bytes) -> None:
     if seal_at > 0 and content.startswith(_SEAL, seal_at):
         if hashlib.sha256(memoryview(content)[:seal_at]).digest() != content[-_DIGEST_BYTES:]:
             raise InputError("the file is damaged (its checksum is wrong); make it again")
-    elif not _HDF5.startswith(content[: len(_HDF5)]):
+    elif not _HDF5.startswith(content[: len(_HDF5)]):  # A shorter start of it is a truncated file.
         raise InputError("not a bjlab file: it is not NetCDF-4")
     elif len(content) < _promised_length(content):
         raise InputError(f"the file is truncated, at {len(content):,} bytes; copy or make it again")
@@ -140,7 +140,8 @@ def _verify(content: bytes) -> None:
 
 def _promised_length(content: bytes) -> int:
     """Read the end-of-file address from the HDF5 superblock. Its place depends on the version."""
-    start = 40 if content[8:9] == b"\x00" else 28
+    is_version_0 = content.startswith(b"\x00", len(_HDF5))
+    start = 40 if is_version_0 else 28
     end = start + 8
     return max(end, int.from_bytes(content[start:end], "little"))
 

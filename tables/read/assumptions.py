@@ -21,7 +21,7 @@ def warn_of(assumed: list[str]) -> None:
 
 
 def whole_play(letters: str, row: Row, assumed: list[str]) -> str:
-    """Spell `DS` as the play `Ds`. A bare double or surrender gets an `assumed` fallback."""
+    """Spell `DS` as `Ds`. A bare double or surrender gets a fallback, noted in `assumed`."""
     points, soft = TOTALS[row_of_total(row)]
     if letters.endswith("D"):
         assumed.append("A bare D falls back to stand on soft 18 and above, and otherwise to hit.")
@@ -66,5 +66,5 @@ def _without_our_exceptions(prose: list[Field]) -> list[Field]:
 
 
 def row_of_total(row: Row) -> Row:
-    """Find the row of a pair's total. Any other row is its own."""
+    """Return the row of a pair's total. Any other row is returned as it is."""
     return int(PAIR_TOTAL_ROWS[PAIR_ROWS.index(row)]) if row in PAIR_ROWS else row

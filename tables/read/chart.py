@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     import xarray as xr
 
 _EV = re.compile(r"[+-]?\d?\.\d+")
-_MANY_EVS = 7  # So many make a working sheet.
+_MANY_EVS = 7  # With so many, a sheet holds a chart's workings and not the chart.
 _LONGEST_PREAMBLE = 2000  # Rows above a grid
 _LARGEST_GRID = 50_000  # Cells
 _COLUMNS = {  # Of a chart with a row for each cell
@@ -117,7 +117,7 @@ def _choose_chart(sheets: list[Sheet], rules: Rules) -> Reading:
             raise
         if reading := _find_whole_chart(sheets, rules):
             return reading
-        finished = [sheet for sheet in sheets if not _is_working(sheet)]
+        finished = [sheet for sheet in sheets if not _holds_workings(sheet)]
         if not any(map(_has_header, finished)):
             raise
     return _interpret_and_name(finished, rules)
@@ -137,14 +137,14 @@ def _find_whole_chart(sheets: list[Sheet], rules: Rules) -> Reading | None:
     return next(iter(readings.values()), None)
 
 
-def _is_working(sheet: Sheet) -> bool:
+def _holds_workings(sheet: Sheet) -> bool:
     evs = [field for line in sheet.lines for field in line if _EV.fullmatch(field.text)]
     return len(evs) >= _MANY_EVS
 
 
 def _is_supplement(sheet: Sheet) -> bool:
-    """Tell a legend or a block of surrenders, which changes what a chart says."""
-    if _is_working(sheet):
+    """Whether the sheet is a legend or a block of surrenders, which modifies a chart."""
+    if _holds_workings(sheet):
         return False
     return heading_of(sheet.name) == SURRENDER or not _has_header(sheet)
 
@@ -180,9 +180,8 @@ def _interpret(sheets: list[Sheet], rules: Rules) -> Reading:
 
 def _find_sections(sheets: list[Sheet]) -> list[Section]:
     """Find the sections with a row for each cell, or refuse sheets that have no grid either."""
-    gridless = [
-        sheet for sheet in sheets if not _has_grid(sheet)
-    ]  # Beside a grid, rows are working.
+    # On a sheet that has a grid, such rows are only the workings behind it.
+    gridless = [sheet for sheet in sheets if not _has_grid(sheet)]
     sections = titled.find_sections(gridless, _COLUMNS)
     sections = [each for each in sections if count_plays(each.header) < ENOUGH_COLUMNS]
     if all(section.missing for section in sections):

@@ -33,7 +33,7 @@ from .spellings import (
 
 LAYOUT = "put Hand,2,3,4,5,6,7,8,9,10,A across the top, and the hands down the side"
 
-_LABEL_WORDS = 5  # The most, as in `hard 5 - hard 8`
+_MOST_LABEL_WORDS = 5  # As in `hard 5 - hard 8`
 _DATE = re.compile(  # What a spreadsheet makes of `5-8`: 5/8/2026, 8-May, May-8 or a day's number
     r"\d+[-/.]\d+[-/.]\d+|^\d+[-. ]+[^\W\d]{3}$|^[^\W\d]{3}[- ]\d+$|^[34]\d{4}$"
 )
@@ -80,7 +80,7 @@ def unknown_hand(label: Field) -> InputError:
 
 
 def _has_seen_columns(line: Line) -> bool:
-    """Tell whether a line heads columns for a seen hole card. Other headers may hold the rest."""
+    """Whether a line heads columns for a seen hole card. Other headers may hold the rest."""
     return any(field.seen_column for field in line)
 
 
@@ -109,8 +109,8 @@ def _block_ends(line: Line, sheet: Sheet) -> list[int]:
     upcards = _upcards_in(line)
     places = list(upcards)
     if _has_seen_columns(line):  # Such blocks differ in width, so one ends where hands follow.
-        gaps = (slice(at + 1, following) for at, following in pairwise(places))
-        ends = [gap.start - 1 for gap in gaps if _has_hands(gap, line, sheet)] + places[-1:]
+        gaps = {at: slice(at + 1, following) for at, following in pairwise(places)}
+        ends = [at for at, gap in gaps.items() if _has_hands(gap, line, sheet)] + places[-1:]
     else:
         times = Counter(upcards.values())
         blocks = min(times[upcard] for upcard in RANK_NAMES)
@@ -122,7 +122,7 @@ def _block_ends(line: Line, sheet: Sheet) -> list[int]:
 
 
 def _has_hands(gap: slice, header: Line, sheet: Sheet) -> bool:
-    """Tell whether hands stand under a gap between two of a header's columns."""
+    """Whether hands stand under a gap between two of a header's columns."""
     if sheet.spaced:
         return bool(header[gap])
     return any(label_of(field.text) for line in sheet.lines for field in line[gap])
@@ -168,7 +168,7 @@ def _read_stacked_blocks(sheet: Sheet) -> Iterator[Entry]:
     """Yield the entries of blocks that stand one below another."""
     upcards: Upcards = {}
     kind = None  # Of the rows that come next
-    heading = None  # It serves the next header too, unless a row comes first.
+    heading = None  # The kind that the last heading named, until a row of plays follows it
     for line in sheet.lines:
         corner = line[: min(_upcards_in(line), default=0)]
         new_kind = _kind_named(corner) or heading or heading_of(sheet.name)
@@ -197,7 +197,7 @@ def _kind_named(line: Line) -> str | None:
 
 
 def _is_narrow_header(line: Line) -> bool:
-    """Tell a header such as `Hand,9,10,A`, which a block of surrenders may have."""
+    """Whether a line is a header such as `Hand,9,10,A`, which a block of surrenders may have."""
     corner, *rest = (field for field in line if field.text)
     upcards = _upcards_in(rest)
     if not upcards or count_plays(rest[min(upcards) :]):
@@ -210,7 +210,7 @@ def _read_header(line: Line, kind: str | None) -> Upcards:
     missing = [upcard for upcard in RANK_NAMES if upcard not in upcards.values()]
     if missing and kind != SURRENDER and not _has_seen_columns(line):
         raise joined(line).fault(f"the upcards lack {' and '.join(missing)}; {LAYOUT}")
-    shift = 1 if 0 in upcards else 0  # A label comes first, even if no place is left for it.
+    shift = 1 if 0 in upcards else 0  # The rows start with a label, even if the header does not.
     return {at + shift: upcard for at, upcard in upcards.items()}
 
 
@@ -247,14 +247,14 @@ def _find_label(line: Line, start: int) -> tuple[Field | None, int]:
 
 
 def _names_cards(field: Field) -> bool:
-    """Tell a label such as `A7`, which says more than the 18 beside it. `22` may number a row."""
+    """Whether a label names cards, as `A7` does. `22` does not count: it may number a row."""
     label = label_of(field.text)
     return label is not None and label.cards and not field.text.isdigit()
 
 
 def _find_spaced_label(line: Line) -> tuple[Field | None, int]:
     """Find the most words at the start of a line that make a label, and their number."""
-    for words in range(min(_LABEL_WORDS, len(line)), 0, -1):
+    for words in range(min(_MOST_LABEL_WORDS, len(line)), 0, -1):
         label = joined(line[:words])
         if label_of(label.text) and line[words - 1].text != NO_PLAY:
             return label, words
@@ -277,14 +277,14 @@ def _is_meant_as_plays(row: _Row, kind: str | None, *, spaced: bool) -> bool:
 
 
 def _has_further_plays(rest: Line) -> bool:
-    """Tell whether what follows a row holds one play too many, or a row of some other block."""
+    """Whether what follows a row holds one play too many, or a row of some other block."""
     first_text = next((field.text for field in rest if field.text), "")
     suspects = rest if label_of(first_text) else rest[:1]
     return count_plays(suspects) > 0 and not definitions_in(joined(rest).text)
 
 
 def _refuse_stray_plays(line: Line, upcards: Upcards, kind: str | None, *, spaced: bool) -> None:
-    """Refuse to skip plays as prose, be they a whole row or one for `16 of 3 cards`."""
+    """Refuse a line that would be skipped as prose, if it holds plays, as for `16 of 3 cards`."""
     plays = [field for field in line[1:] if play_of(field.text) not in (None, NO_PLAY)]
     if not plays or definitions_in(joined(line).text):
         return

@@ -22,6 +22,7 @@ from .spellings import (
     NO,
     NO_PLAY,
     PAIR,
+    RANK_OF_POINTS,
     SOFT,
     SURRENDER,
     YES,
@@ -66,8 +67,8 @@ class Interpreter:
         # What the label of a pair means may depend on the other pairs.
         pairs = [entry for entry in entries if _read_label(entry).kind == PAIR]
         totals = (pair.label for pair in pairs if _read_label(pair).numbers[0] > ACE_POINTS)
-        self._pair_total = next(totals, None)  # A label that shows that pairs go by their totals
-        self._doubled_digits = any(pair.label.text == "33" for pair in pairs)
+        self._pair_total = next(totals, None)  # A label such as 16, if pairs go by their totals
+        self._has_pair_33 = any(pair.label.text == "33" for pair in pairs)
         soft_plays = {play_of(pair.play.text) for pair in pairs if pair.kind == SOFT}
         self._soft_block_splits = not soft_plays.isdisjoint({"P", YES})
 
@@ -84,9 +85,9 @@ class Interpreter:
             self._assume("S is stand, even on a pair of aces. A split is P.")
         chart = chart_with_rows(HANDS, grid, self._columns)
         added = {
-            place: play
-            for place, (play, _) in self._plays.items()
-            if play and place[0] not in HANDS
+            (hand, column): play
+            for (hand, column), (play, _) in self._plays.items()
+            if play and hand not in HANDS
         }
         implied = _implied_plays(added, self._digits(), self._columns, self._rules)
         return chart.replace(dict(implied) | added)
@@ -151,14 +152,14 @@ class Interpreter:
 
     def _pair_rows(self, entry: Entry, label: Label) -> list[Row]:
         """List the rows of a label among the pairs, which go by their card or by their total."""
-        if entry.label.text == "22" and not self._doubled_digits:  # Then it is a total.
+        if entry.label.text == "22" and not self._has_pair_33:  # Only beside `33` is it two twos.
             return [_ACES] if entry.kind == PAIR and self._pair_total else []
         if self._pair_total and not label.cards:
             return [self._pair_by_total(entry.label, points) for points in label.numbers]
         if label.numbers == (ACE_POINTS,) and entry.kind == SOFT and not self._soft_block_splits:
             return [_SOFT_12]
         cards = [ACE_POINTS] if label.numbers == (1,) else label.numbers
-        return [PAIR_ROWS[card - 2] for card in cards if 2 <= card <= ACE_POINTS]
+        return [PAIR_ROWS[RANK_OF_POINTS[card]] for card in cards if card in RANK_OF_POINTS]
 
     def _pair_by_total(self, label: Field, points: int) -> Row:
         other = self._pair_total
@@ -234,7 +235,8 @@ class Interpreter:
         rows = {HANDS.index(hand) for hand, _ in self._plays if hand in HANDS}
         kind, block = next((kind, block) for kind, block in BLOCKS.items() if row in block)
         if kind != HARD and rows.isdisjoint(block):
-            raise InputError(f"found no {kind} rows; add them, labelled as in {HANDS[block[-3]]}")
+            example = "soft 18" if kind == SOFT else "pair 9"
+            raise InputError(f"found no {kind} rows; add them, labelled as in {example}")
         if row == _TENS:
             self._assume("There is no row for a pair of tens: it follows hard 20.")
             return ""
@@ -341,8 +343,8 @@ def _implied_plays(
 ) -> Iterator[tuple[Place, str]]:
     """Yield the plays of rows such as `4-card hard 15`, which a casino's card only implies.
 
-    Each goes by the row for any number of cards, `hard 15` or `free hard 15`. It hits from that
-    row's digit on. Short of that, a free hand takes that row's play.
+    Each goes by the row for any number of cards, `hard 15` or `free hard 15`. If that has a play
+    such as `S4`, hands of four cards or more hit. Any other free hand takes that row's play.
     """
     in_game = added_rows(rules)
     counts_cards = any(row.cards for row in in_game)

@@ -21,7 +21,7 @@ from ..game.sights import WITH, sights_for
 from .sheets import Field, Line, Sheet, joined
 from .spellings import HARD, PAIR, SOFT, hand_of, label_of, upcard_of
 
-ENOUGH_COLUMNS = 7  # Of ten: so many upcards make a header, and so many plays a row of the chart.
+ENOUGH_COLUMNS = 7  # Of ten. A line with so many upcards is a header, and with so many plays a row.
 
 _FEWEST_TOTALS = 4  # In a header that has nothing else, such as one of soft 12 to 16
 _GROUP_HEADING = r"hole(?:[ -]?card)?(?: is)?[ :=]+(.+)"
@@ -120,7 +120,7 @@ def _parse_totals(line: Line, headings: Headings) -> list[str | None]:
 
 
 def _lists_totals(line: Line) -> bool:
-    """Tell the dealer's totals across the top from the player's hands, which have pairs."""
+    """Whether a line lists the dealer's totals. A list of the player's hands has pairs too."""
     totals = {_parse_total(field.text, HARD) for field in line if upcard_of(field.text) is None}
     if len(totals - {None}) < ENOUGH_COLUMNS:
         return False

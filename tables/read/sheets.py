@@ -93,7 +93,7 @@ class Field(NamedTuple):
         return f"sheet {self.sheet!r}, {place}" if self.sheet else place
 
     def saying(self, text: str) -> "Field":
-        """Put other text in the same place."""
+        """Copy this field, with other text in it."""
         return Field(text, *self[1:])
 
     def fault(self, message: str) -> InputError:
@@ -117,7 +117,7 @@ class Sheet(NamedTuple):
 
     lines: list[Line]
     name: str = ""
-    separator: str = ""  # A comma or a space, if that parts the fields: either may part a hand too
+    separator: str = ""  # Set only for a comma or a space, which may also cut a hand such as A,7
     renamed: Mapping[str, str] = {}  # The title that the user has given for a column
 
     @property
@@ -205,7 +205,8 @@ def _split_text(content: bytes, score: Callable[[Sheet], float]) -> list[Sheet]:
 
 def _split_sample(split: Callable[[str], Sheet], text: str, size: int) -> Sheet:
     """Split the start of a text, in which a quote that is not closed is no fault."""
-    sample = text[: text.find("\n", size) + 1 or _LONG_SAMPLE]  # Whole lines
+    line_end = text.find("\n", size)
+    sample = text[:_LONG_SAMPLE] if line_end == -1 else text[: line_end + 1]
     with warnings.catch_warnings(action="ignore"):
         try:
             return split(sample)
@@ -214,7 +215,7 @@ def _split_sample(split: Callable[[str], Sheet], text: str, size: int) -> Sheet:
 
 
 def _split_csv(delimiter: str, text: str) -> Sheet:
-    lines = _make_lines(csv_rows(io.StringIO(text), delimiter, 0))
+    lines = _make_lines(csv_rows(io.StringIO(text), delimiter, above=0))
     return Sheet(lines, separator="," if delimiter == "," else "")
 
 

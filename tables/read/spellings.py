@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import NamedTuple, TypeVar
 
 from ..game.actions import UNDEALT_MARK
-from ..game.cards import Rank
+from ..game.cards import RANKS, Rank
 
 # The kinds of block
 HARD = "hard"
@@ -25,8 +25,9 @@ NO_VALUE = ("", "-", "na", "<na>", "n/a", "#n/a", "nan", "none", "null")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)? ?%?", re.IGNORECASE)
 
 ACE_POINTS = 11
-_HIGHEST = 32  # Of the totals that a program may list
-_LONGEST = 60  # Characters in a label or a heading
+RANK_OF_POINTS = dict(zip(range(2, ACE_POINTS + 1), RANKS, strict=True))
+_HIGHEST_TOTAL = 32  # The highest total that a label may have, since some programs list busts
+_LONGEST_LABEL = 60  # Characters in a label or a heading
 
 _CARDS = {
     2: "2|two|deuce",
@@ -59,7 +60,7 @@ _HEADINGS = {
 }
 OR_LESS = "(?:-|(?:or|and|&) ?(?:less|lower|under|below|fewer))"
 OR_MORE = r"(?:\+|(?:or|and|&) ?(?:more|higher|over|above|greater|up))"
-_OPEN_ENDED = {  # How far from the hand each end lies. None is for no end.
+_OPEN_ENDED = {  # Each range's ends, as offsets from the hand that it names. None is unbounded.
     "(?:<=|≤|~|up to)(.+)": (None, 0),
     f"(.+?){OR_LESS}": (None, 0),
     "(?:<|under|below)(.+)": (None, -1),
@@ -90,7 +91,8 @@ _UNDEALT = f"^([fdhprs3-9-]+){re.escape(UNDEALT_MARK)}$"  # Only a code: `Hit?` 
 _WITH_DIGIT = "(s|(?:d|r|dr|rd)[hs]?)([3-9])"  # As in `S4`. `H5` and `P8` are hands.
 
 # Labels of added rows, such as `free 4-card hard 16`
-_ADDED = r"(?:(?P<doubled>doubled)|(?P<free>free))? ?(?:(?P<length>[3-9])[ -]?cards?)?[ :,]+(.+)"
+_ADDED = r"(?:(?P<doubled>doubled)|(?P<free>free))? ?(?:(?P<length>[3-9])[ -]?cards?)?"
+_ADDED += r"[ :,]+(?P<rest>.+)"
 
 # Legends, such as `D = double` or `Double (D)`
 _TWO_PLAYS = r"(?:[dpruh]|su?r|su|sp|dd|dbl?)(?: ?[/-] ?|,| or )(?:sp|[hsp])"  # As in `D-S`
@@ -116,7 +118,7 @@ class Label(NamedTuple):
     added: str = ""  # The kind of an added row, such as `4-card` or `free`
 
     def between(self, low: int, high: int) -> "Label | None":
-        """Make a like label for a range of numbers, unless that is empty."""
+        """Copy this label for a range of numbers, or return None if the range is empty."""
         return self._replace(numbers=tuple(range(low, high + 1))) if low <= high else None
 
 
@@ -127,7 +129,7 @@ def upcard_of(text: str) -> Rank | None:
         return None
     text = re.sub(r"^(?:(?:dealer(?:'s)?|shows|upcard|vs?\.?)[ _]?)+|\.0$", "", text.lower())
     points, *other_points = {_look_up(_CARDS, card) for card in re.split(r" ?[/,-] ?| ", text)}
-    return None if points is None or other_points else points - 2
+    return None if points is None or other_points else RANK_OF_POINTS[points]
 
 
 @lru_cache(maxsize=4096)
@@ -150,13 +152,14 @@ def play_of(text: str) -> str | None:
 
 def hits_from(text: str) -> int:
     """Parse the number of cards from which a play such as `S4` hits instead. It is 0 if none."""
-    return _play_and_digit(text)[1]
+    _, digit = _play_and_digit(text)
+    return digit
 
 
 @lru_cache(maxsize=4096)
 def label_of(text: str) -> Label | None:
     """Parse a row's label, such as `16`, `H16`, `17+`, `5-8`, `A7 (18)`, `8s` or `4-card 16`."""
-    if len(text) > _LONGEST or _DECIMALS.search(text):
+    if len(text) > _LONGEST_LABEL or _DECIMALS.search(text):
         return None
     text = re.sub(r"\.0$|:$|^\[|\]$", "", text.lower().replace("_", " "))
     if match := re.fullmatch(r"(.+?) ?\((.+)\)", text):
@@ -198,7 +201,7 @@ def heading_of(text: str) -> str | None:
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", text)  # As in SoftTotals or soft_totals
     text = re.sub(r"\([^()]*\)", "", text).lower()
     kinds = set(re.findall("hard|soft(?!.?17)|pair", text))
-    if len(text) > _LONGEST or len(kinds) > 1:
+    if len(text) > _LONGEST_LABEL or len(kinds) > 1:
         return None
     return _look_up(_HEADINGS, text)
 
@@ -214,7 +217,7 @@ def definitions_in(text: str) -> dict[str, str]:
 
 
 def is_advice(text: str) -> bool:
-    """Tell whether prose speaks of a hand against an upcard, as in `Surrender 16 vs 10`."""
+    """Whether prose speaks of a hand against an upcard, as in `Surrender 16 vs 10`."""
     return bool(re.search(_ADVICE, text.lower())) and not re.search(_EV, text)
 
 
@@ -255,7 +258,7 @@ def _parse_one_hand(text: str, kind: str | None = None) -> Label | None:
     if text in ("bj", "blackjack", "natural"):
         return Label(SOFT, (21,))
     is_twos = text == "22" and kind not in (HARD, SOFT)
-    if re.fullmatch(r"\d\d?", text) and int(text) <= _HIGHEST and not is_twos:
+    if re.fullmatch(r"\d\d?", text) and int(text) <= _HIGHEST_TOTAL and not is_twos:
         return Label(None, (int(text),))
     if match := re.fullmatch(rf"({_CARD})(?:'?s)?", text):  # `8s`, `Aces` or `T`
         text = f"{match[1]},{match[1]}"
@@ -276,7 +279,7 @@ def _parse_open_ended(text: str, kind: str | None) -> Label | None:
         if match and (hand := _parse_one_hand(match[1].strip(), kind)):
             (number,) = hand.numbers
             lowest = 0 if to_lowest is None else number + to_lowest
-            highest = _HIGHEST if to_highest is None else number + to_highest
+            highest = _HIGHEST_TOTAL if to_highest is None else number + to_highest
             return hand.between(lowest, highest)
     return None
 
@@ -308,9 +311,9 @@ def _parse_with_kind(text: str) -> Label | None:
 def _parse_added(text: str) -> Label | None:
     """Parse `4-card hard 16`, `free soft 18` or `doubled 12-16`."""
     match = re.fullmatch(_ADDED, text)
-    if not match or not any(match.groupdict().values()):
+    if not match or not any(match.group("doubled", "free", "length")):
         return None
-    label = label_of(match[4])
+    label = label_of(match["rest"])
     length = f"{match['length']}-card" if match["length"] else None
     if not label or label.added or label.kind == PAIR or (match["doubled"] and length):
         return None

@@ -14,7 +14,7 @@ from typing import Any
 from ..errors import InputError, warn
 
 MAX_BYTES = 50 * 10**6  # Of a file, packed or unpacked
-MAX_ROWS = 200_000  # The 3,072 compositions of a hand, by ten upcards and a few actions
+MAX_ROWS = 200_000  # Room for 3,072 compositions of a hand, by ten upcards and a few actions
 MAX_COLUMNS = 120
 
 DELIMITERS = ",;\t"
@@ -42,7 +42,8 @@ def csv_rows(lines: Iterable[str], delimiter: str, above: int) -> Iterator[tuple
     that would refuse the harmless `"a" ,b`.
     """
     rows_of = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
-    once, again = tee(chain(lines, ["\n"]))  # So even on the last line, an open quote takes two.
+    # With a line added, a quote that is left open on the last line spans two lines too.
+    once, again = tee(chain(lines, ["\n"]))
     reader = rows_of(once)
     end = 0  # The line on which the last row ended
     checked = 0  # The lines that were taken from `again`
@@ -60,9 +61,9 @@ def csv_rows(lines: Iterable[str], delimiter: str, above: int) -> Iterator[tuple
 
 def _note_quoted_rows(row: list[str], delimiter: str) -> None:
     """Warn where two stray quotes, such as ditto marks, make one field of several rows."""
-    if any("\n" in field and field.count(delimiter) >= len(row) - 1 > 1 for field in row):
-        sentence = "Lines that look like rows stand between two quotes, and are read as one field."
-        warn(sentence)
+    delimiters = len(row) - 1
+    if delimiters > 1 and any("\n" in text and text.count(delimiter) >= delimiters for text in row):
+        warn("Lines that look like rows stand between two quotes, and are read as one field.")
 
 
 @lru_cache(maxsize=4096)
@@ -82,4 +83,6 @@ def plain_title(title: str) -> str:
 
 def quoted(text: str) -> str:
     """Show a field in a message."""
-    return repr(text if len(text) <= 30 else f"{text[:27]}...") if text.strip() else "an empty cell"
+    if not text.strip():
+        return "an empty cell"
+    return repr(text if len(text) <= 30 else f"{text[:27]}...")

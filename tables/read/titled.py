@@ -37,7 +37,7 @@ from .spellings import (
 from .text import plain_title
 
 _NO_COLUMN = "none"  # As in `--column double=none`
-_EVIDENCE = 400  # The most lines by which a column is known
+_SAMPLE_LINES = 400  # The most lines that are sampled to recognize a column
 _HAND_WORDS = 6  # The most, as in `free 4-card hard 16 vs 10`
 _HEADING_WORDS = 4  # The most. `Soft hands are written as A,7` is no heading.
 _TRUE = ("true", "yes", "y", "1")
@@ -58,7 +58,7 @@ class Row(dict[str, Field]):
 
 @dataclass(frozen=True)
 class Column:
-    """How to know a column. The patterns are for titles as `plain_title` gives them."""
+    """How to recognize a column. The patterns are for titles as `plain_title` gives them."""
 
     holds: Callable[[str], object]  # Whether a cell has the right kind of thing
     titles: str = ""  # A pattern for the whole titles that are its name
@@ -135,7 +135,7 @@ class Section:
 
     def left_out(self) -> dict[int, str]:
         """Name the columns that are not read, by place, apart from empty ones and row numbers."""
-        places = [at for at in self._titled("") if not self._numbers_rows(at)]
+        places = [at for at in self._untaken() if not self._holds_row_numbers(at)]
         return {at: self.header[at].text or f"column {at + 1}" for at in places}
 
     def rows(self, is_row: Callable[[Row], bool]) -> Iterator[Row]:
@@ -187,7 +187,7 @@ class Section:
             self.places[name] = places[0]
 
     def _lacks(self, name: str) -> bool:
-        """Tell whether a column is not found, and no other does its work."""
+        """Whether a column is not found, and no other does its work."""
         if name in self.places:
             return False
         if name == "upcard":
@@ -198,7 +198,7 @@ class Section:
     def _hands_have_upcards(self) -> bool:
         """Whether some hand is written as in `16 vs 10`, or all are insurance, which needs none."""
         start = self.places["hand"]
-        for line in self._data[:_EVIDENCE]:
+        for line in self._data[:_SAMPLE_LINES]:
             text = " ".join(field.text for field in line[start : start + _HAND_WORDS])
             _, rest = matchup_of(text) or ("", "")
             words = re.split(r"[ )*]", rest)  # The later fields of the line are among them.
@@ -217,28 +217,32 @@ class Section:
 
     def _by_word_or_cells(self, column: Column) -> list[int]:
         """Take a required column on its word alone, so that its faults are reported."""
-        for word in column.words if column.required else ():
+        words = column.words if column.required else ()
+        for word in words:
             if places := self._titled(word):
                 return places
-        return [at for at in self._titled("") if column.sign and self._is_shown(column, at)]
+        return [at for at in self._untaken() if column.sign and self._is_known_by_cells(column, at)]
+
+    def _untaken(self) -> list[int]:
+        return [at for at in range(len(self.header)) if at not in self.places.values()]
 
     def _titled(self, pattern: str) -> list[int]:
-        """List the places that are not yet taken, and whose titles have the pattern."""
-        free = (at for at in range(len(self.header)) if at not in self.places.values())
-        return [at for at in free if re.search(pattern, plain_title(self.header[at].text))]
+        """List the untaken places whose titles have the pattern."""
+        places = self._untaken()
+        return [at for at in places if re.search(pattern, plain_title(self.header[at].text))]
 
     def _fits(self, column: Column, at: int) -> bool:
-        cells = Counter(_texts_at(at, self._evidence))
+        cells = Counter(_texts_at(at, self._sample))
         fitting = sum(times for text, times in cells.items() if column.holds(text))
         return fitting > 0 and fitting >= column.share * cells.total()
 
-    def _is_shown(self, column: Column, at: int) -> bool:
+    def _is_known_by_cells(self, column: Column, at: int) -> bool:
         sign = re.compile(column.sign, re.IGNORECASE)
-        has_sign = any(map(sign.match, _texts_at(at, self._evidence)))
-        return has_sign and not self._numbers_rows(at) and self._fits(column, at)
+        has_sign = any(map(sign.match, _texts_at(at, self._sample)))
+        return has_sign and not self._holds_row_numbers(at) and self._fits(column, at)
 
-    def _numbers_rows(self, at: int) -> bool:
-        """Tell whether a column only counts the rows, as an empty one does too."""
+    def _holds_row_numbers(self, at: int) -> bool:
+        """Whether a column only numbers the rows, or is empty."""
         return any(_counts_from(start, _texts_at(at, self._data)) for start in (0, 1))
 
     @cached_property
@@ -246,13 +250,13 @@ class Section:
         return list(filter(_has_data, self.lines))
 
     @cached_property
-    def _evidence(self) -> list[Line]:
+    def _sample(self) -> list[Line]:
         """A spread of the lines in which no hand has pushed the other fields along."""
         width = len(self.header)
         lines = [line for line in self._data if not is_filled(line[width:])]
         if self.sheet.separator:
             lines = [line for line in lines if len(line) >= width] or lines
-        return lines[:: 1 + len(lines) // _EVIDENCE]
+        return lines[:: 1 + len(lines) // _SAMPLE_LINES]
 
     # Reading a row
 
@@ -362,7 +366,7 @@ def notes_on_columns(sections: list[Section], apart_from: Container[str] = ()) -
 
 
 def _is_in_pair_column(row: Row) -> bool:
-    """Tell whether the column for pairs has the hand, as in `pair,NA,8` and `pair,16,8`."""
+    """Whether the column for pairs has the hand, as in `pair,NA,8` and `pair,16,8`."""
     if "kind" in row and kind_of(row["kind"].text) not in (None, PAIR):
         return False
     rank = row["pair"].text
@@ -409,6 +413,7 @@ def _split_at_headers(sheet: Sheet, columns: Columns) -> list[tuple[list[Line], 
         return sum(bool(known.search(plain_title(field.text))) for field in line)
 
     parts: list[tuple[list[Line], list[Line]]] = []
+    # Lines such as `---` and `+===+` are only borders.
     unruled = (line for line in sheet.lines if any(field.text.strip(":-=+") for field in line))
     for is_data, run in groupby(unruled, _has_data):
         lines = list(run)

@@ -13,7 +13,7 @@ from .text import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 Rows = dict[int, list[str]]  # The texts of each row, by its number
 
 _MAX_ELEMENTS = 10**6  # Of XML: one for a cell, even an empty one, and one for its value
-_LAST_ROW = 2**20
+_LAST_ROW = 2**20  # Of any xlsx sheet
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
 
 
@@ -56,8 +56,8 @@ def _refuse_if_large(book: zipfile.ZipFile) -> None:
 
 def _read_worksheet(values: Any, formulas: Any) -> Rows:
     """Read each cell's saved value, or its formula if no program has worked that out yet."""
-    typed = _rows(formulas, values_only=True)
-    rows = {row: _texts(cells) for row, cells in typed if cells.count(None) < len(cells)}
+    as_typed = _rows(formulas, values_only=True)
+    rows = {row: _texts(cells) for row, cells in as_typed if cells.count(None) < len(cells)}
     for row, cells in _rows(values, values_only=False):
         for at, cell in enumerate(cells[: len(rows.get(row, ()))]):
             if cell.value is not None or cell.data_type == "str":  # A formula may come to "".
@@ -85,7 +85,7 @@ def _spread_merged(sheet: Any, rows: Rows) -> None:
     for merged in ranges:
         left, top, right, bottom = CellRange(merged.decode()).bounds
         right = min(right, MAX_COLUMNS)
-        shown = rows.get(top, [])[left - 1 : left]
+        shown = rows.get(top, [])[left - 1 : left]  # Its first cell's text, if it has any
         if not shown:
             continue
         for row in rows.keys() & range(top, min(bottom, MAX_ROWS) + 1):

@@ -1,6 +1,6 @@
-"""The hands that a table knows to be best played otherwise than their cell is.
+"""The hands whose best play differs from their cell's, as a table stores them.
 
-It stores two sorts: particular cards, in `exceptions`, and three-card hands as a whole.
+There are two sorts: particular cards, in `exceptions`, and three-card hands as a whole.
 
 A cell's values are means over its hands. Only the exact engine can tell those apart, so what it
 finds is stored for the writers. It is one text, a JSON list, since a further dimension would differ
@@ -73,7 +73,7 @@ _FIGURES = ("ev", "stderr", "trials", "tie")
 
 
 class ThreeCardException(NamedTuple):
-    """A cell in which three cards are best played otherwise than the chart plays them."""
+    """A cell in which the best play of three cards differs from the chart's."""
 
     hand: str
     upcard: str

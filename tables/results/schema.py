@@ -175,8 +175,8 @@ class Kind:
             if name not in dataset:
                 yield f"it has no variable {name!r}"
             dims = dataset[name].dims
-            game_dims = len(dims) - len(variable.dims) if self.stacked else 0
-            if dims[game_dims:] != variable.dims:
+            game_ndim = len(dims) - len(variable.dims) if self.stacked else 0
+            if dims[game_ndim:] != variable.dims:
                 yield f"{name!r} has the dimensions {dims}, not {variable.dims}"
             if dataset[name].dtype.kind not in _DTYPE_KINDS[variable.dtype]:
                 yield f"{name!r} holds {dataset[name].dtype}, not {variable.dtype.__name__}"
@@ -235,8 +235,9 @@ def _columns_of_games(games: xr.DataArray | xr.Variable) -> tuple[str, ...]:
     """List, once each, the chart columns of some games whose rules are JSON."""
     columns = []
     for text in games.values.ravel().tolist():
-        # Parsing is slow in a large sweep, and the JSON names a hole card only if it is seen.
-        columns += columns_of(rules_from_json(text)) if "hole_card" in str(text) else UPCARDS
+        # Parsing is slow in a large sweep. Older files leave a hidden hole card unmentioned.
+        is_hidden = '"hole_card": "hidden"' in str(text) or "hole_card" not in str(text)
+        columns += UPCARDS if is_hidden else columns_of(rules_from_json(text))
     return tuple(dict.fromkeys(columns))
 
 
@@ -250,10 +251,10 @@ def _usual_labels(dataset: xr.Dataset, dim: str) -> Sequence[str] | None:
 
 
 def _argsort_labels(labels: np.ndarray, usual: Sequence[str] | None) -> np.ndarray:
-    """Return the order that puts the `usual` labels first. With none, numbers are sorted."""
+    """Return the order that puts the `usual` labels first, or without those, sorts numbers."""
     if usual is not None:
-        ranks = [usual.index(label) if label in usual else len(usual) for label in labels.tolist()]
-        return np.argsort(ranks, kind="stable")
+        places = [usual.index(label) if label in usual else len(usual) for label in labels.tolist()]
+        return np.argsort(places, kind="stable")
     if labels.dtype.kind in "iuf":
         return labels.argsort(kind="stable")
     return np.arange(len(labels))
@@ -263,7 +264,9 @@ def kind_of(dataset: xr.Dataset) -> str:
     """Return the name of a dataset's kind. One game selected from a sweep is a table."""
     _refuse_other_than_dataset(dataset)
     kind = str(dataset.attrs.get("kind", ""))
-    return "table" if kind == "sweep" and "rules" in dataset and not dataset["rules"].ndim else kind
+    if kind == "sweep" and "rules" in dataset and dataset["rules"].ndim == 0:
+        return "table"
+    return kind
 
 
 def rules_of(dataset: xr.Dataset) -> Rules:

@@ -111,7 +111,7 @@ def sight_chances(rules: Rules, sets: np.ndarray) -> np.ndarray:
 
 
 def deal_chances(rules: Rules, sets: np.ndarray) -> np.ndarray:
-    """Return the chance off the top of each deal, in one order: [upcard, set, hole card]."""
+    """Return each deal's chance off the top, in one order of cards: [upcard, set, hole card]."""
     counts = np.array(rules.counts)
     held = by_composition().counts[sets].astype(int)  # [set, rank]
     if is_infinite(rules):
@@ -121,7 +121,7 @@ def deal_chances(rules: Rules, sets: np.ndarray) -> np.ndarray:
     all_deals = _permutations(counts.sum(), held.sum(axis=1) + 2).clip(min=1)
     share = _permutations(counts, held).prod(axis=1) / all_deals
     left = (counts - held).clip(min=0)
-    is_upcard = np.equal.outer(RANKS, RANKS)[:, None]
+    is_upcard = np.equal.outer(RANKS, RANKS)[:, None]  # [upcard, 1, hole card]
     holes = (left - is_upcard).clip(min=0)
     return (share * left.T)[..., None] * holes
 
@@ -163,8 +163,8 @@ def _as_arrays(
         + [row for row, _ in added],
         int,
     )
-    numbers = np.array([states.find(hand) for hand in hands], int)
-    legal = states.legal[:, numbers][sights.upcards]
+    hand_states = np.array([states.find(hand) for hand in hands], int)
+    legal = states.legal[:, hand_states][sights.upcards]
     legal[..., Action.SPLIT] &= np.isin(rows, PAIR_ROWS)
     every_row = [*range(len(hands_of(states.rules))), NO_ROW]
     places = np.arange(len(hands))
@@ -173,7 +173,7 @@ def _as_arrays(
         sights=sights,
         rows=rows,
         sets=np.array([by_composition().find(hand.cards) for hand in hands], int),
-        states=numbers,
+        states=hand_states,
         orderings=np.array([_orderings(hand) for hand in hands]),
         as_dealt=as_dealt,
         spare=as_dealt & (places >= len(dealt)),

@@ -28,7 +28,8 @@ SHAPE = (len(HANDS), len(UPCARDS))
 
 TOTAL_ROWS = range(len(TOTALS))
 PAIR_ROWS = range(len(TOTALS), len(HANDS))
-BLOCKS = {"hard": TOTAL_ROWS[:17], "soft": TOTAL_ROWS[17:], "pair": PAIR_ROWS}
+_FIRST_SOFT = HANDS.index("soft 12")
+BLOCKS = {"hard": TOTAL_ROWS[:_FIRST_SOFT], "soft": TOTAL_ROWS[_FIRST_SOFT:], "pair": PAIR_ROWS}
 NO_ROW = -1  # For a hand with no choice, such as a 21. Arrays over rows may end with one for it.
 
 
@@ -97,7 +98,9 @@ def _card_sets() -> dict[tuple[int, Total], list[Cards]]:
     return dict(by_length_and_total)
 
 
-def _added_rows(lengths: range, free_lengths: Sequence[int], *, doubled: bool) -> list[AddedRow]:
+def _added_rows(
+    lengths: Sequence[int], free_lengths: Sequence[int], *, doubled: bool
+) -> list[AddedRow]:
     """List the added rows of these lengths that some hand can be in. A length of 0 is any."""
     rows = [AddedRow(total=total, cards=cards) for cards in lengths for total in TOTALS]
     rows += [
@@ -128,12 +131,12 @@ def added_rows(rules: Rules) -> dict[AddedRow, Row]:
 def three_card_rows(rules: Rules) -> dict[AddedRow, Row]:
     """Return the three-card hands of each total, with the row of the chart that they follow.
 
-    A game that has rows by number of cards has none: there they follow rows of their own. Hard 11
+    It is empty for a game with rows by number of cards, where they have rows of their own. Hard 11
     or less and soft 16 or less are left out, since no card can make such a hand worse.
     """
     if longest_told_apart(rules):
         return {}
-    rows = _added_rows(range(3, 4), [3] if rules.free_bets else [], doubled=False)
+    rows = _added_rows([3], [3] if rules.free_bets else [], doubled=False)
     return {
         row: added_rows(rules)[row._replace(cards=0)] if row.free else total_row(row.total)
         for row in rows
@@ -168,7 +171,7 @@ def refuse_added_rows(rules: Rules, work: str) -> None:
 
 
 def in_row_order(labels: Iterable[str]) -> tuple[str, ...]:
-    """Return the labels of the 36 rows, and then those of these labels that some game adds."""
+    """Return the labels of the 36 rows, and then any added rows among `labels`, in order."""
     added = set(labels) - set(HANDS)
     return (*HANDS, *(label for label in every_added_row() if label in added)) if added else HANDS
 

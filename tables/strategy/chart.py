@@ -164,7 +164,7 @@ def plays_in_rows(chart: Chart, hands: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def spelled_out(chart: Chart, hands: Sequence[str]) -> np.ndarray:
-    """Return the plays [row, column] of these rows, each empty one replaced by that it follows."""
+    """Return the plays [row, column] of these rows, with each empty one filled from its total."""
     plays = np.array(plays_in_rows(chart, hands), object)
     followed = plays.copy()
     followed[PAIR_ROWS] = plays[PAIR_TOTAL_ROWS]
@@ -191,12 +191,10 @@ def undealt_play(hand: str) -> str:
     """Return a plain play for a row's cells that the shoe cannot deal."""
     if hand.startswith("pair"):
         return ""
-    if hand in HANDS:
-        total = TOTALS[HANDS.index(hand)]
-    elif (row := every_added_row()[hand]).doubled:
+    added = None if hand in HANDS else every_added_row()[hand]
+    if added and added.doubled:
         return "S"
-    else:
-        total = row.total
+    total = added.total if added else TOTALS[HANDS.index(hand)]
     return "S" if total.points >= (18 if total.soft else 17) else "H"
 
 

@@ -39,17 +39,15 @@ def function_policy(
     for sight in range(len(sights_of(rules))):
         interview.walk(sight, every_hand=every_hand)
     if changed := interview.changed_answer():
-        sentence = (
+        warn(
             f"The strategy gave two answers for {changed}. It is played as one that always gives "
             "its first, so what follows is not the worth of playing at random."
         )
-        warn(sentence)
     if declined := interview.declined_resplits():
-        sentence = (
+        warn(
             f"The strategy splits {declined[0]} but would not split it again. "
             "It is played as one that resplits whenever allowed."
         )
-        warn(sentence)
     return Policy(with_resplits(interview.game, interview.actions), by_composition=True)
 
 
@@ -74,7 +72,7 @@ class _Interview:
         self._answers: dict[_Question, Action] = {}
         first_legal = self.game.legal.argmax(axis=-1)[self._sights.upcards]
         self.actions = first_legal if rival is None else rival.by_cards(rules)  # [sight, state]
-        self._met = np.zeros(self.actions.shape, bool)
+        self._is_reached = np.zeros(self.actions.shape, bool)
         # The actions whose hands are asked about: the function's own, and any rival's
         self._followed = [self.actions] if rival is None else [self.actions, rival.by_cards(rules)]
 
@@ -89,9 +87,9 @@ class _Interview:
         while waiting:
             state = waiting.pop()
             card_set = game.sets[state]
-            if self._met[sight, state] or card_set == BUST or not dealable[card_set]:
+            if self._is_reached[sight, state] or card_set == BUST or not dealable[card_set]:
                 continue
-            self._met[sight, state] = True
+            self._is_reached[sight, state] = True
             cards = by_composition().cards[card_set]
             legal = game.legal[upcard, state]
             if legal.sum() > 1:
@@ -117,7 +115,7 @@ class _Interview:
         game = self.game
         declined = []
         splits = self.actions == Action.SPLIT
-        for sight, state in np.argwhere(self._met & game.resplits & ~splits):
+        for sight, state in np.argwhere(self._is_reached & game.resplits & ~splits):
             cards = game.hand(state).cards
             if splits[sight, game.two_cards[cards]]:
                 declined.append(_name_deal(cards, self._sights.upcards.item(sight)))
@@ -132,7 +130,7 @@ class _Interview:
 def _takes_hole(function: PlayFunction, rules: Rules) -> bool:
     """Whether the function has a fourth argument for the hole card.
 
-    One that has a default may be for anything, so it counts only if it is named for this.
+    One that has a default may be for anything, so counts only if its name starts with `hole`.
     """
     try:
         fourth = list(inspect.signature(function).parameters.values())[3]
@@ -140,8 +138,8 @@ def _takes_hole(function: PlayFunction, rules: Rules) -> bool:
         return False
     if fourth.kind not in (fourth.POSITIONAL_ONLY, fourth.POSITIONAL_OR_KEYWORD):
         return False
-    is_named = fourth.name.startswith("hole") and rules.hole_card != HIDDEN
-    return fourth.default is fourth.empty or is_named
+    is_named_hole = fourth.name.startswith("hole") and rules.hole_card != HIDDEN
+    return fourth.default is fourth.empty or is_named_hole
 
 
 def _pips(cards: Cards) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """When a player who counts no cards should insure, and what that adds to a round off the top.
 
-Insurance pays if the hole card is a ten over a third of the time, given the ace, the player's two
-cards and whatever is seen of the hole card. That takes a seen hole card, or a shoe rich in tens.
+Insurance is worth taking if the hole card is a ten over a third of the time, given the ace, the
+player's cards and what is seen of the hole card. That takes a seen hole card or a ten-rich shoe.
 It is a wager of its own, so the values of plays and a table's `round_ev` have none of it.
 """
 
@@ -66,9 +66,9 @@ def insurance_of(rules: Rules, policy: Policy) -> Insurance:
     """Value insuring whenever it pays. A hand that the policy surrenders early is offered none."""
     offers = offers_of(rules)
     moves = policy.moves(rules)
-    at_peek = moves.stopped[moves.two_cards, policy.actions[:, moves.two_cards]]
-    stays = np.array([may_insure(rules, ending, ACE) for ending in moves.endings])
-    taken = offers.pays & stays[at_peek]
+    endings_at_peek = moves.stopped[moves.two_cards, policy.actions[:, moves.two_cards]]
+    is_offered = np.array([may_insure(rules, ending, ACE) for ending in moves.endings])
+    taken = offers.pays & is_offered[endings_at_peek]
     return Insurance(
         gain=float(offers.gains[taken].sum()),
         stake=float(INSURANCE_STAKE * offers.chances[taken].sum()),

@@ -54,7 +54,8 @@ def column_policy(plays: Sequence[str], column: int, rules: Rules) -> Policy:
     sights = sights_of(rules)
     first_sight = sights.in_column(column)[0]
     upcards = sights.upcards[[first_sight]]
-    actions = _first_legal([[play] for play in plays], np.zeros(1, int), upcards, rules)
+    one_column = [[play] for play in plays]
+    actions = _first_legal(one_column, np.array([0]), upcards, rules)
     return Policy(with_resplits(states_of(rules), actions).repeat(len(sights), axis=0))
 
 
@@ -74,14 +75,15 @@ def _first_legal(
 ) -> np.ndarray:
     """Pick the first legal actions of sights with these `columns` of `plays` and `upcards`."""
     states = states_of(rules)
-    # A last row and a last column are added, so that NO_ROW and NO_COLUMN stand.
+    # A last row and a last column are added, so that the play at NO_ROW and NO_COLUMN is stand.
     padded = [(*row, "S") for row in (*plays, ("S",) * len(plays[0]))]
     as_bytes = b"".join([_priorities(play) for row in padded for play in row])
     by_cell = np.frombuffer(as_bytes, np.uint8).reshape(len(padded), -1, len(Action))
     by_sight = by_cell.swapaxes(0, 1)[columns]  # [sight, row, action]
     # Any action of a state's first row comes before those of its fallback.
     first, fallback = rows_of_states(states)
-    priorities = np.minimum(by_sight.take(first, 1), by_sight.take(fallback, 1) + len(Action))
+    fallback_priorities = by_sight.take(fallback, axis=1) + len(Action)
+    priorities = np.minimum(by_sight.take(first, axis=1), fallback_priorities)
     return np.where(states.legal[upcards], priorities, _ILLEGAL).argmin(axis=-1)
 
 
