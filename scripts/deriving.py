@@ -61,6 +61,7 @@ class Command:
         kind: The name of the kind of dataset that it returns. None is for a record.
         working: The label of its progress bar.
         positional: The arguments that are typed with no option's name.
+        split_words: Divides one run of words among those, so that they need no quotes.
         without: The arguments that only Python can give.
         types: For an argument that needs its own parsing or name, its annotation for cyclopts.
         groups: For an argument that a group of options stands for, that group with none typed.
@@ -74,6 +75,7 @@ class Command:
     kind: str | None = None
     working: str = "Dealing"
     positional: Sequence[str] = ()
+    split_words: Callable[[Sequence[str]], Sequence[str]] | None = None
     without: Collection[str] = ()
     types: Mapping[str, Any] = field(default_factory=dict)
     groups: Mapping[str, Any] = field(default_factory=dict)
@@ -97,6 +99,9 @@ class Command:
         typed = self.__signature__.bind(*positional, **named)
         typed.apply_defaults()
         arguments = typed.arguments
+        if self.split_words:
+            parts = self.split_words(arguments.pop("words"))
+            arguments.update(zip(self.positional, parts, strict=True))
         as_json = arguments.pop("json")
         top = arguments.pop("top") if self.ranks else None
         paths = arguments.pop("output")
@@ -138,6 +143,8 @@ class Command:
         for name, argument in self._arguments.items():
             if name in _NOT_OPTIONS or name in self.without or name in self.groups:
                 continue
+            if self.split_words and name in self.positional:
+                continue
             described = Parameter(help=self._help_from(descriptions[name]))
             if argument.default is True:
                 described = Parameter(help=described.help, negative=_option(f"no_{name}"))
@@ -146,7 +153,14 @@ class Command:
             options.append(
                 argument.replace(kind=kind, annotation=Annotated[option_type, described])
             )
+        if self.split_words:
+            options.append(self._words_option(descriptions))
         return options
+
+    def _words_option(self, descriptions: Mapping[str, str]) -> Argument:
+        text = " ".join(self._help_from(descriptions[name]) for name in self.positional)
+        described = Parameter(name=" ".join(self.positional).upper(), help=text)
+        return Argument("words", Argument.VAR_POSITIONAL, annotation=Annotated[str, described])
 
     def _type_of(self, argument: Argument) -> Any:
         """Go by the annotation's text, since evaluating it could import xarray.

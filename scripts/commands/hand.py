@@ -1,5 +1,7 @@
 """`bjlab hand`, which takes its cards and its upcard as one run of words."""
 
+import re
+from collections.abc import Sequence
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -9,6 +11,21 @@ from ...tables import InputError
 from .. import outputs
 from ..options import NO_RULES, Json, Outputs, RuleOptions
 from ..presenting import present
+
+_HAND_AND_UPCARD = re.compile(
+    r"""(?P<hand> (?!(hard|soft|pair)\ \S+$) .+?)  # "soft 18" alone has no upcard.
+        (\ ?(vs?\.?|against)\ ? | \ )
+        (?P<upcard> (hard\ |soft\ )? \S+ (\ with\ .+)?)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def split_at_upcard(words: Sequence[str]) -> tuple[str, str]:
+    """Divide words such as `16 10`, `soft 18 v A` or `16 10 with 2-6` into hand and upcard."""
+    match = _HAND_AND_UPCARD.fullmatch(" ".join(" ".join(words).split()))
+    if not match:
+        raise InputError("give your hand and then the upcard, as in 10,6 10 or soft 18 v A")
+    return match["hand"], match["upcard"]
 
 
 def command(
@@ -33,13 +50,10 @@ def command(
         split: It is the first of two split hands. Type first the card that was split.
         output: .md .pdf .xlsx for the report. May be repeated.
     """
-    words = [word for word in cards if word.lower() not in ("v", "vs")]
-    if len(words) < 2:
-        raise InputError("give your cards and then the upcard, as in: bjlab hand 10,6 10")
-    *held, upcard = words
+    hand, upcard = split_at_upcard(cards)
     outputs.prepare(None, output)
     advice = advise(
-        " ".join(held),
+        hand,
         upcard,
         game.resolve(),
         hole=hole,

@@ -1,5 +1,7 @@
 import pytest
 
+from bjlab.scripts.commands.hand import split_at_upcard
+
 
 def test_hand_takes_cards_in_one_word_or_several(bjlab):
     results = [
@@ -10,6 +12,32 @@ def test_hand_takes_cards_in_one_word_or_several(bjlab):
     assert results[0]["best"] == "hit"
     assert results[0]["values"]["hit"] == pytest.approx(-0.523991923022, abs=1e-11)
     assert "take it" in bjlab("hand 5,6 A --decks 1 --seen 2,2,3,3").out
+
+
+@pytest.mark.parametrize(
+    ("words", "parts"),
+    [
+        (["16", "v", "10"], ("16", "10")),
+        (["16v10"], ("16", "10")),
+        (["A,7 VS. A"], ("A,7", "A")),
+        (["8", "8", "against", "A"], ("8 8", "A")),
+        (["doubled", "hard", "15", "9"], ("doubled hard 15", "9")),
+        (["soft", "18", "hard", "12"], ("soft 18", "hard 12")),
+        (["hard 16", "10", "with", "2-6"], ("hard 16", "10 with 2-6")),
+    ],
+)
+def test_words_are_divided_into_a_hand_and_an_upcard(words, parts):
+    assert split_at_upcard(words) == parts
+
+
+@pytest.mark.parametrize("line", ["hand", "hand 10,6", "hand soft 18", "cell", "cell hard 16"])
+def test_a_missing_upcard_is_asked_for(bjlab, line):
+    assert bjlab(line).refused("and then the upcard")
+
+
+def test_cell_takes_the_words_that_hand_does(bjlab):
+    fields = bjlab("cell soft 18 v A --trials 100 --json").json
+    assert (fields["hand"], fields["upcard"]) == ("soft 18", "A")
 
 
 def test_hand_takes_a_total_and_splits_with_the_best_play(bjlab):
