@@ -37,7 +37,16 @@ from ...tables.game.sights import WITH
 from ...tables.lazy import xr
 from ...tables.results.intervals import CONFIDENCE, checked_confidence, z_score
 from ...tables.results.kinds import ONE_CELL
-from ...tables.strategy.cells import NO_ROW, Cell, Row, columns_of, dealt_row, hands_of
+from ...tables.strategy.cells import (
+    DEALT_ROWS,
+    HANDS,
+    NO_ROW,
+    Cell,
+    Row,
+    columns_of,
+    dealt_row,
+    hands_of,
+)
 from ...tables.strategy.functions import function_policy
 from ...tables.strategy.policy import Policy
 from ..advising.hand import parse_row
@@ -59,6 +68,7 @@ MOST_TRIALS = 10**11
 
 _LARGEST_BATCH = 2**17
 _FIGURES = ("ev", "stderr", "ci_low", "ci_high")
+_FOR_ANY_CARDS = "`bjlab hand` and `advise` value any cards"
 
 
 def simulate_cell(
@@ -77,7 +87,7 @@ def simulate_cell(
 
     Args:
         hand: A row of the chart, such as `16`, `"soft 18"`, `"A,7"` or `"8,8"`.
-        upcard: The dealer's card. With a seen hole card, a column such as `"10 with 2-6"`.
+        upcard: The dealer's card, or with a seen hole card a column such as `"10 with 2-6"`.
         rules: The game, or its shorthand. Default: a table's own, or else two decks.
         strategy: How to go on after the first action: `"basic"`, `"composition"`, `"stand-at-N"`,
             a stored table or a chart of your own. In Python it may be a `Chart`, a dataset or a
@@ -280,13 +290,16 @@ def _find_row(hand: Typed, rules: Rules) -> Row:
     rows = hands_of(rules)
     if (name := parse_row(hand)) is None:
         cards = parse_cards(hand)
-        if len(cards) == 2 and dealt_row(cards) != NO_ROW:
-            return dealt_row(cards)
+        if len(cards) == 2 and (row := dealt_row(cards)) != NO_ROW:
+            if np.count_nonzero(np.triu(row == DEALT_ROWS)) > 1:
+                warn(f"This tries every {rows[row]}, not {hand} alone. {_FOR_ANY_CARDS}.")
+            return row
     elif name in rows:
         return rows.index(name)
+    added = f", or one of its other rows, as in {rows[-1]!r}" if len(rows) > len(HANDS) else ""
     raise InputError(
         f"this game's chart has no row {str(hand)!r}: give hard 4 to 20, soft 12 to 20 or a pair, "
-        "as in 16, A,7 or 8,8. `bjlab hand` and `advise` value any cards"
+        f"as in 16, A,7 or 8,8{added}. {_FOR_ANY_CARDS}"
     )
 
 
@@ -301,8 +314,9 @@ def _find_column(upcard: Typed, rules: Rules) -> int:
         if group:
             name += WITH + show_group(parse_group(group))
     if name not in columns:
+        of_that_upcard = [column for column in columns if column.startswith(f"{name}{WITH}")]
+        examples = " or ".join(map(repr, of_that_upcard or [columns[4], columns[-1]]))
         raise InputError(
-            f"this game's chart has no column {str(upcard)!r}: "
-            f"give one such as {columns[4]!r} or {columns[-1]!r}"
+            f"this game's chart has no column {str(upcard)!r}: give one such as {examples}"
         )
     return columns.index(name)

@@ -136,7 +136,9 @@ def _explain_luck(cell: xr.Dataset) -> str:
         return text
     gain = (last.plain_stderr.item() / last.stderr.item()) ** 2
     if gain > _ROUNDING_GAIN:
-        return f"{text} With that taken out, hardly anything is left to chance here."
+        return (
+            f"{text} With that taken out, {_name(cell, action)} leaves hardly anything to chance."
+        )
     rounded = round(gain, 1 - math.floor(math.log10(gain)))  # To two figures
     return (
         f"{text} With that taken out, one trial of {_name(cell, action)} "

@@ -1,5 +1,7 @@
 """One cell on its own: its values, its points, and how often its intervals hold the truth."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import xarray as xr
@@ -108,7 +110,7 @@ def test_a_table_brings_its_rules_and_its_values():
     ("hand", "upcard", "rules", "cell"),
     [
         (16, 10, None, ("hard 16", "10")),
-        ("10,6", "K", None, ("hard 16", "10")),
+        ("3,2", "K", None, ("hard 5", "10")),
         ("A7", "a", None, ("soft 18", "A")),
         ("Pair 8", 11, None, ("pair 8", "A")),
         ("doubled hard 15", 9, "spanish-21", ("doubled hard 15", "9")),
@@ -120,6 +122,13 @@ def test_a_cell_is_named_as_people_type_it(hand, upcard, rules, cell):
     result = simulate_cell(hand, upcard, rules, trials=1e4, seed=1)
     assert (result.hand, result.upcard) == cell
     assert agrees_with_its_exact_values(result)
+
+
+def test_two_cards_are_said_to_stand_for_their_whole_row():
+    with pytest.warns(AssumptionWarning, match="every hard 12, not 10,2 alone"):
+        cell = simulate_cell("10,2", 4, trials=1e4, seed=1)
+    assert (cell.hand, cell.best.item()) == ("hard 12", "stand")
+    assert advise("10,2", 4).best == "hit"
 
 
 def test_the_exact_values_are_those_that_hand_gives():
@@ -135,7 +144,9 @@ def test_the_exact_values_are_those_that_hand_gives():
         ((21, 10), "no row '21'"),
         (("7,5,4", 10), "no row '7,5,4'"),
         (("free hard 12", 10), "no row"),
+        ((21, 10, "free-bet"), "no row '21'.*other rows, as in 'free "),
         ((16, "10,6"), "no column"),
+        ((16, "K", Rules(hole_card="2-6,7-A")), "no column 'K'.* or '10 with 2-6'"),
         ((16, "A", "double-exposure"), "no column 'A'.*hard"),
         (("2,2", 10, Rules(shoe=(8, 0, 8, 8, 8, 8, 8, 8, 8, 32))), "never comes to pair 2 v 10"),
     ],
@@ -185,6 +196,25 @@ def least_share(seeds):
 def test_intervals_cover_at_a_hundred_trials(rules, hand, upcard):
     """In these cells, intervals of ± z standard errors cover too seldom."""
     assert coverage(rules, hand, upcard, 100, seeds=400).min() >= least_share(400)
+
+
+@pytest.mark.parametrize(("rules", "hand", "upcard"), [("1D", 12, 4), ("2D", "A,7", "A")])
+def test_a_true_tie_is_seldom_called_certain(rules, hand, upcard):
+    """The two best actions are moved by their exact values, so that neither is better."""
+    rules = Rules(rules)
+    cell, deals = find_cell(hand, upcard, rules)
+    policy, exact = value_exactly(cell, "basic", Odds(rules, deals.column_sights))
+    exact = exact[list(deals.legal)]
+    advantage = (exact - np.sort(exact)[-2]).clip(min=0)
+    points = trials_by_point(deals.chances, 1600)
+    is_called = [
+        [
+            replace(estimate, means=estimate.means - advantage).is_lead_certain(0.05)
+            for estimate in run_trials(rules, policy, deals, points, Runner(seed, 1), adjust=True)
+        ]
+        for seed in range(200)
+    ]
+    assert np.mean(is_called, axis=0).max() <= 1 - least_share(200)
 
 
 ROWS = ["hard 5", "hard 11", "hard 16", "hard 20", "soft 18", "pair A", "pair 8", "pair 10"]
