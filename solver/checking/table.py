@@ -20,8 +20,8 @@ from ...sim.engine.tally import Tally
 from ...sim.rounds import CHECK_ROUNDS
 from ...sim.runtime.batches import Progress, Runner
 from ...sim.runtime.estimates import Estimate
-from ...tables import Chart, rules_of
-from ...tables.files import PathLike
+from ...tables import Chart, InputError, rules_of
+from ...tables.files import PathLike, checked_path
 from ...tables.game.actions import ACTION_NAMES, Action
 from ...tables.game.sights import NO_COLUMN, sights_of
 from ...tables.game.states import states_of
@@ -92,12 +92,27 @@ def check(
         >>> bool(check(solve(method="exact"), rounds=1e4, seed=1))
         True
     """
-    if isinstance(table, str | os.PathLike):
-        table = load_as(TABLE, table)
-    table = migrate(TABLE.checked(table))
+    table = _read_table(table)
     runner = Runner(seed, jobs, checkpoint, progress)
     with closing(CheckDeal(rules_of(table), Chart(table.play), rounds, runner)) as deal:
         return judge_table(table, deal)
+
+
+def _read_table(table: xr.Dataset | PathLike) -> xr.Dataset:
+    """Load and validate a table, or else say where to take a chart or a sheet of EVs."""
+    advice = "check takes a table from solve, or its .nc file. For a chart, use grade(chart, rules)"
+    if isinstance(table, Chart | xr.DataArray):
+        raise InputError(advice)
+    if not isinstance(table, str | os.PathLike):
+        return migrate(TABLE.checked(table))
+    try:
+        return load_as(TABLE, table)
+    except InputError as error:
+        if checked_path(table).suffix.lower() == ".nc":
+            raise
+        raise InputError(
+            f"{error}. {advice}. For a sheet of EVs, run `bjlab check FILE --rules RULES`"
+        ) from error
 
 
 def judge_table(table: xr.Dataset, deal: CheckDeal, progress: Progress | None = None) -> xr.Dataset:

@@ -208,6 +208,16 @@ def test_what_is_no_table_is_refused():
         check([])
 
 
+def test_a_chart_or_a_sheet_is_told_where_to_go(exact_table, tmp_path):
+    sheet = tmp_path / "values.csv"
+    sheet.write_text("Hand,Upcard,Hit\n16,10,-0.52\n", "utf-8")
+    for chart in (exact_table.play, Chart(exact_table.play), sheet):
+        with pytest.raises(InputError, match=r"use grade\("):
+            check(chart)
+    with pytest.raises(InputError, match=r"not NetCDF-4.*sheet of EVs, run `bjlab check FILE"):
+        check(sheet)
+
+
 def test_a_stored_table_is_checked_by_its_name(exact_table, tmp_path):
     save(exact_table, tmp_path / "table.nc")
     by_name = check(str(tmp_path / "table.nc"), rounds=1e4, seed=1)
