@@ -33,6 +33,7 @@ _FAILURE_KEYS = {"test": "failed_test", "cell": "failed_cell", "reason": "reason
 _ROUNDING = 1e-9  # What two exact figures may differ by
 _LEAST_SAMPLING_ERROR = 1e-6  # A smaller error is mostly rounding, which is not normal.
 _FULL_COLOUR = 6  # Standard errors: about where a cell fails
+_DARK = 5  # Standard errors: chance goes so far only where an error rests on a few results.
 _INVISIBLE = 0.01  # Standard errors: an exact table stays under this, and would be a blank.
 _INCHES_PER_ROW = 0.16
 _INCHES_PER_COLUMN = 0.25
@@ -123,19 +124,16 @@ def _compare_values(check: xr.Dataset) -> xr.Dataset:
     against_shoes = np.hypot(values.table_stderr, values.shoes_stderr)
     values["z_exact"] = (values.table_ev - values.exact_ev) / against_exact
     values["z_shoes"] = (values.table_ev - values.shoes_ev) / against_shoes
-    values["failed"] = ("hand", "upcard"), _failed_cells(check)
+    values["failed"] = ("hand", "upcard"), _mark_cells(check, check.failed_cell.values)
     return values.reset_coords(drop=True)
 
 
-def _failed_cells(check: xr.Dataset) -> np.ndarray:
-    """Mark each cell in which a test failed, on its two-card or its three-card hands."""
+def _mark_cells(check: xr.Dataset, names: np.ndarray) -> np.ndarray:
+    """Mark each cell that is named, for its two-card or its three-card hands."""
     hands = check.hand.values.tolist()
     cells = np.array([[f"{hand} v {upcard}" for upcard in check.upcard.values] for hand in hands])
-    failed = [
-        cell if cell in cells else cell.removeprefix("3-card ")
-        for cell in set(check.failed_cell.values.tolist())
-    ]
-    return np.isin(cells, failed)
+    named = [name if name in cells else name.removeprefix("3-card ") for name in names.tolist()]
+    return np.isin(cells, named)
 
 
 def _values_csv(check: xr.Dataset) -> bytes:
@@ -148,8 +146,9 @@ def _draw(figure: Figure, check: xr.Dataset) -> None:
     chart_width = _INCHES_PER_COLUMN * values.sizes["upcard"]
     widths = [chart_width, chart_width, 3.6]
     figure.set_size_inches(2.5 + sum(widths), 1.9 + _INCHES_PER_ROW * values.sizes["hand"])
-    verdict = "Check passed" if check.passed else "Check failed. Any cell at fault has a border."
-    figure.suptitle(f"{verdict}\n{rules_in_brief(rules_of(check))}", size=11, wrap=True)
+    is_misplayed = _mark_cells(check, check.failed_cell.values[check.failed_test.values == "plays"])
+    heading = _heading(check, values, is_misplayed)
+    figure.suptitle(f"{heading}\n{rules_in_brief(rules_of(check))}", size=11, wrap=True)
     layout: Any = [["exact", "shoes", "exact spread"], ["exact", "shoes", "shoes spread"]]
     axes = figure.subplot_mosaic(layout, width_ratios=widths)
     for name, panel in axes.items():
@@ -159,10 +158,28 @@ def _draw(figure: Figure, check: xr.Dataset) -> None:
     image = _draw_chart(axes["shoes"], values.z_shoes, values.failed.values)
     axes["shoes"].tick_params(labelleft=False)
     charts = [axes["exact"], axes["shoes"]]
+    for chart in charts:  # A wrong play spoils all the values that follow it, so point it out.
+        rows, columns = np.nonzero(is_misplayed)
+        chart.plot(columns, rows, "X", color=INK, markeredgecolor="white", markersize=9)
     key = figure.colorbar(image, ax=charts, location="bottom", extend="both", aspect=40, pad=0.02)
     key.set_label("Standard errors, for the action that is furthest out (grey: not compared)")
     _draw_histogram(axes["exact spread"], values.z_exact, values.table_stderr)
     _draw_histogram(axes["shoes spread"], values.z_shoes, values.shoes_stderr)
+
+
+def _heading(check: xr.Dataset, values: xr.Dataset, is_misplayed: np.ndarray) -> str:
+    """Give the verdict, and explain whichever marks the picture has."""
+    sentences = ["Check passed." if check.passed else "Check failed."]
+    if values.failed.any():
+        sentences.append("A cell at fault has a border.")
+    elif not check.passed:
+        sentences.append("The fault is in the table as a whole, not in one cell.")
+    if is_misplayed.any():
+        sentences.append("A cross marks one that contradicts its own values.")
+    is_dark = (abs(values.z_exact) > _DARK) | (abs(values.z_shoes) > _DARK)
+    if (is_dark & ~values.failed).any():
+        sentences.append("A dark cell with no border has too few results to be faulted.")
+    return " ".join(sentences)
 
 
 def _draw_chart(axes: Axes, z_scores: xr.DataArray, is_failed: np.ndarray) -> AxesImage:

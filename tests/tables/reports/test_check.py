@@ -62,6 +62,23 @@ def test_a_tampered_value_stands_out_in_the_rows_and_the_picture(tampered, tmp_p
     assert [border.get_xy() for border in chart.patches] == [(column - 0.5, row - 0.5)]
 
 
+def test_a_wrong_play_is_told_from_the_values_that_it_spoils(exact_table):
+    table = exact_table.copy(deep=True)
+    table.play.loc["hard 12", "4"] = "H"
+    figure = plot(check(table, rounds=1e5, seed=1))
+    chart = figure.axes[0]
+    assert len(chart.patches) > 10
+    assert chart.lines[0].get_xydata().tolist() == [[UPCARDS.index("4"), HANDS.index("hard 12")]]
+    assert "A cross marks" in figure.get_suptitle()
+
+
+def test_the_picture_explains_a_verdict_that_its_colours_do_not(honest, exact_table):
+    assert plot(honest).get_suptitle().startswith("Check passed.\n")
+    assert "too few results" in plot(check(exact_table, rounds=1e4, seed=1)).get_suptitle()
+    misstated = exact_table.assign(round_ev=exact_table.round_ev + 0.01)
+    assert "table as a whole" in plot(check(misstated, rounds=1e4, seed=1)).get_suptitle()
+
+
 def test_a_check_of_a_game_with_added_rows_is_stored_and_drawn(tmp_path):
     table = solve(Rules(charlie=5), method="exact")
     save(check(table, rounds=1e4, seed=1), tmp_path / "check.nc")
