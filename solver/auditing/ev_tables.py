@@ -18,11 +18,12 @@ from ...tables.auditing.compared_evs import ComparedEvs, Comparison, Splits
 from ...tables.auditing.ev_tables import Unread, Value, read_values
 from ...tables.errors import note_unused, number
 from ...tables.files import PathLike
-from ...tables.game.actions import Action, is_play
+from ...tables.game.actions import ACTION_NAMES, Action, is_play
 from ...tables.game.card_sets import by_composition
 from ...tables.game.cards import RANKS, Cards, show_cards
 from ...tables.game.dealer import peeks
 from ...tables.game.definition import Hand, is_too_long, peek_comes_first
+from ...tables.game.sights import NO_COLUMN
 from ...tables.read.assumptions import warn_of
 from ...tables.results.intervals import z_score
 from ...tables.strategy.cell_hands import sight_chances
@@ -76,7 +77,8 @@ def check_values(path: PathLike, rules: Rules, within: float | None = None) -> C
 
 
 def _splits_in(comparisons: list[Comparison]) -> list[Comparison]:
-    return [each for each in comparisons if each.is_legal and each.action == str(Action.SPLIT)]
+    split = ACTION_NAMES[Action.SPLIT]
+    return [each for each in comparisons if each.action == split and each.is_legal]
 
 
 def _count_failures(comparisons: list[Comparison]) -> int:
@@ -137,7 +139,7 @@ def _refuse_other_columns(path: PathLike, values: list[Value], rules: Rules) -> 
 
 def _compare(value: Value, exact_ev: float, allowed: float) -> Comparison:
     hand = value.hand if isinstance(value.hand, str) else show_cards(value.hand)
-    action = str(value.action)
+    action = ACTION_NAMES[value.action]
     return Comparison(value.line, hand, value.upcard, action, value.ev, exact_ev, allowed)
 
 
@@ -151,13 +153,13 @@ class _Exact:
         self._rows = {label: row for row, label in enumerate(hands_of(rules))}
         self._columns = {label: column for column, label in enumerate(columns_of(rules))}
         self._row_values = [value for value in values if value.hand in self._rows]
-        self._chances = cache(self._chances_by_sight)
+        self._of_cards = cache(self._value_cards)
 
     def of(self, value: Value, chart: Chart | None = None) -> float:
         """Return what a value should be. A row is played by `chart`, or by the best of `charts`."""
         column = self._columns[value.upcard]
         if not isinstance(value.hand, str):
-            return self._of_cards(value.hand, column)[value.action].item()
+            return self._of_cards(value.hand).item(column, value.action)
         if value.hand not in self._rows:
             return math.nan
         by_cell = self._by_chart[self.charts[0] if chart is None else chart]
@@ -168,21 +170,23 @@ class _Exact:
         """The charts that the file's rows may follow, with the one that fits them best first."""
         return sorted(self._by_chart, key=self._total_miss) if self._row_values else []
 
-    def _of_cards(self, cards: Cards, column: int) -> np.ndarray:
-        """Average each action over the column's sights, of which a shown total has several."""
+    def _value_cards(self, cards: Cards) -> np.ndarray:
+        """[column, action]: the mean over a column's sights, of which a shown total has several."""
         rules = self._rules
         sights = self._odds.sights
-        chances = self._chances(cards)
-        dealt = [sight for sight in sights.in_column(column) if chances[sight] > 0]
-        if not dealt or is_too_long(rules, cards):
-            return np.full(len(Action), math.nan)
+        by_column = np.full((len(self._columns), len(Action)), math.nan)
+        chances = sight_chances(rules, np.array([by_composition().find(cards)])).sum(axis=(1, 2))
+        dealt = np.flatnonzero((chances > 0) & (sights.column_of != NO_COLUMN))
+        if not len(dealt) or is_too_long(rules, cards):
+            return by_column
         has_peeked = peek_comes_first if len(cards) == 2 else peeks
         state = self._odds.game.find(Hand(cards))
         values = [self._by_state[has_peeked(rules, sights.upcards[s])][s, state] for s in dealt]
-        return chances[dealt] / chances[dealt].sum() @ np.array(values)
-
-    def _chances_by_sight(self, cards: Cards) -> np.ndarray:
-        return sight_chances(self._rules, np.array([by_composition().find(cards)])).sum(axis=(1, 2))
+        columns = sights.column_of[dealt]
+        shares = chances[dealt] / np.bincount(columns, chances[dealt])[columns]
+        by_column[columns] = 0
+        np.add.at(by_column, columns, shares[:, None] * values)
+        return by_column
 
     @cached_property
     def _by_state(self) -> dict[bool, np.ndarray]:
