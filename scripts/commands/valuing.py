@@ -1,9 +1,7 @@
 """`bjlab edge` and `bjlab bust`. They are not derived, which would slow so quick a command."""
 
-from ...solver import bust_odds, edge
+from ...solver import edge
 from ...solver.strategy import BASIC
-from ...solver.valuing.bust import bust_figures
-from ...tables.reports.bust import report_of_figures
 from .. import outputs
 from ..options import (
     AS_FOUND,
@@ -54,6 +52,9 @@ def bust_command(
         output: .md .xlsx for the report; .png .svg .pdf for a picture; .csv .nc for the figures.
             May be repeated.
     """
+    from ...solver.valuing.bust import bust_figures, bust_odds  # `edge` should not wait for these.
+    from ...tables.reports.bust import report_of_figures
+
     rules = game.resolve()
     outputs.prepare("bust", output)
     if output or json:
