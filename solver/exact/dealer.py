@@ -221,21 +221,34 @@ def rows_for(hands: FinalHands, ks: int) -> Rows:
     return Rows(*np.split(rows, np.cumsum(sizes[:-1])))
 
 
-def dealer_chances(hands: FinalHands, shoes: Shoes, sights: np.ndarray) -> np.ndarray:
-    """[sight, ending, set]: its chance with that set out. Only these `sights` are filled in."""
-    removed = _sets_in_rows()
+def dealer_chances(hands: FinalHands, shoes: Shoes, sights: np.ndarray, held: Cards) -> np.ndarray:
+    """[sight, ending, set]: its chance with that set out.
+
+    Only these `sights` are filled in, and only the sets that have the ranks that are `held`.
+    """
+    removed = _sets_in_rows(held)
     rows = rows_for(hands, ks=1)
     rows.weights[:] = 1
     chances = np.zeros((len(shoes.counts), len(DEALER_ENDINGS), len(removed) * VECTOR_SIZE))
     any_pair = TEN  # With k = 0 alone, any will do. Tens give the fewest shapes.
     _find_for_all_sets(hands, shoes, sights, any_pair, removed, rows, chances)
-    return chances
+    if not held:
+        return chances
+    holds = sets_holding(held)
+    by_set = np.zeros((*chances.shape[:2], len(holds)))
+    by_set[..., holds] = chances[..., : holds.sum()]
+    return by_set
+
+
+def sets_holding(ranks: Cards) -> np.ndarray:
+    """[set]: whether it has a card of each of these ranks."""
+    return by_composition().counts[:, list(ranks)].all(axis=1)
 
 
 @cache
-def _sets_in_rows() -> np.ndarray:
-    """[row, rank, lane]: the counts of every set of cards. The last is repeated to fill its row."""
-    counts = by_composition().counts
+def _sets_in_rows(held: Cards) -> np.ndarray:
+    """[row, rank, lane]: the counts of each set that has these ranks. The last fills its row."""
+    counts = by_composition().counts[sets_holding(held)]
     counts = counts.take(np.arange(len(counts) + -len(counts) % VECTOR_SIZE), axis=0, mode="clip")
     return counts.reshape(-1, VECTOR_SIZE, len(RANKS)).swapaxes(1, 2).astype(float, order="C")
 

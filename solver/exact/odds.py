@@ -27,7 +27,7 @@ from ...tables.game.dealer import DEALER_ENDINGS, ON_NATURAL, peeks
 from ...tables.game.definition import as_if_paid_for, payoff
 from ...tables.game.rules import Rules
 from ...tables.game.sights import sights_of
-from .dealer import Shoes, dealer_chances, final_hands, shoes_of
+from .dealer import Shoes, dealer_chances, final_hands, sets_holding, shoes_of
 
 # As plain numbers, for kernels
 _ACTIONS = len(Action)
@@ -56,7 +56,8 @@ class Odds:
     """The chances that follow from the rules and the shoe, whatever the strategy.
 
     Given the sights that are `wanted`, figures against any other mean nothing. The cards that are
-    `out` have left the shoe, as the pair's other card has when a split hand is played.
+    `out` have left the shoe, as the pair's other card has when a split hand is played. Only the
+    hands that hold such a card are then valued.
     """
 
     def __init__(self, rules: Rules, wanted: Sequence[int] | None = None, out: Cards = ()) -> None:
@@ -84,7 +85,7 @@ class Odds:
         self.peeks = np.array([peeks(rules, upcard) for upcard in RANKS])[self.sights.upcards]
 
         # [sight, ending, set], before any peek
-        self.dealer = dealer_chances(self.final_hands, self.shoes, self.wanted)
+        self.dealer = dealer_chances(self.final_hands, self.shoes, self.wanted, out)
         # [sight, set]: the chance that the hole card fits the sight
         self.fits = self.dealer.sum(axis=1)
         # [sight, set]: the chance that it does, and that a peek finds a natural
@@ -145,7 +146,8 @@ class Odds:
         by_sight = _BySight(
             self.wanted, self.sights.upcards, self.shoes, self.dealer, paid, self.game.legal
         )
-        _work_back(self.graph, by_sight, choose, actions, values, gains)
+        is_valued = np.append(sets_holding(self.out), True)  # The last is for BUST.
+        _work_back(self.graph, by_sight, is_valued, choose, actions, values, gains)
         return values
 
     def before_peek(
@@ -209,6 +211,7 @@ class _BySight(NamedTuple):
 def _work_back(
     graph: Graph,
     by_sight: _BySight,
+    is_valued: np.ndarray,
     choose: bool,
     actions: np.ndarray,
     values: np.ndarray,
@@ -225,6 +228,8 @@ def _work_back(
         taken = by_sight.shoes.taken
         for state in range(len(sight_values)):  # A state comes after all those that it leads to.
             cards = graph.sets[state]
+            if not is_valued[cards]:
+                continue
             if_bust = _settle(dealer, cards, payoffs, graph.ends[state, _HIT])
             for action in range(_ACTIONS):
                 value = np.nan
