@@ -135,7 +135,9 @@ def _split_into_terms(text: str) -> list[Term]:
     if stopped_at < len(text):
         terms, stopped_at = _scan(text, with_phrases=True)
     if stopped_at < len(text):
-        raise _unknown(_clause_at(text, stopped_at, terms))
+        quote = _clause_at(text, stopped_at, terms)[:_LONGEST_QUOTE]
+        hint = _hint(quote)
+        raise InputError(f"unknown rule {quote!r}.{hint} `bjlab rules` lists what is known.")
     refuse_ambiguity(text, terms)
     return terms
 
@@ -219,11 +221,6 @@ def _clause_at(text: str, position: int, terms_before: list[Term]) -> str:
 def _is_letter_code(word: str) -> bool:
     """Whether this is shorthand such as `6D` or `LS`, which no phrase would end in."""
     return word.isupper() and _meaning(word) is not None
-
-
-def _unknown(clause: str) -> InputError:
-    quote = clause[:_LONGEST_QUOTE]
-    return InputError(f"unknown rule {quote!r}.{_hint(quote)} `bjlab rules` lists what is known.")
 
 
 def _hint(clause: str) -> str:

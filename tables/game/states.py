@@ -127,7 +127,8 @@ def _enumerate(rules: Rules) -> States:
         _endings_by_action(rules, hand, allowed)
         for hand, allowed in zip(explorer.hands, ever_legal, strict=True)
     ]
-    endings = sorted(dict.fromkeys(chain.from_iterable(ends)), key=_is_settled)
+    endings = list(dict.fromkeys(chain.from_iterable(ends)))
+    endings.sort(key=lambda end: end.fate != Fate.WAITS)
     ending_numbers = {end: number for number, end in enumerate(endings)}
     payoffs = [[payoff(rules, end, dealer) for dealer in DEALER_ENDINGS] for end in endings]
     return States(
@@ -219,7 +220,3 @@ def _endings_by_action(rules: Rules, hand: Hand, allowed: list[bool]) -> list[En
     if allowed[Action.SURRENDER]:
         endings[Action.SURRENDER] = ending(rules, step(rules, hand, Action.SURRENDER))
     return endings
-
-
-def _is_settled(end: Ending) -> bool:
-    return end.fate != Fate.WAITS

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..files import PathLike, blaming, checked_path
 from ..game.rules import Rules, checked_rules
+from ..lazy import xr
 from ..results.kinds import CELL
 from ..results.schema import rules_of
 from ..store import load
@@ -22,9 +22,6 @@ from .seen import ENOUGH_COLUMNS, mark_seen_columns, read_column
 from .sheets import Field, Line, Sheet, joined, other_lines, read_sheets
 from .spellings import SURRENDER, heading_of, label_of, play_of
 from .titled import KINDS, UPCARD, Column, Row, Section
-
-if TYPE_CHECKING:
-    import xarray as xr
 
 _EV = re.compile(r"[+-]?\d?\.\d+")
 _MANY_EVS = 7  # With so many, a sheet holds a chart's workings and not the chart.

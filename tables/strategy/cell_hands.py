@@ -78,8 +78,7 @@ class CellHands:
 
 def cell_hands(rules: Rules, *, three_cards: bool = False) -> CellHands:
     """List the hands that make a game's cells."""
-    list_hands = _list_three_card_hands if three_cards else _list_hands
-    return list_hands(states_of(rules), sights_of(rules))
+    return _list_hands(states_of(rules), sights_of(rules), three_cards=three_cards)
 
 
 def after_peek(rules: Rules, *, three_cards: bool = False) -> np.ndarray:
@@ -131,8 +130,10 @@ def natural_pairs(rules: Rules) -> np.ndarray:
     return np.array([[is_natural(rules, (first, second)) for second in RANKS] for first in RANKS])
 
 
-@lru_cache(maxsize=64)
-def _list_hands(states: States, sights: Sights) -> CellHands:
+@lru_cache(maxsize=128)
+def _list_hands(states: States, sights: Sights, *, three_cards: bool) -> CellHands:
+    if three_cards:
+        return _as_arrays(states, sights, [], [], three_card_rows(states.rules))
     dealt = [
         Hand(cards)
         for cards in combinations_with_replacement(RANKS, 2)
@@ -140,11 +141,6 @@ def _list_hands(states: States, sights: Sights) -> CellHands:
     ]
     spares = [hand for hand in dealt if is_pair(hand.cards)]
     return _as_arrays(states, sights, dealt, spares, added_rows(states.rules))
-
-
-@lru_cache(maxsize=64)
-def _list_three_card_hands(states: States, sights: Sights) -> CellHands:
-    return _as_arrays(states, sights, [], [], three_card_rows(states.rules))
 
 
 def _as_arrays(
