@@ -32,7 +32,7 @@ _BUSTED = 22
 
 
 class Scoring(NamedTuple):
-    """The game as look-ups. A hand is a number of `by_composition`, or the next for any bust."""
+    """The game as look-ups. Hands are numbered as in `by_composition`, with one more for a bust."""
 
     grow: np.ndarray  # [hand, card]: the hand with that card added
     points: np.ndarray  # [hand]
@@ -124,7 +124,7 @@ def _play_round(scoring: Scoring, stand_at: int, cards: np.ndarray, start: int) 
 def _play_hand(
     scoring: Scoring, stand_at: int, cards: np.ndarray, dealt: int, at: int
 ) -> tuple[int, int]:
-    """Draw from `at` to the two cards at `dealt`. Return the hand's points, and the next `at`."""
+    """Play the two cards at `dealt`, drawing from `at`. Return the points, and the next `at`."""
     hand = scoring.grow[scoring.grow[EMPTY, card_at(cards, dealt)], card_at(cards, dealt + 1)]
     while scoring.points[hand] < stand_at and at < len(cards):
         hand = scoring.grow[hand, card_at(cards, at)]
@@ -170,8 +170,8 @@ def _play_to_bust(
 
 # Many charts, played on the very same rounds.
 #
-# Each round comes off the top of a shoe of its own. So a chart's mean is its exact EV, and two
-# charts that part in one round meet again in the next: only their plays tell their results apart.
+# Each round comes off the top of a shoe of its own. So a chart's mean estimates its exact EV,
+# and two charts that draw different cards in one round still start the next with the same ones.
 #
 # Charts of one population mostly agree, so a round is not played once for each. One machine plays
 # it, and the result goes to every chart that would have taken the same actions. While any chart is
@@ -181,7 +181,7 @@ _ROUNDS_AT_A_TIME = 2**17
 _CHARTS_PER_BATCH = 63  # A set of charts is an int64, with a bit for each.
 _SECOND_CARD = 2  # The position of the player's, in a round
 
-_PAYOFF = 1  # The one item of a sample, after the 1. A sample is a round.
+_PAYOFF = 1  # Its place in a round's sample, (1, payoff), whose moments are summed
 
 
 class Contest:
@@ -260,7 +260,8 @@ def _play_charts(rules: Rules, actions: np.ndarray, deals: np.ndarray) -> tuple[
 @lru_cache(maxsize=4)
 def _switchable_machine(rules: Rules, shape: tuple[int, int]) -> tuple[Machine, _Switches]:
     """Build a machine that has a node for every legal draw, and is set to the first action."""
-    every_sight = tuple(range(shape[0]))
+    sights, _ = shape
+    every_sight = tuple(range(sights))
     machines = [
         build_machine(rules, Policy(np.full(shape, action, np.uint8)), every_sight)
         for action in Action

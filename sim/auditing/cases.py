@@ -56,8 +56,9 @@ _INSURE = "I"
 _STAND = LETTERS[Action.STAND]
 _SURRENDER = LETTERS[Action.SURRENDER]
 _SUITINGS = {" in mixed suits": "♠♥♦", " in hearts": "♥", " in spades": "♠"}
-# A hand that is settled already meets only these, beside the naturals.
+# A hand that is settled already is played against only these endings of the dealer's, and naturals.
 _FEW_ENDINGS = ("20", "22")
+_INSURANCE_LOST = "19"  # One ending stands for all that lose the insurance.
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -94,12 +95,14 @@ def _find_turns(rules: Rules) -> list[Turn]:
 def _find_dealers_hands(rules: Rules) -> list[Cards]:
     """Find the dealer's hands of two cards or more, finished or not, the shortest first."""
 
+    def kind(cards: Cards) -> Cards:  # Only in two cards does it matter which is the upcard.
+        return cards if len(cards) <= 2 else tuple(sorted(cards))
+
     def after(cards: Cards) -> Iterator[Cards]:
         if dealer_hits(rules, total_of(cards)):
             yield from (more for card in RANKS if _shoe_holds(rules, more := (*cards, card)))
 
-    hands = _breadth_first((), after, lambda cards: tuple(sorted(cards)) if cards[2:] else cards)
-    return [cards for cards in hands if len(cards) >= 2]
+    return [cards for cards in _breadth_first((), after, kind) if len(cards) >= 2]
 
 
 def _actions_open(rules: Rules, turn: Turn) -> tuple[Action, ...]:
@@ -191,7 +194,9 @@ def _cells(rules: Rules, turns: list[Turn], starts: list[Cards]) -> Iterator[Cas
         # Some totals, such as hard 4, are dealt only as a pair.
         rows = (first, by_total) if first in PAIR_ROWS else (first,)
         actions = _actions_open(rules, turn)
-        for row, action in product(rows, actions if len(actions) > 1 else ()):
+        if len(actions) <= 1:
+            continue
+        for row, action in product(rows, actions):
             if row != NO_ROW and (action != Action.SPLIT or row in PAIR_ROWS):
                 choices[row, action].append(_choose(rules, turn, action))
     sights = sights_of(rules)
@@ -232,7 +237,7 @@ def _settlements(rules: Rules, turns: list[Turn], dealers: list[Cards]) -> Itera
                 yield Case(f"{words}{in_suits} v {dealer}", alike, faced[dealer], suits)
         insured = [turn._replace(choices=_INSURE + turn.choices) for turn in alike]
         for dealer, cards in insured_against.items():
-            if dealer == "19" or is_natural(rules, cards[0]):
+            if dealer == _INSURANCE_LOST or is_natural(rules, cards[0]):
                 yield Case(f"insured, {words} v {dealer}", insured, cards)
 
 
@@ -253,7 +258,7 @@ def _players_ending(rules: Rules, hand: Hand) -> str:
         f"doubled {hand.doubles} times": hand.doubles > 1,
         "Charlie": is_charlie(rules, hand) and not hand.total.bust,
     }
-    return ", ".join([*filter(marks.get, marks), _outcome(rules, hand)])
+    return ", ".join([mark for mark, applies in marks.items() if applies] + [_outcome(rules, hand)])
 
 
 def _outcome(rules: Rules, hand: Hand) -> str:
@@ -316,13 +321,14 @@ def covering_rounds(rules: Rules, *, suits: bool) -> Columns:
     return dict(log)
 
 
-def _play(rules: Rules, script: Script, shoe: "_StackedShoe") -> tuple[Round, "_Actor"]:
+def _play(rules: Rules, script: Script, shoe: "_StackedShoe") -> tuple[Round, "_ScriptedPlayer"]:
     shoe.refill()
     suits = cycle(script.suits or [None])
     players = [shoe.take(rank, next(suits)) for rank in script.cards]
     dealers = [shoe.take(rank) for rank in script.dealer]
     deal = Round(rules, shoe.dealing(players), draw_for_dealer=shoe.dealing(dealers))
-    deal.play(player := _Actor(script.choices))
+    player = _ScriptedPlayer(script.choices)
+    deal.play(player)
     if players or dealers or player.choices:  # The round ended before the script did.
         raise _ImpossibleError
     return deal, player
@@ -333,7 +339,7 @@ class _StackedShoe:
 
     def __init__(self, rules: Rules) -> None:
         self._held = Counter(real_shoe(rules))
-        self._is_endless = is_infinite(rules)
+        self._is_infinite = is_infinite(rules)
         # Going round one mixed pack gives a variety of cards, where a script leaves them open.
         self._mixed = cycle([PACK[place] for place in random_order(generator((0,)), len(PACK))])
         self.refill()
@@ -350,7 +356,7 @@ class _StackedShoe:
         raise _ImpossibleError
 
     def dealing(self, taken: list[Card]) -> Callable[[], Card]:
-        """Return a way to draw, which empties this list first."""
+        """Return a function that draws the cards of `taken`, emptying it, and then any cards."""
 
         def draw() -> Card:
             self.dealt.append(taken.pop(0) if taken else self.take())
@@ -359,10 +365,10 @@ class _StackedShoe:
         return draw
 
     def _has(self, card: Card) -> bool:
-        return self._held[card] > (0 if self._is_endless else self._taken.count(card))
+        return self._held[card] > (0 if self._is_infinite else self._taken.count(card))
 
 
-class _Actor:
+class _ScriptedPlayer:
     """A `Player` who makes these choices, and then stands."""
 
     def __init__(self, choices: str) -> None:

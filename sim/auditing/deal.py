@@ -29,11 +29,12 @@ from ..runtime.batches import Runner
 from ..runtime.jit import kernel
 from ..runtime.streams import generator, uniforms
 
-_BATCH = 4096  # Rounds
+_BATCH_ROUNDS = 4096
 _ROUND = np.dtype([("shoe", np.int64), ("cards", np.int64), ("payoff", float)])
 _FIRST_CARD, _UPCARD, _SECOND_CARD, _HOLE_CARD = range(4)  # Their places in a round
 _SURRENDER = LETTERS[Action.SURRENDER]
 _SEPARATORS = (" ", "|", "\n")  # After a card: within a hand, at a hand's end, and at a round's
+_AFTER_LETTERS = np.array(["", "|", "\n"], object)  # Likewise, after an action's letter
 _ROUND_ENDS = _SEPARATORS.index("\n")
 
 
@@ -52,9 +53,9 @@ def deal_rounds(
     piles = _Piles(rules, generator(runner.key(0))) if suits else None
     writer = _LogWriter(rules, policy, machine, piles)
     trail = np.zeros(shoes.cards.shape[1], np.int64)
-    ranks, nodes = np.empty((2, _BATCH * LONGEST_ROUND), np.int64)
-    for start in range(0, rounds, _BATCH):
-        dealt = np.empty(min(_BATCH, rounds - start), _ROUND)
+    ranks, nodes = np.empty((2, _BATCH_ROUNDS * LONGEST_ROUND), np.int64)
+    for start in range(0, rounds, _BATCH_ROUNDS):
+        dealt = np.empty(min(_BATCH_ROUNDS, rounds - start), _ROUND)
         _deal(machine, shoes, trail, _Batch(dealt, ranks, nodes))
         used = dealt["cards"].sum()
         yield writer.write(_Batch(dealt, ranks[:used], nodes[:used]))
@@ -134,16 +135,16 @@ class _LogWriter:
         # Where a peek finds a natural there is no action, unless the hand had left before it.
         is_stopped = (place[held] == _SECOND_CARD) & (dealt_to >= DEALT + self._machine.block)
         upcards = ranks[place == _UPCARD][round_of[held]]
-        letters[is_stopped & ~(self._leaves_early[upcards] & (letters == _SURRENDER))] = ""
-        after_letters = np.array(["", *_SEPARATORS[1:]], object)[_ends(round_of[held], finishes)]
+        has_left = self._leaves_early[upcards] & (letters == _SURRENDER)
+        letters[is_stopped & ~has_left] = ""
+        after_letters = _AFTER_LETTERS[_separators_after(round_of[held], finishes)]
 
+        after_cards = _separators_after(round_of[held], _is_last(hand_of[by_hand]))
         columns = {
             "shoe": rounds["shoe"].tolist(),
-            "cards": self._spell(cards, _ends(round_of)),
-            "dealer": self._spell(cards[is_dealers], _ends(round_of[is_dealers])),
-            "hands": self._spell(
-                cards[held][by_hand], _ends(round_of[held], _is_last(hand_of[by_hand]))
-            ),
+            "cards": self._spell(cards, _separators_after(round_of)),
+            "dealer": self._spell(cards[is_dealers], _separators_after(round_of[is_dealers])),
+            "hands": self._spell(cards[held][by_hand], after_cards),
             "actions": _lines(letters + after_letters),
             "net": rounds["payoff"].tolist(),
         }
@@ -161,9 +162,9 @@ class _LogWriter:
         """
         for row in np.unique(round_of[self._has_bonus[endings]]).tolist():
             hands = map(parse_real_cards, log["hands"][row].split("|"))
-            by_ranks = [self._endings[ending] for ending in endings[round_of == row]]
-            suited = [by_suits(self._rules, *hand) for hand in zip(by_ranks, hands, strict=True)]
-            if suited != by_ranks:
+            unsuited = [self._endings[ending] for ending in endings[round_of == row]]
+            suited = [by_suits(self._rules, *hand) for hand in zip(unsuited, hands, strict=True)]
+            if suited != unsuited:
                 ranks = tuple(card.rank for card in parse_real_cards(log["dealer"][row]))
                 dealer = dealer_ending(self._rules, ranks)
                 payoffs = [definition.payoff(self._rules, ending, dealer) for ending in suited]
@@ -199,7 +200,7 @@ def _is_last(groups: np.ndarray) -> np.ndarray:
     return np.append(groups[:-1] != groups[1:], True)
 
 
-def _ends(round_of: np.ndarray, ends_hand: np.ndarray | bool = False) -> np.ndarray:
+def _separators_after(round_of: np.ndarray, ends_hand: np.ndarray | bool = False) -> np.ndarray:
     """Choose which of `_SEPARATORS` follows each card."""
     return np.where(_is_last(round_of), _ROUND_ENDS, ends_hand)
 

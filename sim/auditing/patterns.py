@@ -5,9 +5,9 @@ any of those that are left, and a card of one face to be any of that face. So th
 and suits are martingales of their own, whatever the ranks did.
 
 **Repeats,** such as a generator with few seeds deals. Each round ends a *run*: as few rounds as
-have together a chance under 2⁻⁸⁰, which is five or six. Whatever came before, fair cards repeat
-those from a given earlier round, for so long, less often than that. A log of n rounds has under
-n²/2 pairs of starts, so a repeat's chance is under n²/2⁸¹.
+have together a chance under 2⁻⁸⁰, which is five or six. So fair cards match a given earlier run
+with a chance under 2⁻⁸⁰, whatever came before. A log of n rounds has under n²/2 pairs of runs, so a
+repeat's chance is under n²/2⁸¹.
 
 A run is remembered by a 64-bit hash, in a slot that another hash picks, until a later run takes the
 slot. That keeps memory flat, and adds a chance of 2⁻⁶⁴ a round that two runs are confused.
@@ -26,9 +26,9 @@ from .ranks import LAST_CARDS, NO_CARD, SUMS, add_event
 _TEN, _ACE = FACES.index("10"), FACES.index("A")
 TEN_VALUED = FACES[_TEN:_ACE]
 
-_SUITS = len(SUITS)
-_PACK = len(PACK)
-_NAMED = len(NAMED)
+_SUIT_COUNT = len(SUITS)
+_REAL_CARDS = len(PACK)
+_NAMED_CARDS = len(NAMED)
 _NEXT_HAND = NEXT_HAND[0]
 
 RARE_RUN = 2.0**-80
@@ -64,8 +64,8 @@ def new_pack(rules: Rules, *, has_faces: bool) -> Pack:
     merged = () if has_faces else TEN_VALUED
     meant = [card._replace(face="10") if card.face in merged else card for card in NAMED]
     reads_as = np.array(list(map(NAMED.index, meant)))
-    cards = np.bincount(reads_as[:_PACK], real_counts(rules), _PACK).astype(np.int64)
-    full = np.r_[cards, cards.reshape(len(FACES), _SUITS).sum(axis=1)]
+    cards = np.bincount(reads_as[:_REAL_CARDS], real_counts(rules), _REAL_CARDS).astype(np.int64)
+    full = np.r_[cards, cards.reshape(len(FACES), _SUIT_COUNT).sum(axis=1)]
     return Pack(
         reads_as,
         full,
@@ -73,7 +73,7 @@ def new_pack(rules: Rules, *, has_faces: bool) -> Pack:
         taken=0 if is_infinite(rules) else 1,
         size=np.array([cards.sum()]),
         by_face=np.zeros(len(TEN_VALUED), SUMS),
-        by_card=np.zeros((len(FACES), _SUITS), SUMS),
+        by_card=np.zeros((len(FACES), _SUIT_COUNT), SUMS),
     )
 
 
@@ -114,28 +114,29 @@ def follow_faces(
 @inline
 def _shuffle(pack: Pack) -> None:
     pack.size[0] = 0
-    for card in range(_NAMED):
+    for card in range(_NAMED_CARDS):
         pack.left[card] = pack.full[card]
-        pack.size[0] += pack.full[card] * (card < _PACK)
+        pack.size[0] += pack.full[card] * (card < _REAL_CARDS)
 
 
 @inline
 def _see(card: int, pack: Pack) -> int:
     """Enter a card and take it out. Return it, or its face, if the shoe lacked that."""
-    face = card // _SUITS if card < _PACK else card - _PACK
+    face = card // _SUIT_COUNT if card < _REAL_CARDS else card - _REAL_CARDS
     if _TEN <= face < _ACE:
-        _score(pack.by_face, face - _TEN, pack.left[_PACK + _TEN : _PACK + _ACE])
+        _score(pack.by_face, face - _TEN, pack.left[_REAL_CARDS + _TEN : _REAL_CARDS + _ACE])
     lacked = NO_CARD
-    if card < _PACK:
-        _score(pack.by_card[face], card % _SUITS, pack.left[face * _SUITS : (face + 1) * _SUITS])
+    if card < _REAL_CARDS:
+        by_suit = pack.left[face * _SUIT_COUNT : (face + 1) * _SUIT_COUNT]
+        _score(pack.by_card[face], card % _SUIT_COUNT, by_suit)
         lacked = _take(card, pack)
     pack.size[0] -= pack.taken
-    return max(lacked, _take(_PACK + face, pack))
+    return max(lacked, _take(_REAL_CARDS + face, pack))
 
 
 @inline
 def _score(sums: np.ndarray, seen: int, left: np.ndarray) -> None:
-    """Score a card that could have been of a few kinds, of which so many were `left`."""
+    """Score a card of the kind `seen`, when `left[kind]` of each kind could have come."""
     total = 0
     for count in left:
         total += count

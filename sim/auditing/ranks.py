@@ -43,15 +43,15 @@ SUMS = np.dtype([(name, float) for name in ("cards", "observed", "expected", "sp
 
 # A step is what a hand did in a state, and the card that this brought.
 STEP = np.dtype([("state", np.int32), ("action", np.int32), ("card", np.int32)])
-# What the kernel is told of a round: how many steps and dealer's cards are its, and two flags
+# What the kernel is told of a round: its numbers of steps and of dealer's cards, and two flags
 ROUND = np.dtype(
     [("steps", np.int64), ("dealer_cards", np.int64), ("shuffled", bool), ("heeds_peek", bool)]
 )
 # What it learns of a round, as `_STATUS` has it at the round's end
 FOLLOWED = np.dtype([("overdealt", np.int64), ("cards", np.uint64), ("chance", float)])
 
-_RANKS = len(RANKS)
-_BASE = np.uint64(_RANKS + 1)
+_RANK_COUNT = len(RANKS)
+_BASE = np.uint64(_RANK_COUNT + 1)
 _STAND = Action.STAND.value
 _SPLIT = Action.SPLIT.value
 _SURRENDER = Action.SURRENDER.value
@@ -121,14 +121,15 @@ class Shoe(NamedTuple):
 
 
 def new_shoe(rules: Rules) -> Shoe:
-    naturals = natural_pairs(rules)
     sought = [
-        row.argmax() if peeks(rules, up) and row.any() else NO_CARD
-        for up, row in enumerate(naturals)
+        makes_natural.argmax() if peeks(rules, upcard) and makes_natural.any() else NO_CARD
+        for upcard, makes_natural in enumerate(natural_pairs(rules))
     ]
     full = np.array(rules.counts, float)
     taken = 0 if is_infinite(rules) else 1
-    return Shoe(full, taken, np.array(sought), full.copy(), np.zeros(_RANKS), np.zeros(1, _STATUS))
+    return Shoe(
+        full, taken, np.array(sought), full.copy(), np.zeros(_RANK_COUNT), np.zeros(1, _STATUS)
+    )
 
 
 class Ledger(NamedTuple):
@@ -143,7 +144,7 @@ class Ledger(NamedTuple):
 
 def new_ledger() -> Ledger:
     sums = np.zeros((len(Role), BUSTS + 1), SUMS)
-    return Ledger(sums, np.zeros((len(Pair), 2), SUMS), *np.zeros((3, _RANKS)))
+    return Ledger(sums, np.zeros((len(Pair), 2), SUMS), *np.zeros((3, _RANK_COUNT)))
 
 
 @kernel
@@ -185,7 +186,7 @@ def _begin_round(shoe: Shoe, shuffled: bool) -> None:
     if shuffled:
         status.size = 0
         status.last = NO_CARD
-        for rank in range(_RANKS):
+        for rank in range(_RANK_COUNT):
             shoe.left[rank] = shoe.full[rank]
             shoe.hidden[rank] = 0
             status.size += int(shoe.full[rank])
@@ -250,7 +251,7 @@ def _follow_round(
 @inline
 def _see_start(role: int, card: int, worths: np.ndarray, shoe: Shoe, ledger: Ledger) -> None:
     """Enter a dealer's card that is seen before the player's. It can bust no hand."""
-    for rank in range(_RANKS):
+    for rank in range(_RANK_COUNT):
         ledger.worths[rank] = worths[rank]
         ledger.busts[rank] = 0
     _see(role, card, NO_CARD, shoe, ledger)
@@ -267,7 +268,7 @@ def _see_players_card(
     ledger: Ledger,
 ) -> None:
     """Enter a card that takes the player's hand to the state `after[card]`."""
-    for rank in range(_RANKS):
+    for rank in range(_RANK_COUNT):
         ledger.worths[rank] = game.worth[sight, after[rank]]
         ledger.busts[rank] = game.bust[after[rank]]
     _see(role, card, NO_CARD, shoe, ledger)
@@ -329,7 +330,8 @@ def _see_hole_card(
     """Enter a hole card that is turned up after the player's draws, and is not the `sought` one."""
     upcard = int(dealer[0])
     hole = int(dealer[1])
-    if sought != shoe.sought[upcard]:  # A hand that has left may be shown only the naturals.
+    if sought != shoe.sought[upcard]:
+        # The hand left before the peek. A log may then show only naturals, so this is not scored.
         _take(shoe, hole)
         return
     if sought != NO_CARD:
@@ -345,14 +347,14 @@ def _see_hole_card(
 def _score_dealers_ranks(game: Positions, steps: np.ndarray, state: int, ledger: Ledger) -> None:
     """Score each rank as the dealer's next card, by what the player's hands would then be worth."""
     after = game.dealer_after[state]
-    for rank in range(_RANKS):
+    for rank in range(_RANK_COUNT):
         ledger.worths[rank] = 0
         ledger.busts[rank] = game.dealer_bust[after[rank]]
     for step in steps:
         ends_hand = (step.action == _STAND) | (step.action == _SURRENDER)
         if ends_hand and step.card == NO_CARD:
             worth = game.dealer_worth[game.ends[step.state, step.action]]
-            for rank in range(_RANKS):
+            for rank in range(_RANK_COUNT):
                 ledger.worths[rank] += worth[after[rank]]
 
 
@@ -365,7 +367,7 @@ def _see(role: int, card: int, ruled_out: int, shoe: Shoe, ledger: Ledger) -> No
     status.scored = _find_chances(shoe, ruled_out, chances)
     if status.scored:
         status.chance *= chances[card] or 1.0  # A card that the shoe lacked is a fault already.
-        for rank in range(_RANKS):
+        for rank in range(_RANK_COUNT):
             if rank != ruled_out:
                 add_event(sums[rank], rank == card, chances[rank])
         mean, variance = _moments(ledger.worths, chances)
@@ -377,7 +379,7 @@ def _see(role: int, card: int, ruled_out: int, shoe: Shoe, ledger: Ledger) -> No
 
 @outline
 def _compare(pair: int, card: int, neighbour: int, shoe: Shoe, ledger: Ledger) -> None:
-    """Score the card that has just been seen for being like one that was seen before it.
+    """Score the card that has just been seen for being like a neighbour that was seen before it.
 
     Two cards are alike in height if both are 2 to 6, both 7 to 9, or both tens or aces.
     """
@@ -386,7 +388,7 @@ def _compare(pair: int, card: int, neighbour: int, shoe: Shoe, ledger: Ledger) -
     lowest = 0 if neighbour < SEVEN else SEVEN if neighbour < TEN else TEN
     highest = SEVEN - 1 if neighbour < SEVEN else TEN - 1 if neighbour < TEN else ACE
     same_height = 0.0
-    for rank in range(_RANKS):
+    for rank in range(_RANK_COUNT):
         same_height += ledger.chances[rank] * ((lowest <= rank) & (rank <= highest))
     add_event(ledger.pairs[pair, 0], card == neighbour, ledger.chances[neighbour])
     add_event(ledger.pairs[pair, 1], (lowest <= card) & (card <= highest), same_height)
@@ -396,9 +398,9 @@ def _compare(pair: int, card: int, neighbour: int, shoe: Shoe, ledger: Ledger) -
 def _moments(scores: np.ndarray, chances: np.ndarray) -> tuple[float, float]:
     """Return the mean and the variance of the next card's score."""
     mean = variance = 0.0
-    for rank in range(_RANKS):
+    for rank in range(_RANK_COUNT):
         mean += chances[rank] * scores[rank]
-    for rank in range(_RANKS):
+    for rank in range(_RANK_COUNT):
         variance += chances[rank] * (scores[rank] - mean) ** 2
     return mean, variance
 
@@ -414,18 +416,20 @@ def _find_chances(shoe: Shoe, ruled_out: int, chances: np.ndarray) -> bool:
     if shoe.status[0].size <= LAST_CARDS:
         return False
     size = total = 0.0
-    for rank in range(_RANKS):
+    for rank in range(_RANK_COUNT):
         chances[rank] = shoe.left[rank] * (rank != ruled_out)
         size += shoe.left[rank]
-    for spared in range(_RANKS):
-        if shoe.hidden[spared]:
-            in_shoe = 1 - shoe.hidden[spared] / max(shoe.hidden[spared], size - shoe.left[spared])
-            for rank in range(_RANKS):
-                chances[rank] *= 1 if rank == spared else in_shoe
-    for rank in range(_RANKS):
+    for not_rank in range(_RANK_COUNT):
+        if shoe.hidden[not_rank]:
+            in_shoe = 1 - shoe.hidden[not_rank] / max(
+                shoe.hidden[not_rank], size - shoe.left[not_rank]
+            )
+            for rank in range(_RANK_COUNT):
+                chances[rank] *= 1 if rank == not_rank else in_shoe
+    for rank in range(_RANK_COUNT):
         total += chances[rank]
     share = 1 / total
-    for rank in range(_RANKS):
+    for rank in range(_RANK_COUNT):
         chances[rank] *= share
     return total > 0
 

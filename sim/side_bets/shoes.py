@@ -80,7 +80,10 @@ def _deal_part(
 
 
 class Terms(NamedTuple):
-    """A bet's EV in a shoe of N cards, as -1 + Σ weight × Π factors / ff(N, number of factors)."""
+    """A bet's EV in a shoe of N cards, as -1 + Σ weight × Π factors / N(N - 1)…(N - n + 1).
+
+    The sum is over the terms, and n is a term's number of factors.
+    """
 
     piles: np.ndarray  # [factor]: the pile whose size it is,
     taken: np.ndarray  # [factor]: less so many cards
@@ -96,11 +99,11 @@ def terms_of(deals: Deals, pays: np.ndarray) -> Terms:
     needs only its own part's cards, and for most deals the remainder is zero.
     """
     player, dealer = deals.parts
-    back = (pays + 1)[deals.outcomes].reshape(len(player.hands), -1)
-    players = back.min(axis=1)
-    dealers = np.median(back - players[:, None], axis=0)
-    remainders = back - players[:, None] - dealers
-    shares = (player, players), (dealer, dealers), (deals, remainders.ravel())
+    returns = (pays + 1)[deals.outcomes].reshape(len(player.hands), -1)  # [player's, dealer's hand]
+    players_share = returns.min(axis=1)
+    dealers_share = np.median(returns - players_share[:, None], axis=0)
+    remainders = returns - players_share[:, None] - dealers_share
+    shares = (player, players_share), (dealer, dealers_share), (deals, remainders.ravel())
     rows = []
     weights = []
     for cards, share in shares:
@@ -177,7 +180,7 @@ def _deal_down(
     stream: np.ndarray,
     piles: np.ndarray,
 ) -> None:
-    """Take so many random cards from the piles of each shoe."""
+    """Take `depths[shoe]` random cards from the piles of each shoe."""
     for shoe in range(len(depths)):
         block, lane = shoe // VECTOR_SIZE, shoe % VECTOR_SIZE
         shuffle(pack, cards, 0, depths[shoe], stream)

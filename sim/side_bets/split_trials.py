@@ -1,8 +1,8 @@
 """Targeted trials of the rounds that split, for the chance of each net result.
 
-A trial starts from a *deal*: a pair that the policy splits, an upcard and a hole card. Dealing that
-card first changes no chance, even in a game that deals it last. Each deal gets its share of the
-trials, rounded at random so that its mean is exact, and so every trial counts alike.
+A trial starts from a *deal*: a pair that the policy splits, an upcard and a hole card. Dealing the
+hole card first changes no chance, even in a game that deals it last. Each deal gets its share of
+the trials, rounded at random so that its mean is exact, and so every trial counts alike.
 """
 
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ def split_chances(rules: Rules, policy: Policy) -> np.ndarray:
 
 @dataclass(frozen=True)
 class SplitBatch:
-    """Trials, which calling it plays. The policy must split some hand that can be dealt."""
+    """A batch of trials. The policy must split some hand that can be dealt."""
 
     rules: Rules
     policy: Policy
@@ -67,8 +67,8 @@ class SplitBatch:
         upcard, pair, hole = np.array(np.nonzero(chances))
         cumulative = np.cumsum(chances[upcard, pair, hole])
         ends = np.floor(self.trials * cumulative / cumulative[-1] + offset).clip(max=self.trials)
-        one = np.identity(len(RANKS), np.int64)
-        out = one[upcard] + 2 * one[pair] + one[hole]
+        one_hot = np.identity(len(RANKS), np.int64)
+        out = one_hot[upcard] + 2 * one_hot[pair] + one_hot[hole]
         return _Deals(upcard, pair, hole, out, np.diff(ends, prepend=0).astype(np.int64))
 
 

@@ -27,7 +27,7 @@ _Reader = Callable[[], Iterable[Rounds]]
 
 _DECKS = (2, 4, 6, 8, math.inf)
 _CHIPS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 5)
-_POSTED = (1, 2, 5)  # Tables post odds such as 1:1, 3:2 and 6:5, and never 37:25.
+_USUAL_DENOMINATORS = (1, 2, 5)  # Tables post odds such as 1:1, 3:2 and 6:5, and never 37:25.
 _NO_PEEK = "the dealer never peeked, and a natural took"
 
 
@@ -57,19 +57,21 @@ def _causes(tally: Tally, examples: Rounds, read_again: _Reader) -> Iterator[_Ca
         return
     if Breach.MISMATCH in tally.findings:  # Nor a round that contradicts itself
         return
-    paid = list(_payout_seen(rules, examples))
-    posted = [change for change in paid if change[0]["blackjack_pays"].denominator in _POSTED]
-    yield from _apply(tally, posted)
+    pays = _payout_seen(rules, examples)
+    if pays is not None and pays.denominator in _USUAL_DENOMINATORS:
+        yield from _apply(tally, [_naturals_paid(pays)])
     whole_chips = other_chips = ()  # Those that every net is a multiple of, and the rest
     if Breach.PAYOUT in tally.findings:  # With no actions, a mispaid surrender is another fault.
         yield from _stakes_included(rules)
-        nets = np.array(next(iter(read_again())).net.values)
+        first_batch = next(iter(read_again()))
+        nets = np.array(first_batch.net.values)
         whole_chips = [chip for chip in _CHIPS if not np.any(np.round(nets / chip, 6) % 1)]
         other_chips = [chip for chip in _CHIPS if chip not in whole_chips]
     yield from _roundings(rules, whole_chips)
     yield from _apply(tally, _rules_of_play(tally))
     yield from _roundings(rules, other_chips)  # Unlikely, where the log pays parts of the chip
-    yield from _apply(tally, [] if posted else paid)
+    if pays is not None and pays.denominator not in _USUAL_DENOMINATORS:
+        yield from _apply(tally, [_naturals_paid(pays)])
 
 
 def _stakes_included(rules: Rules) -> Iterator[_Cause]:
@@ -105,14 +107,16 @@ def _larger_shoes(rules: Rules) -> Iterator[_Change]:
             yield {"decks": decks}, f"the cards fit {shoe}"
 
 
-def _payout_seen(rules: Rules, examples: Rounds) -> Iterator[_Change]:
-    """Yield the payout that the first faulty natural got, if there is one."""
+def _payout_seen(rules: Rules, examples: Rounds) -> Fraction | None:
+    """Return the payout that the first faulty natural got, if there is one."""
     for hands, net, bet in zip(examples.hands, examples.net, examples.bet, strict=True):
         if len(hands) == 1 and is_natural(rules, hands[0]) and bet and net > 0:
-            pays = Fraction(net / bet).limit_denominator(100)
-            ratio = f"{pays.numerator}:{pays.denominator}"
-            yield {"blackjack_pays": pays}, f"every natural was paid {ratio}"
-            return
+            return Fraction(net / bet).limit_denominator(100)
+    return None
+
+
+def _naturals_paid(pays: Fraction) -> _Change:
+    return {"blackjack_pays": pays}, f"every natural was paid {pays.numerator}:{pays.denominator}"
 
 
 def _apply(tally: Tally, changes: Iterable[_Change]) -> Iterator[_Cause]:

@@ -37,12 +37,14 @@ from .player import Breach, Fault
 
 FALSE_ALARMS = 1e-3
 TESTS = 106  # 72 by role and measure, 20 of clumps, 4 of big bets, 9 of real cards and 1 of repeats
-# Each has one share, but for two of the dealer's busts, where a cheat is likeliest: those of all
-# rounds, and those on big bets.
+# Each test has one share of the false alarms. Two get more, since a cheat is likeliest there: the
+# dealer's busts in all rounds, and on big bets.
 BUST_SHARES = 48
 SHARES = TESTS + 2 * (BUST_SHARES - 1)
 
 _RHO = 10.0  # The tests are keenest where W is some tens of times this, and fade slowly beyond.
+
+_HASH_COLLISION = 2.0**-64  # The chance that two runs of rounds are confused
 
 _PAIR_NAMES = (
     "the first card and the upcard",
@@ -124,7 +126,7 @@ class Bets:
         self._so_far = _as_floats(new_totals(1))
         self._by_size = _as_floats(new_totals(_SIZES))
         self._weighted = _as_floats(new_totals(1))[0]
-        self._least = np.full(_SIZES, np.inf)  # [size]: the least bet of it that was made
+        self._least = np.full(_SIZES, np.inf)  # [size]: its least bet, or inf if none was made
         self._rounds = 0
         self._squares = 0.0  # Of the bets
 
@@ -149,7 +151,8 @@ class Bets:
         """Yield the tests, of which there are none if the bets are all of one size."""
         if not self.vary:
             return
-        large = np.flatnonzero(np.isfinite(self._least))[1:]
+        sizes_bet = np.flatnonzero(np.isfinite(self._least))
+        large = sizes_bet[1:]  # Any but the smallest may be where large bets begin.
         at_least = self._by_size[::-1].cumsum(axis=0)[::-1][large]
         for measure, (name, words) in enumerate(_BY_SIZE.items()):
             choices = _SIZES / _BET_SHARES[name]
@@ -258,7 +261,7 @@ class Repeats:
                 f"{repeats:,} runs of rounds had come before, card for card. The first ends at "
                 f"line {line}, and had ended at line {earlier_line}"
             )
-            p_value = min(1.0, SHARES * (rounds**2 / 2 * RARE_RUN + rounds * 2.0**-64))
+            p_value = min(1.0, SHARES * (rounds**2 / 2 * RARE_RUN + rounds * _HASH_COLLISION))
         yield Pattern(REPEATS, "runs of rounds", finding, repeats, 0, 0, p_value)
 
 
@@ -286,8 +289,8 @@ def _test(
 ) -> Pattern:
     """Test one row of sums. `words` has a `{}` for what was seen.
 
-    The row, or the `unit` that its scores are in, may have been chosen from many. There are so
-    many `choices` to each of the test's shares.
+    The row, or the `unit` that its scores are in, may have been chosen from many. `choices` is how
+    many, over the number of shares that the test has.
     """
     judged = _judge(sums, choices, unit)
     observed = judged["observed"].item()

@@ -8,9 +8,9 @@ from ...tables.auditing.log import INSURE, NAMED, NEXT_HAND, Rounds
 from ...tables.game.cards import ACE, RANK_NAMES, Cards, total_of
 from .player import Fault
 
-_EXAMPLES = 50
+_EXAMPLES_KEPT = 50
 _FEWEST_TO_SHARE = 5  # Fewer faults have much in common by chance.
-_MOST_STATED = 2
+_MOST_TRAITS_STATED = 2
 
 
 class Round(NamedTuple):
@@ -33,12 +33,16 @@ def _has_natural(deal: Round) -> bool:
     return len(deal.hands) == 1 and _is_21_in_two(deal.hands[0])
 
 
+def _is_split(deal: Round) -> bool:
+    return len(deal.hands) > 1
+
+
 def _ties(deal: Round) -> bool:
     points = total_of(deal.dealer).points
     return points <= 21 and any(total_of(hand).points == points for hand in deal.hands)
 
 
-def _trait(words: str, holds: Callable[[Round], object]) -> Trait:
+def _trait(words: str, holds: Callable[[Round], bool]) -> Trait:
     return lambda deal: words if holds(deal) else None
 
 
@@ -52,8 +56,8 @@ _TRAITS: tuple[tuple[Trait, ...], ...] = (
         _trait("rounds are insured", lambda deal: INSURE in deal.letters),
         _trait("player's hands are naturals", _has_natural),
         _trait("rounds are surrendered", lambda deal: "R" in deal.letters),
-        lambda deal: f"rounds split {RANK_NAMES[deal.hands[0][0]]}s" if deal.hands[1:] else None,
-        _trait("rounds have a split", lambda deal: deal.hands[1:]),
+        lambda deal: f"rounds split {RANK_NAMES[deal.hands[0][0]]}s" if _is_split(deal) else None,
+        _trait("rounds have a split", _is_split),
         _trait("rounds have a double", lambda deal: "D" in deal.letters),
         _trait("rounds have a tie", _ties),
         _trait(
@@ -89,7 +93,7 @@ class Finding:
 
     def add(self, rounds: Rounds, row: int) -> None:
         self.count += 1
-        if self.count <= _EXAMPLES:
+        if self.count <= _EXAMPLES_KEPT:
             self.examples.append(tuple(column[row] for column in rounds))
         if self._shared:
             deal = _round_at(rounds, row)
@@ -105,7 +109,7 @@ class Finding:
             trait = next((trait for trait in traits if trait in self._shared), None)
             if trait and (bets_vary or trait is not _bet_trait):
                 statements.append(f"all {self.count:,} {self._shared[trait]}")
-        return ", and ".join(statements[:_MOST_STATED])
+        return ", and ".join(statements[:_MOST_TRAITS_STATED])
 
 
 def show_round(rounds: Rounds, row: int) -> str:

@@ -66,7 +66,7 @@ def _classify(rounds: Rounds, faults: Faults, *, stacked: bool) -> tuple[Layout,
         return Layout.EMPTY_ACTIONS, mismatched
     nets = rounds.net.array()
     unpaid = (kinds == Breach.PAYOUT) & (nets == 0)
-    # On a bet of 1, what is paid out is soon 2 or less, which an explanation can name.
+    # If the bet were really 1, some payout would be 2 or less, and `explain` would name the cause.
     is_other_money = nets.any() and np.all((nets == 0) | (nets > 2)) and rounds.bet.values == [1]
     if unpaid.any() and is_other_money:
         return Layout.PAID_OUT, unpaid
@@ -84,7 +84,8 @@ def _rows_of_one_round(
     # The rows of a round's decisions share two cards, and those of its split hands share one.
     by_decision = _links(rounds, shared_cards=2)
     by_hand = _links(rounds, shared_cards=1)
-    if is_split.any() or by_decision.linked.sum() > 0.75 * by_hand.linked.sum():
+    most_share_two = by_decision.linked.sum() > 0.75 * by_hand.linked.sum()
+    if is_split.any() or most_share_two:
         layout = Layout.BY_DECISION
         linked, p_value = by_decision
         incomplete = (kinds == Breach.MISMATCH) & ~lone_split_hand
@@ -116,7 +117,7 @@ def _links(rounds: Rounds, *, shared_cards: int) -> _Links:
     Only the player's cards count as evidence, since a log may have been sorted by the dealer's.
     """
     same_dealer = _equals_next(rounds.named_dealer.codes)
-    if isinstance(rounds.shoe[0], str):
+    if isinstance(rounds.shoe[0], str):  # The log names its shoes.
         same_dealer &= _equals_next(rounds.shoe.codes)
     first_cards = rounds.hands.map(lambda hands: hands[0][:shared_cards]).codes
     linked = same_dealer & _equals_next(first_cards)
@@ -144,7 +145,7 @@ def _copies_every_long_round(rounds: Rounds, linked: np.ndarray) -> bool:
 
 
 def _repeats_itself(rounds: Rounds, linked: np.ndarray) -> bool:
-    """Whether many links are copies of rounds so short that any layout gives them a single row."""
+    """Whether many links are copies of one-decision rounds, which no layout would write twice."""
     has_two_cards = rounds.hands.map(lambda hands: sum(map(len, hands))).array() == 2
     is_short = has_two_cards & ~_has_several_actions(rounds)
     copies = linked & is_short & _equals_next(rounds.hands.codes)

@@ -18,7 +18,9 @@ from ...tables.game.hole_groups import HIDDEN
 from ...tables.game.rules import Rules
 from ...tables.game.states import Moves
 
-INSURES, DECLINES = len(Action), len(Action) + 1  # In a step, two more actions
+# A step's action may also be to take insurance, or to decline it.
+INSURES = len(Action)
+DECLINES = INSURES + 1
 
 _PACKED_STEP = Struct("=iii")  # As a record of `STEP`
 _ACTION_OF = dict(zip(LETTERS, Action, strict=True))
@@ -73,7 +75,7 @@ def replay_player(
     upcard: Rank,
     stopped: bool,
 ) -> Play:
-    """Follow the hands as far as they are legal. A peek has `stopped` a round with a natural."""
+    """Follow the hands as far as they are legal. `stopped` says that a peek found a natural."""
     seat = _Seat(rules, game, hands, upcard)
     fault = None
     try:
@@ -123,12 +125,14 @@ class _Seat:
         elif len(self.hands) == 1:
             self._play_hand(self.opening, self.hands[0], letters[0])
         else:
-            self._play_split((letters + [""] * len(self.hands))[: len(self.hands)])
+            padded = letters + [""] * len(self.hands)
+            self._play_split(padded[: len(self.hands)])
 
     def take_the_rest(self) -> None:
         """Give a step, which leads nowhere, to each card that the replay did not come to."""
         rest = Counter(chain(*self.hands)) - Counter(card for _, _, card in self.steps)
-        self.steps += [(self.steps[1][0], Action.STAND, card) for card in rest.elements()]
+        one_card = self.game.dealt.item(self.dealt[0])
+        self.steps += [(one_card, Action.STAND, card) for card in rest.elements()]
 
     def _may_insure(self) -> bool:
         return may_insure(self.rules, self.game.endings[self.at_peek], self.upcard)
@@ -218,7 +222,7 @@ def _marked_resplits(letters: list[str]) -> list[int] | None:
 def _guess_resplits(hands: tuple[Cards, ...]) -> list[int]:
     """Guess how often each hand split again, from the equally likely orders that the cards allow.
 
-    Always to take the first would see the pair's rank too early, and so find it too often. A
+    Always taking the first order would bias the tests, by dealing the pair's rank too early. A
     checksum of the cards chooses, so that one log always gets one verdict.
     """
     resplits = len(hands) - 2
@@ -226,7 +230,7 @@ def _guess_resplits(hands: tuple[Cards, ...]) -> list[int]:
         return [resplits] + [0] * (resplits + 1)
     # A hand that kept a pair came after the last resplit.
     last = next((place for place, hand in enumerate(hands) if is_pair(hand[:2])), resplits)
-    orders = [
+    orders = [  # Each lists the hand that made each resplit, which must have existed by then.
         makers
         for makers in combinations_with_replacement(range(last + 1), resplits)
         if all(maker < 2 + earlier for earlier, maker in enumerate(makers))

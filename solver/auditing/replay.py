@@ -47,7 +47,7 @@ from .player import Breach, Fault, Play, replay_player
 
 Actions = tuple[str, ...]  # [hand]
 
-_REMEMBERED = 2**16
+_CACHE_SIZE = 2**16
 _MOST_READINGS = 4096  # Only a round of many hands that may each redouble has more.
 
 
@@ -87,10 +87,10 @@ class Replayed(NamedTuple):
 
 
 class Referee:
-    """Replays rounds under one set of rules, through either enumeration of its states."""
+    """Replays rounds under one set of rules. `game` may have states or compositions."""
 
     def __init__(self, rules: Rules, game: Moves, paying: Paying) -> None:
-        remembered = lru_cache(maxsize=_REMEMBERED)
+        remembered = lru_cache(maxsize=_CACHE_SIZE)
         self._rules = rules
         self._game = game
         self._paying = paying
@@ -111,7 +111,7 @@ class Referee:
             draws.map(lambda dealer: dealer.fault or dealer.showing),
             bonuses,
         )
-        dues = sides.map(lambda both: self._settle(*both))
+        dues = sides.map(lambda arguments: self._settle(*arguments))
         faults = dict(_find_faults(rounds, dues, self._paying))
         return Replayed(plays, draws, faults, plays, np.ones(len(rounds.line), bool))
 
@@ -181,7 +181,7 @@ def _find_faults(rounds: Rounds, dues: Coded[Due], paying: Paying) -> Iterator[t
 
 
 def _alike_upcards(rules: Rules, game: Moves) -> list[Rank]:
-    """Map each upcard to the first that allows the player just the same, to share their replays."""
+    """Map each upcard to the first that allows the same actions, so that they share replays."""
     allowed = [(offers_insurance(rules, up), game.legal[up].tobytes()) for up in RANKS]
     return list(map(allowed.index, allowed))
 
@@ -198,20 +198,21 @@ def _replay_dealer(rules: Rules, sights: Sights, cards: Cards) -> Draws:
     ending = DEALER_ENDINGS.index(dealer_ending(rules, cards)) if finished else None
     threatens = len(cards) == 1 and may_have_natural(rules, upcard)
     showing = Showing(ending, may_be_natural=threatens and not peeks(rules, upcard))
-    sight = sights.of_start.item(upcard, cards[:2][-1])  # Only a hidden hole card may be left out.
-    return Draws(upcard, sight, stopped, showing, fault)
+    hole = cards[1] if len(cards) > 1 else upcard  # If it is left out it was hidden: any will do.
+    return Draws(upcard, sights.of_start.item(upcard, hole), stopped, showing, fault)
 
 
 def _possible_actions(rules: Rules, hands: tuple[Cards, ...], upcard: Rank) -> Iterator[Actions]:
     """Yield every legal way to make these hands. The first has only hits, whether legal or not."""
     by_hand = product(*(_ways_to_make(rules, cards, len(hands), upcard) for cards in hands))
-    for first, *others in islice(by_hand, _MOST_READINGS if len(hands) <= rules.split_hands else 1):
+    limit = _MOST_READINGS if len(hands) <= rules.split_hands else 1  # Too many hands is a fault.
+    for first, *others in islice(by_hand, limit):
         yield (first, *others)
         if offers_insurance(rules, upcard):
             yield (INSURE + first, *others)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=_CACHE_SIZE)
 def _ways_to_make(rules: Rules, cards: Cards, hands: int, upcard: Rank) -> list[str]:
     """List the letters that could have made one hand, which is among so many `hands`."""
 
@@ -238,10 +239,12 @@ def _infer(
     plainest = readings[0]
     sound = [reading for reading in readings if not reading.due.fault]
     staking = [
-        reading for reading in sound if total_bet is None or _stakes(reading, bet, total_bet)
+        reading
+        for reading in sound
+        if total_bet is None or _fits_total_bet(reading, bet, total_bet)
     ]
     if fitting := [reading for reading in staking if is_paid(reading.due, net, bet, paying)]:
-        return Inferred(fitting[0], len({reading.play.steps for reading in fitting}) == 1)
+        return Inferred(fitting[0], is_sure=len({reading.play.steps for reading in fitting}) == 1)
     if plainest.due.fault:
         return Inferred(plainest, False, plainest.due.fault)
     if not staking:
@@ -252,7 +255,7 @@ def _infer(
     return Inferred(staking[0], False, mispaid(nets, net, bet, paying))
 
 
-def _stakes(reading: Reading, bet: float, total_bet: float) -> bool:
+def _fits_total_bet(reading: Reading, bet: float, total_bet: float) -> bool:
     """Whether a reading stakes the log's total, which may count insurance or not."""
     insurance = float(INSURANCE_STAKE) * reading.play.stakes.insured
     return any(

@@ -100,9 +100,9 @@ class Tally:
         shapes["steps"] = lengths
         shapes["shuffled"] = shuffled
         shapes["heeds_peek"] = np.array([play.heeds_peek for play in plays.values])[plays.codes]
-        dealer, shapes["dealer_cards"] = _join(
-            list(map(bytes, rounds.dealer.values)), rounds.dealer.codes, np.dtype(np.int8)
-        )
+        dealers_hands = list(map(bytes, rounds.dealer.values))
+        dealer, dealer_lengths = _join(dealers_hands, rounds.dealer.codes, np.dtype(np.int8))
+        shapes["dealer_cards"] = dealer_lengths
         followed = np.empty(len(shapes), FOLLOWED)
         totals = new_totals(len(shapes))
         positions = self.values.positions

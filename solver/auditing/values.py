@@ -49,7 +49,7 @@ class Values:
             self.edge += returns_of(rules, COMPOSITION).insurance_gain
         by_action = _as_the_player_knows_them(odds, best.values)
         self.positions = _positions(odds, by_action, best.ev_by_sight)
-        by_action = _with_resplits(odds, _split_no_more_than_pays(odds, by_action))
+        by_action = _with_resplits(odds, _with_wrong_splits_made_once(odds, by_action))
         self._by_action = by_action
         self._best = best_actions(by_action)
         self._two_cards: dict[Total, list[int]] = defaultdict(list)  # Their states
@@ -67,12 +67,12 @@ class Values:
         hand = self.game.hand(state)
         best = self._best[sight, state]
         as_pair = is_pair(hand.cards) and Action.SPLIT in (action, best)
-        by_cards = as_pair or (not hand.doubled and self._suits_the_total(sight, state, action))
+        by_cards = as_pair or (not hand.doubled and self._is_right_for_total(sight, state, action))
         held = show_cards(sorted(hand.cards, reverse=True)) if by_cards else str(hand.total)
         situation = f"{'doubled ' if hand.doubled else ''}{held} v {seen}"
         return Mistake(situation, ACTION_NAMES[action], ACTION_NAMES[best])
 
-    def _suits_the_total(self, sight: int, state: int, action: int) -> bool:
+    def _is_right_for_total(self, sight: int, state: int, action: int) -> bool:
         """Whether the action is right for some two cards of this total, as hitting 16 v 10 is."""
         others = self._by_action[sight, self._two_cards[self.game.hand(state).total]]
         offered = np.where(self.game.legal[self._sights.upcards[sight], state], others, np.nan)
@@ -127,7 +127,7 @@ def _peeked(odds: Odds) -> np.ndarray:
     return peeked
 
 
-def _split_no_more_than_pays(odds: Odds, values: np.ndarray) -> np.ndarray:
+def _with_wrong_splits_made_once(odds: Odds, values: np.ndarray) -> np.ndarray:
     """Raise the value of a wrong split, so that it is not charged for resplits in advance."""
     if odds.rules.split_hands <= 2:
         return values
@@ -159,8 +159,8 @@ def _costs(odds: Odds, values: np.ndarray) -> np.ndarray:
     # A choice made before the peek shows only in the rounds that pass it, which pay for the rest.
     passes = 1 - naturals * odds.peeks[:, None] * ~_peeked(odds)
     costs /= passes.clip(min=EQUAL)[..., None]
-    insuring = -float(INSURANCE_STAKE) * insurance_ev(naturals)  # type: ignore
-    costs = np.dstack([costs, insuring, -insuring])
+    insurance_gain = float(INSURANCE_STAKE) * insurance_ev(naturals)  # type: ignore
+    costs = np.dstack([costs, -insurance_gain, insurance_gain])
     return np.where(costs > EQUAL, costs, 0)
 
 
@@ -192,9 +192,9 @@ def _positions(odds: Odds, values: np.ndarray, ev_by_sight: np.ndarray) -> Posit
 def _start_worth(
     odds: Odds, worth: np.ndarray, standing: np.ndarray, chances: np.ndarray
 ) -> np.ndarray:
-    """Value each [upcard, hole card] as its sight, plus how far it beats that sight's others.
+    """Value each [upcard, hole card] as its sight, plus how far it beats that sight's mean.
 
-    They are compared for a player who stands at once, by `standing[ending, upcard, hole card]`.
+    The lead is for a player who stands at once, by `standing[ending, upcard, hole card]`.
     """
     dealt = odds.game.two_cards
     endings = odds.game.ends[dealt, Action.STAND]
@@ -210,6 +210,6 @@ def _dealer_worth(payoffs: np.ndarray, after: np.ndarray, chances: np.ndarray) -
     """Average the payoffs over a dealer who draws with replacement, a card further each pass."""
     worth = np.zeros((len(payoffs), len(after)))
     worth[:, :FIRST_UPCARD] = payoffs
-    for _ in after:
+    for _ in range(len(after)):  # No hand passes through more states than there are.
         worth = worth[:, after] @ chances
     return np.ascontiguousarray(worth)
