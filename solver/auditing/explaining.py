@@ -83,10 +83,8 @@ def _stakes_included(rules: Rules) -> Iterator[_Cause]:
 def _roundings(rules: Rules, chips: Sequence[float]) -> Iterator[_Cause]:
     for only_down, rounded in ((True, "rounded down"), (False, "rounded")):
         for chip in chips:
-            explanation = (
-                f"payouts were {rounded} to a chip of {chip}, which --round-to {chip} allows"
-            )
-            yield rules, Paying(chip, only_down), explanation
+            words = f"payouts were {rounded} to a chip of {chip}, which --round-to {chip} allows"
+            yield rules, Paying(chip, only_down), words
 
 
 def _rules_of_play(tally: Tally) -> Iterator[_Change]:

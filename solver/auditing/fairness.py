@@ -12,6 +12,7 @@ furthest of many sums divides its share among all those that it might have taken
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -154,26 +155,16 @@ class Bets:
         sizes_bet = np.flatnonzero(np.isfinite(self._least))
         large = sizes_bet[1:]  # Any but the smallest may be where large bets begin.
         at_least = self._by_size[::-1].cumsum(axis=0)[::-1][large]
+        test = partial(_test, BIG_BETS, only_below=True)
         for measure, (name, words) in enumerate(_BY_SIZE.items()):
             choices = _SIZES / _BET_SHARES[name]
             worst = _furthest(at_least[:, measure], choices, only_below=True)
             finding = f"on bets of {self._least[large[worst]]:,.10g} or more, {words}"
-            sums = at_least[worst, measure]
-            yield _test(
-                BIG_BETS, f"{name} by size", finding, sums, choices=choices, only_below=True
-            )
+            yield test(f"{name} by size", finding, at_least[worst, measure], choices=choices)
         typical_bet = np.sqrt(self._squares / self._rounds)
         unit = 2.0 ** (_place_on_scale(typical_bet, _OCTAVES).item() - _OCTAVES // 2)
         for (name, words), sums in zip(_WEIGHTED.items(), self._weighted, strict=True):
-            yield _test(
-                BIG_BETS,
-                f"{name} weighted",
-                words,
-                sums,
-                choices=_OCTAVES,
-                unit=unit,
-                only_below=True,
-            )
+            yield test(f"{name} weighted", words, sums, choices=_OCTAVES, unit=unit)
 
 
 def _place_on_scale(bets: np.ndarray, steps: int) -> np.ndarray:

@@ -156,10 +156,8 @@ class _Seat:
         resplits = _marked_resplits(letters) or _guess_resplits(self.hands)
         for place, (cards, hand_letters) in enumerate(zip(self.hands, letters, strict=True)):
             if cards[0] != pair or len(cards) < 2:
-                reason = (
-                    f"each split hand should be its {RANK_NAMES[pair]}, and then a card or more"
-                )
-                raise _IllegalError(Breach.MISMATCH, reason)
+                wanted = f"its {RANK_NAMES[pair]}, and then a card or more"
+                raise _IllegalError(Breach.MISMATCH, f"each split hand should be {wanted}")
             for _ in range(resplits[place]):
                 state = self._second_card(place, hands_so_far, pair)
                 self._require(state, Action.SPLIT, (pair, pair), hands_so_far)

@@ -30,7 +30,7 @@ PRECISION = 0.025  # Of the perfect counter's win, as a share of it, that a defa
 FIRST_ROUNDS = 2**18
 MOST_ROUNDS = 2**22
 
-_BATCH = 2**14
+_BATCH_ROUNDS = 2**14
 _ROUNDING = 1e-12  # An EV or an effect that is no larger is zero.
 _BETS, _WINS = 1, 2  # A round is a sample of three items: 1, its bet and its win.
 
@@ -39,7 +39,7 @@ class Count(NamedTuple):
     """How the tagged counter keeps the count."""
 
     tags: np.ndarray  # [real card]
-    is_true: bool
+    is_true: bool  # Whether it is a true count, or else a running one
     end: float  # The running count once every card is seen
     limit: int  # No count lies further from zero.
 
@@ -66,9 +66,10 @@ def count_side_bet(
     count = _count_of(wager, tags)
     tally = _tally(partial(_tally_batch, terms, shoe, count, cut), rounds, runner)
     by_count = tally.sum(axis=-1)  # [power, count]
+    rounds_at, evs_at, _ = by_count
     counts = np.arange(-count.limit, count.limit + 1)
-    is_met = by_count[0] > 0
-    trigger = _best_trigger(counts[is_met], by_count[1, is_met])
+    is_met = rounds_at > 0
+    trigger = _best_trigger(counts[is_met], evs_at[is_met])
     names = card_names(wager.rules, in_letters=True)
     cards = [PACK.index(card) for card in names]
     figures = {
@@ -83,7 +84,7 @@ def count_side_bet(
         **_summarize_counter("tagged", tally, by_count[:, counts >= trigger].sum(axis=1)),
     }
     labels = {"card": list(names.values()), "count": counts[is_met]}
-    settings = {"seed": runner.seed, "rounds": int(by_count[0].sum()), "penetration": penetration}
+    settings = {"seed": runner.seed, "rounds": int(rounds_at.sum()), "penetration": penetration}
     return wager.dataset(SIDE_COUNT, figures, labels, **settings)
 
 
@@ -142,8 +143,8 @@ def _tally(batch: partial[tuple[np.ndarray]], rounds: int | None, runner: Runner
     """Tally so many rounds, or else as many as a first sample shows that the precision needs."""
 
     def run(start: int, stop: int, runner: Runner) -> np.ndarray:
-        starts = range(start, stop, _BATCH)
-        batches = (partial(batch, min(_BATCH, stop - at), runner.key(at)) for at in starts)
+        starts = range(start, stop, _BATCH_ROUNDS)
+        batches = (partial(batch, min(_BATCH_ROUNDS, stop - at), runner.key(at)) for at in starts)
         return sum_of(runner.run(batches, count=len(starts)))[0]
 
     if rounds is not None:
@@ -156,7 +157,7 @@ def _tally(batch: partial[tuple[np.ndarray]], rounds: int | None, runner: Runner
     if needed <= FIRST_ROUNDS:
         runner.report(1)
         return first
-    stop = min(_BATCH * math.ceil(needed / _BATCH), MOST_ROUNDS)
+    stop = min(_BATCH_ROUNDS * math.ceil(needed / _BATCH_ROUNDS), MOST_ROUNDS)
     return first + run(FIRST_ROUNDS, stop, runner.span(0.25, 1))
 
 
@@ -175,7 +176,8 @@ def _summarize_counts(
 
 
 def _summarize_perfect(tally: np.ndarray) -> dict[str, float]:
-    return _summarize_counter("perfect", tally, tally[..., 1].sum(axis=1))
+    where_positive = tally[..., 1]
+    return _summarize_counter("perfect", tally, where_positive.sum(axis=1))
 
 
 def _summarize_counter(name: str, tally: np.ndarray, sums: np.ndarray) -> dict[str, float]:
@@ -209,11 +211,11 @@ def _suggest_tags(effects: np.ndarray, shoe: np.ndarray) -> np.ndarray:
     if not effects.any():
         return np.zeros(len(effects))
     tags = _candidates(effects, shoe)
-    fits = np.nan_to_num(_correlation(tags, effects, shoe)).round(12)
+    fits = np.nan_to_num(_correlation(tags, effects, shoe)).round(12)  # So that equal fits tie
     imbalances = np.where(fits >= fits.max() - _FOR_BALANCE, abs(tags @ shoe), np.inf)
     fits[imbalances > imbalances.min()] = -1
     sizes = np.where(fits >= fits.max() - _FOR_SIZE, abs(tags).max(axis=1), np.inf)
-    return tags[np.lexsort((-fits, sizes))[0]]
+    return tags[np.lexsort((-fits, sizes))[0]]  # The smallest, and of those the best fit
 
 
 def _candidates(effects: np.ndarray, shoe: np.ndarray) -> np.ndarray:

@@ -42,10 +42,10 @@ class Distribution:
     payoffs: np.ndarray  # Rising
     unsplit: np.ndarray  # [payoff]: its chance with no split
     split: float  # The chance of a split
-    split_ev: float  # μ
-    tried: np.ndarray  # [payoff]: q, or zeros if nothing is split
+    split_ev: float  # μ, the exact mean result of a split
+    tried: np.ndarray  # [payoff]: q, the share of the trials, or zeros if nothing is split
     trials: int
-    of_splits: np.ndarray  # [payoff]: whether it is one that split hands might add up to
+    may_be_split_result: np.ndarray  # [payoff]: whether split hands might add up to it
 
     @property
     def chances(self) -> Estimate:
@@ -69,7 +69,8 @@ class Distribution:
         tilted = self.tried + slopes * (self.split_ev - self.tried_ev.mean)
         fitted = (figures @ self.tried)[..., None] + (figures @ slopes)[..., None] * deviations
         mean = figures @ (self.unsplit + self.split * tilted)
-        one_more_trial = np.abs(figures * self.of_splits).max(axis=-1) / max(1, self.trials)
+        largest = np.abs(figures * self.may_be_split_result).max(axis=-1)
+        one_more_trial = largest / max(1, self.trials)
         return Estimate(mean, self.split * np.hypot(self._stderr(figures - fitted), one_more_trial))
 
     def _slopes(self, deviations: np.ndarray) -> np.ndarray:
@@ -102,7 +103,7 @@ def distribution_of(odds: Odds, analysis: Analysis, trials: int, runner: Runner)
         split_ev=(analysis.ev - unsplit_ev) / split if split else 0.0,
         tried=np.array([tried.get(payoff, 0.0) for payoff in payoffs]),
         trials=trials if split else 0,
-        of_splits=payoffs % (0.5 if odds.rules.bonuses else 1) == 0,
+        may_be_split_result=payoffs % (0.5 if odds.rules.bonuses else 1) == 0,
     )
 
 
@@ -150,7 +151,8 @@ def split_extremes(odds: Odds, analysis: Analysis) -> Iterator[float]:
         in_shoe = odds.shoes.counts[sight, pair] if odds.shoes.taken else np.inf
         for hands in (2, min(most_hands(odds.rules, pair), in_shoe)):
             for extreme in (np.min, np.max):
-                yield extreme(extreme(first_hand, 0) + (hands - 1) * extreme(added_hand, 0))
+                by_dealer = extreme(first_hand, axis=0) + (hands - 1) * extreme(added_hand, axis=0)
+                yield extreme(by_dealer)
 
 
 def _endings(odds: Odds, actions: np.ndarray, sight: int, pair: Rank, start: int) -> np.ndarray:

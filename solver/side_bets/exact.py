@@ -64,7 +64,7 @@ def wager_of(
     shoe = shoe_without(rules, taken_out)
     deals = deals_of(bet, rules)
     chances = deals.chances(shoe, replaced=is_infinite(rules))
-    if chances.sum() < 1 - 1e-12:
+    if chances.sum() < 1 - 1e-12:  # Short of 1 by more than rounding
         raise InputError(f"the cards left may run out before {bet.name} is settled: take fewer out")
     outcomes = (*bet.pays, LOSES)
     names = card_names(rules, in_letters=True)

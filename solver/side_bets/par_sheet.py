@@ -165,7 +165,7 @@ def _spread_figures(distribution: Distribution) -> dict[str, Any]:
     return {
         "variance": variance.mean,
         "variance_stderr": variance.stderr,
-        "hit_frequency": by_result.mean[0],
+        "hit_frequency": by_result.mean[RESULTS.index("win")],
         "split_chance": distribution.split,
         "payoff_share": chances.mean,
         "payoff_stderr": chances.stderr,
@@ -242,7 +242,7 @@ def _changed_rules(rules: Rules) -> list[str]:
 # check, figures agree if they differ by at most z standard errors, plus z² R / n for an estimate
 # from n results of size up to R.
 
-_FIGURES = 4  # Those that are compared, besides the chance of each result
+_FIGURES = 4  # Compared besides each result's chance: two EVs, the variance and a split's EV
 
 
 class _Test(NamedTuple):
@@ -290,7 +290,8 @@ def _run_tests(ev: float, sheet: Distribution, largest: float, shoes: Tally) -> 
     tests.append(test("Variance", variance, shoes.variance_with_suits, stderr, largest**2))
 
     places = np.array([place_of(shoes.by_payoff, payoff) for payoff in sheet.payoffs])
-    chances, stderrs = sheet.mean_of(places == places[:, None])  # Shoes tell them apart to 0.01.
+    # The shoes' tally tells results apart only to 0.01, so those that share a place are pooled.
+    chances, stderrs = sheet.mean_of(places == places[:, None])
     shares = shoes.by_payoff[places] / rounds
     stderrs = np.hypot(stderrs, np.sqrt((chances * (1 - chances)).clip(min=0) / rounds))
     names = (f"Chance of a net result of {signed(payoff)}" for payoff in sheet.payoffs)

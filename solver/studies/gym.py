@@ -36,7 +36,7 @@ GymPolicy = Callable[[Observation], Choice] | Mapping[Observation, Choice] | np.
 
 _SURELY = np.eye(2)  # [action]: the probabilities of a policy that takes it
 _ROUNDING = 1e-4  # Of a sum of probabilities, which may be float32
-_ASKED_AGAIN = 10  # Times. It shows a function that explores once in 200 steps, 999 times in 1,000.
+_ASKED_AGAIN = 10  # Times. That catches 99.9% of functions that explore once in 200 steps.
 _CARD_CHANCES = np.array(DECK) / sum(DECK)
 _SOFT_21 = Total(21, soft=True)
 # A card leads only to a later total, or to a bust.
@@ -103,7 +103,7 @@ def gymnasium_values(
 
 
 class _Column:
-    """The values against one upcard, of a policy's `probabilities`, or for None of the best."""
+    """A policy's values against one upcard. With no `probabilities`, the policy is the best."""
 
     def __init__(
         self, upcard: Rank, rewards: _Rewards, probabilities: dict[Observation, np.ndarray] | None
@@ -187,11 +187,10 @@ def _probabilities_of(policy: GymPolicy) -> dict[Observation, np.ndarray]:
         return first
     for _, seen in product(range(_ASKED_AGAIN), first):
         if np.abs(_checked_choice(ask(seen), seen) - first[seen]).max() > _ROUNDING:
-            sentence = (
+            warn(
                 f"The policy gave two answers for {seen}. It is valued as one that always gives "
                 "its first. To value a random policy, give the probabilities of stick and hit."
             )
-            warn(sentence)
             break
     return first
 

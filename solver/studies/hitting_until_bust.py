@@ -96,12 +96,12 @@ def _exact_chances(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
     taken = np.zeros_like(sets.counts) if is_infinite(rules) else sets.counts
     left = (np.array(rules.counts) - taken).clip(min=0)
     next_card = left / left.sum(axis=1, keepdims=True).clip(min=1)  # [set, rank]
-    held = np.zeros(len(sets.sizes) + 1)  # The last is for a bust.
+    held = np.zeros(len(sets.sizes) + 1)  # The last is for `BUST`.
     held[EMPTY] = 1
     for size in np.unique(sets.sizes):
         hands = np.flatnonzero(sets.sizes == size)
         np.add.at(held, sets.grow[hands], held[hands, None] * next_card[hands])
-    visits = held[:BUST] * (sets.sizes >= 2)
+    visits = held[:-1] * (sets.sizes >= 2)
     return visits, visits * (next_card * (sets.grow == BUST)).sum(axis=1)
 
 

@@ -39,7 +39,7 @@ MAX_EXPERIMENTS = 10**6
 QUANTILES = (0, 0.25, 0.5, 0.75, 1)
 
 _LOOKS = 6
-_CARDS_AT_FIRST_LOOK = 25_000 * SHOES * 104
+_CARDS_AT_FIRST_LOOK = 25_000 * SHOES * DECKS * 52  # 25,000 experiments of the default size
 _CARDS_PER_BATCH = 2**20
 
 
@@ -150,6 +150,7 @@ class _Ledger:
     """The shoes played so far, in bets.
 
     A shoe is one sample, whose items are 1, each threshold's winnings, and each one's rounds.
+    `moments` sums the products of the items, so its first row holds their plain sums.
     """
 
     def __init__(self, design: Design, points: np.ndarray) -> None:
@@ -198,7 +199,8 @@ class _Ledger:
     def compare_thresholds(self, bet: float, confidence: float) -> dict[str, Any]:
         """Find the best threshold, how far each other trails it, and whether all clearly do."""
         items = self.winnings_items
-        best = self.moments[0, items].argmax()
+        total_winnings = self.moments[0, items]
+        best = total_winnings.argmax()
         shortfall = mean_lead(self.moments, items[best], items)
         comparisons = max(1, math.comb(len(items), 2)) * len(self.design.looks)
         margin = t_score((1 - confidence) / comparisons, self.shoes) * shortfall.stderr

@@ -31,7 +31,7 @@ _TOTALS = re.compile(r"\W*(grand |sub)?(totals?|sum|average|mean)\b", re.IGNOREC
 
 # Parts of titles
 _ERROR = "(stderr|se|standarderror)"
-_NO_EV = "prob|freq|weight|chance|best|max|optimal|var|^ci|err|^sd$|^sem$|std|sigma"
+_NOT_AN_EV = "prob|freq|weight|chance|best|max|optimal|var|^ci|err|^sd$|^sem$|std|sigma"
 _ACTION_WORDS = {
     Action.STAND: "stand(?!ard)|stay|stick",
     Action.HIT: "hit",
@@ -92,7 +92,7 @@ def _parse_hand(text: str, kind: str | None = None) -> str | Cards | None:
 def _action_columns() -> Iterator[tuple[str, Column]]:
     for action, word in _ACTION_WORDS.items():
         yield f"{action}_stderr", Column(NUMBER.fullmatch, f"{action}{_ERROR}|{_ERROR}{action}")
-        words = (f"^(?!.*({_NO_EV})).*({word})",)
+        words = (f"^(?!.*({_NOT_AN_EV})).*({word})",)
         yield str(action), Column(NUMBER.fullmatch, f"(ev)?{action}|{action}ev", words)
 
 
@@ -151,28 +151,23 @@ def _read_row(row: Row, section: Section) -> Iterator[Value]:
 
 def _unread_columns(section: Section, rows: list[Row]) -> Iterator[Unread]:
     for at, title in section.left_out().items():
-        if not any(NUMBER.fullmatch(field_at(row.line, at).text) for row in rows):
+        with_number = [row for row in rows if NUMBER.fullmatch(field_at(row.line, at).text)]
+        if not with_number:
             continue
+        are_counts = all(field_at(row.line, at).text.isdigit() for row in with_number)  # No EVs
         stand_ins = [
             Value(row["upcard"].row, *_read_cell(row), action, math.nan, 0.0, "")
-            for action in _possible_actions(title, section)
-            for row in _rows_with_evs(at, rows)
+            for action in ([] if are_counts else _possible_actions(title, section))
+            for row in with_number
         ]
         yield Unread(title, stand_ins)
-
-
-def _rows_with_evs(at: int, rows: list[Row]) -> list[Row]:
-    """List the rows with a number at this place, unless all those numbers are mere counts."""
-    with_number = [row for row in rows if NUMBER.fullmatch(field_at(row.line, at).text)]
-    are_counts = all(field_at(row.line, at).text.isdigit() for row in with_number)
-    return [] if are_counts else with_number
 
 
 def _possible_actions(title: str, section: Section) -> list[Action]:
     """List the actions with no column that a title could stand for. `DAS` speaks of splits."""
     title = plain_title(title).replace("das", "split")
     has_row_per_action = section.places.keys().isdisjoint(_ACTIONS)
-    if has_row_per_action or re.search(_NO_EV, title):
+    if has_row_per_action or re.search(_NOT_AN_EV, title):
         return []
     suggested = [action for action, word in _ACTION_WORDS.items() if re.search(word, title)]
     settled = {*section.places, *section.sheet.renamed}

@@ -28,8 +28,8 @@ _MOST_TEXT = 2**23  # Characters in a batch, however wide its rows
 _PIECE = 128  # So few rows stay in the processor's cache, and never wake the garbage collector.
 _DECODER = json.JSONDecoder()
 _AMOUNTS = ("net", "bet", "total_bet")
-_HEAD = re.compile(r"[^\w.]*([1-9]\d{0,2})")
-_TAIL = re.compile(r"(\d{3})(\.\d*)?\W*")
+_BEFORE_COMMA = re.compile(r"[^\w.]*([1-9]\d{0,2})")
+_AFTER_COMMA = re.compile(r"(\d{3})(\.\d*)?\W*")
 _NUMBER = re.compile(r"\W*?(?P<padding>0(?=\d))?\d+(?P<point>\.\d*)?\W*")
 
 
@@ -86,10 +86,8 @@ def csv_batches(
         last = above + len(block)
         for line, row in csv_rows(chain(block, lines), delimiter, above):
             if any(row) and row != header:  # Files that were joined repeat their header.
-                yield (
-                    line,
-                    pick(row if len(row) == len(header) else _fitted(line, row, len(header))),
-                )
+                fields = row if len(row) == len(header) else _fitted(line, row, len(header))
+                yield line, pick(fields)
             if line >= last:
                 above = line
                 return
@@ -152,7 +150,7 @@ def _batch_of(rows: Iterator[Row]) -> Batch | None:
 def _tidy_columns(
     block: list[str], delimiter: str, header: list[str], places: list[int]
 ) -> list[Coded[str]] | None:
-    """Read a block by NumPy, twice as fast as `csv`, or return None unless each line is a row."""
+    """Read a block by NumPy, twice as fast as `csv`. Return None if any line is no plain row."""
     if block[0].isspace() or block[-1].count('"') % 2 or f'{delimiter} "' in "".join(block):
         return None
     codes = {place: defaultdict(count().__next__) for place in places}
@@ -242,17 +240,17 @@ def refuse_parted_amounts(
 ) -> Iterator[Batch]:
     """`read` the columns at `places`, and refuse a row in which `-1,500.0` became two fields.
 
-    If the row omits its last field too, counting fields is not enough. But it has a kind of number
-    where other rows have none: in one of the two fields, or in the last, where the rest was pushed.
+    If the row omits its last field too, counting fields is not enough. But then one of the two
+    fields, or the last, has a kind of number (whole, decimal, padded) that other rows lack there.
     """
     amounts = [places[column] for column in _AMOUNTS if column in places]
-    heads = [place for place in amounts if place < width - 1]
+    heads = [place for place in amounts if place < width - 1]  # Where a parted one could start
     watched = {other for place in heads for other in (place, place + 1, width - 1)}
     wanted = list(dict.fromkeys([*places.values(), *watched]))
     usual = defaultdict(lambda: {""})  # [place]: the kinds of number in rows that are not suspect
     for batch in read(wanted):
         columns = dict(zip(wanted, batch.texts, strict=True))
-        parted_at = np.full(len(batch.lines), -1)  # [row]: the place of an amount that may be
+        parted_at = np.full(len(batch.lines), -1)  # [row]: the suspect amount's place, or -1
         for place in sorted(heads, reverse=True):
             pair = columns[place], columns[place + 1]
             parted_at[_may_be_one_number(*pair, both_amounts=place + 1 in amounts)] = place
@@ -277,8 +275,8 @@ def _may_be_one_number(heads: Coded[str], tails: Coded[str], *, both_amounts: bo
         matches = map(pattern.fullmatch, column.values)
         return np.array([int(match[1]) if match else -1 for match in matches])[column.codes]
 
-    thousands = digits(heads, _HEAD)
-    rest = digits(tails, _TAIL)
+    thousands = digits(heads, _BEFORE_COMMA)
+    rest = digits(tails, _AFTER_COMMA)
     alike_in_size = (rest >= 100) & (rest <= 10 * thousands)  # As are a bet and its net: 100,150
     return (thousands > 0) & (rest >= 0) & ~(both_amounts & alike_in_size)
 

@@ -55,6 +55,7 @@ _REQUIRED = {  # Each with what to say if it is missing
 }
 _STACKED = "This log has the column 'covers', as deal --cover writes: give --stacked for its cards."
 
+_STDIN = 0  # Its file descriptor
 _GZIP = b"\x1f\x8b"
 _LINES_TO_HEADER = 20
 _LONGEST_LINE = 10**5
@@ -88,7 +89,8 @@ class Header:
         if len(set(named.values())) < len(named):
             raise InputError("--column names one of the log's columns twice")
         self.paths = [name for name in self.names.values() if "." in name]  # Into nested JSON
-        self.columns = named | _SPELLINGS | named  # The user's names are tried first.
+        usual = {column: titles for column, titles in _SPELLINGS.items() if column not in named}
+        self.columns = named | usual  # The user's names are tried first.
         self._patterns = [
             (column, one) for column, several in self.columns.items() for one in several.split()
         ]
@@ -133,7 +135,7 @@ class Header:
             if not self._match(title)
             for name in absent
             if re.search(_NEARLY[name], plain_title(title))
-            or get_close_matches(plain_title(title), [name], 1, 0.75)
+            or get_close_matches(plain_title(title), [name], n=1, cutoff=0.75)
         ]
 
     def _first_match(self, title: str) -> tuple[int, str] | None:
@@ -178,7 +180,7 @@ def _open_file(path: PathLike, header: Header) -> Iterator[Records]:
     if ("\n" in name or len(name) > _LONGEST_PATH) and not os.path.lexists(path):
         raise InputError(f"{quoted(name)} is not the name of a file: write such text to one")
     try:
-        with open(0 if is_piped else path, "rb", closefd=not is_piped) as file, blaming(name):
+        with open(_STDIN if is_piped else path, "rb", closefd=not is_piped) as file, blaming(name):
             size = os.fstat(file.fileno()).st_size if file.seekable() else 0
             content = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP) else file
             with as_text(content, _whole_lines(content.peek(_CHUNK))) as text:
@@ -209,7 +211,7 @@ def parse_number(text: str, ambiguous: str = "") -> float:
     number = math.nan
     with suppress(ValueError):
         number = float(digits.replace(",", "."))
-    if not abs(number) <= _LARGEST_NUMBER:
+    if math.isnan(number) or abs(number) > _LARGEST_NUMBER:
         raise InputError(f"{quoted(text)} is not a plain number, such as -1 or 1.5")
     return number
 
@@ -217,7 +219,7 @@ def parse_number(text: str, ambiguous: str = "") -> float:
 def _whole_lines(start: bytes) -> bytes:
     """Cut bytes at their last line break, so that no character is cut in two."""
     end = start.rfind(b"\n") + 1
-    return start[: end - end % 2] or start
+    return start[: end - end % 2] or start  # An even length, in case it is UTF-16
 
 
 def _chunks(text: io.TextIOWrapper) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..game.cards import RANK_NAMES
 from ..lazy import xr
 from ..registry import Views
 from ..results.rows import records_as
@@ -42,7 +43,8 @@ def _report(audit: xr.Dataset) -> Report:
         "Rules": rules_in_brief(rules_of(audit)),
         "Rounds": f"{audit.rounds.item():,}, betting {audit.bet.item():,.12g} in all",
     }
-    listed = _LIST_LENGTHS[[audit.rules_kept.item(), audit.cards_fair.item()].count(False)]
+    noes = (not audit.rules_kept) + (not audit.cards_fair)
+    listed = _LIST_LENGTHS[noes]
     blocks = [
         _outcome(audit),
         Facts(facts),
@@ -170,7 +172,7 @@ def _patterns_to_blame(audit: xr.Dataset) -> list[str]:
 
 
 def _test_row(test: Test) -> tuple[str | Number, ...]:
-    measure = test["measure"] if test["measure"].islower() else f"rank {test['measure']}"
+    measure = f"rank {test['measure']}" if test["measure"] in RANK_NAMES else test["measure"]
     seen = Number(f"{test['observed']:z,.0f}", test["observed"])
     return test["role"], measure, seen, f"{test['expected']:z,.0f} ± {test['allowed']:,.0f}"
 

@@ -36,14 +36,14 @@ def write_logs(
         writers = {
             path: stack.enter_context(closing(_writer(path, has_users_text))) for path in paths
         }
-        for part in chain([None], parts, [None]):
+        for part in chain([None], parts, [None]):  # None opens a writer, and then ends it.
             for path, writer in writers.items():
                 try:
                     with suppress(StopIteration):  # It has just finished, or it failed earlier.
                         writer.send(part)
                 except InputError as error:
                     failures[path] = str(error)
-                except OSError as error:  # Of the standard output, which must cost no file
+                except OSError as error:  # Of the standard output. The files are still written.
                     if len(writers) == 1:
                         raise
                     # A reader that has left is no failure. Windows may report that as EINVAL.

@@ -75,7 +75,7 @@ class SideBet:
             )
         if not callable(self.outcome):
             raise InputError(f"outcome must be a function of the cards, not {self.outcome!r}")
-        vars(self)["pays"] = _checked_pays(self.pays)
+        object.__setattr__(self, "pays", _checked_pays(self.pays))
 
 
 def seen_by(bet: SideBet) -> list[str]:
@@ -181,5 +181,6 @@ def face_down(hand: Hand, whose: str, known: Sequence[str]) -> Hand:
     """Return the hand with its cards hidden, so that only its `known` properties can be read."""
     hidden: list[Any] = [Hidden(whose) for _ in hand]
     shown = Hand(hidden)
+    # These fill the caches of its properties, which then never look at the cards.
     vars(shown).update({name: getattr(hand, name) for name in known})
     return shown

@@ -124,7 +124,7 @@ _KNOWN = {  # Where the cards themselves are hidden
 
 
 class Growth(NamedTuple):
-    """How a part is dealt, card by card. Hands that still draw are numbered after the whole."""
+    """How a part is dealt, card by card. Unfinished hands are numbered after whole ones."""
 
     grow: np.ndarray  # [hand - whole, real card]: the hand with that card added
     start: int  # The hand of no cards
@@ -281,9 +281,9 @@ def parts_of(rules: Rules, seen: list[str]) -> list[Part]:
 
 class Deals(NamedTuple):
     parts: list[Part]
-    outcomes: np.ndarray  # [deal]: its place among the pays, or the next for a loss
+    outcomes: np.ndarray  # [deal]: its place among the pays. A loss comes after them all.
     orderings: np.ndarray  # [deal]
-    sizes: np.ndarray  # [deal]: n
+    sizes: np.ndarray  # [deal]: n, its number of cards
     draws: np.ndarray  # [place, deal]: pile × MOST_CARDS + k
 
     def chances(self, shoe: np.ndarray, *, replaced: bool = False) -> np.ndarray:
@@ -340,13 +340,13 @@ def _outcomes(bet: SideBet, player: Part, dealer: Part) -> np.ndarray:
     """Call the bet's function once for each pair of looks, and return each deal's outcome."""
     player_arguments, player_looks = player.arguments()
     dealer_arguments, dealer_looks = dealer.arguments()
-    players = int(player_looks.max()) + 1
-    dealers = int(dealer_looks.max()) + 1
+    player_count = int(player_looks.max()) + 1  # Of looks
+    dealer_count = int(dealer_looks.max()) + 1
     # Each argument as a column, with a row for each call: the dealer's looks go round fastest.
-    columns = [[hand for hand in hands for _ in range(dealers)] for hands in player_arguments]
-    columns += [hands * players for hands in dealer_arguments]
+    columns = [[hand for hand in hands for _ in range(dealer_count)] for hands in player_arguments]
+    columns += [hands * player_count for hands in dealer_arguments]
     named = list(map(bet.outcome, *columns))
-    calls = np.add.outer(player_looks * dealers, dealer_looks)  # [player's hand, dealer's hand]
+    calls = np.add.outer(player_looks * dealer_count, dealer_looks)  # [player's hand, dealer's]
     places = {name: place for place, name in enumerate((*bet.pays, LOSES))} | {None: len(bet.pays)}
     try:
         return np.fromiter(map(places.__getitem__, named), np.int32)[calls.ravel()]

@@ -58,11 +58,11 @@ def _report(par: xr.Dataset) -> Report:
         *_method(par),
     ]
     title = f"{title_of(rules).removesuffix(' strategy')} par sheet"
-    return Report(title, blocks, footer=f"{_maker(par)}, seed {par.seed}", tab="Par sheet")
+    return Report(title, blocks, footer=f"{_version(par)}, seed {par.seed}", tab="Par sheet")
 
 
 def _answer(par: xr.Dataset) -> str:
-    gain = par.insurance_gain[0].item()
+    gain = _insurance_gain(par)
     ev = par.ev.item() + gain
     play = _strategy(par) + (", insuring when it pays" if gain else "")
     return (
@@ -72,17 +72,14 @@ def _answer(par: xr.Dataset) -> str:
 
 
 def _verdict(par: xr.Dataset) -> Outcome:
+    rounds = "Rounds dealt from shuffled shoes"
     if par.passed:
-        return Outcome(
-            True, "Check passed.", "Rounds dealt from shuffled shoes bear this sheet out."
-        )
-    return Outcome(
-        False, "Check FAILED.", "Rounds dealt from shuffled shoes contradict this sheet."
-    )
+        return Outcome(True, "Check passed.", f"{rounds} bear this sheet out.")
+    return Outcome(False, "Check FAILED.", f"{rounds} contradict this sheet.")
 
 
 def _summary(par: xr.Dataset) -> Iterator[Block]:
-    gain = par.insurance_gain[0].item()
+    gain = _insurance_gain(par)
     variance = par.variance.item()
     variance_stderr = par.variance_stderr.item()
     sd = math.sqrt(variance)
@@ -118,7 +115,7 @@ def _edges(par: xr.Dataset) -> dict[str, Entry]:
     ev = par.ev.item()
     figures = {}
     never = ""
-    if gain := par.insurance_gain[0].item():
+    if gain := _insurance_gain(par):
         figures["Return to player (RTP), insuring when it pays"] = number(1 + ev + gain, ".4%")
         figures["House edge, insuring when it pays"] = number(-(ev + gain), "z.4%")
         never = ", never insuring"
@@ -144,7 +141,6 @@ def _rules(par: xr.Dataset) -> Iterator[Block]:
 
 
 def _returns(par: xr.Dataset) -> list[Block]:
-    plays = records(par, "playing")
     header = ["Strategy", "House edge", "RTP, initial", "Total bet", "RTP, total"]
     rows = [
         [
@@ -154,14 +150,14 @@ def _returns(par: xr.Dataset) -> list[Block]:
             number(row["total_bet"], ".6f"),
             number(1 + row["play_ev"] / row["total_bet"], ".4%"),
         ]
-        for row in plays
+        for row in records(par, "playing")
     ]
     words = (
         "Basic strategy goes by the hand's total, with the best play for each total's two-card "
         "hands. Composition play goes by the very cards of the hand. The total bet is the mean of "
         "the player's own stakes, with doubles and splits. All these are exact."
     )
-    if gain := plays[0]["insurance_gain"]:
+    if gain := _insurance_gain(par):
         words += f" Insuring whenever the cards seen favour it adds {gain:.4%} to the initial RTP."
     return [Heading("Return to player"), Grid(header, rows), words]
 
@@ -332,16 +328,16 @@ def _method(par: xr.Dataset) -> Iterator[Block]:
         "Any other comes with its standard error."
     )
     if command := par.attrs.get("command"):
-        yield f"With {_maker(par)}, this command makes the sheet again:"
+        yield f"With {_version(par)}, this command makes the sheet again:"
         yield CommandLine(command)
     else:
         yield (
-            f"With {_maker(par)}, par_sheet makes the sheet again from the same inputs, "
+            f"With {_version(par)}, par_sheet makes the sheet again from the same inputs, "
             f"rounds={par.rounds} and seed={par.seed}."
         )
 
 
-def _maker(par: xr.Dataset) -> str:
+def _version(par: xr.Dataset) -> str:
     return f"bjlab {par.attrs.get('bjlab_version', '')}"
 
 
@@ -349,6 +345,11 @@ def _strategy(par: xr.Dataset) -> str:
     """Name the strategy that the sheet is for."""
     name = str(par.play_name[0].item())
     return _STRATEGIES.get(name, name)
+
+
+def _insurance_gain(par: xr.Dataset) -> float:
+    """Return what insuring gains under the sheet's own strategy, which is listed first."""
+    return par.insurance_gain[0].item()
 
 
 def _error(stderr: float, spec: str) -> Entry:
@@ -397,7 +398,7 @@ def _json_fields(par: xr.Dataset) -> dict[str, Any]:
     return fields_of(par) | {
         "strategy": par.play_name[0].item(),
         "house_edge": -par.ev.item(),
-        "insured_ev": par.ev.item() + par.insurance_gain[0].item(),
+        "insured_ev": par.ev.item() + _insurance_gain(par),
         "payoffs": dict(zip(payoffs, par.payoff_share.values, strict=True)),
         "payoffs_stderr": dict(zip(payoffs, par.payoff_stderr.values, strict=True)),
         "hit_frequency_stderr": par.result_stderr.sel(result="win").item(),

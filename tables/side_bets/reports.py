@@ -224,7 +224,7 @@ def _side_json(result: xr.Dataset) -> dict[str, Any]:
 # What counting a side bet wins.
 
 _STANDARD_ERRORS = 2
-_TAIL = 3e-4  # Of the rounds, at each end
+_TAIL = 3e-4  # The share of the rounds, at each end of the counts, that a picture leaves out
 _NO_TAGS = "No one card changes the EV, so no tags are suggested."
 
 
@@ -336,7 +336,7 @@ def _count_json(result: xr.Dataset) -> dict[str, Any]:
 
 
 def _without_tails(result: xr.Dataset) -> xr.Dataset:
-    """Drop the counts at each end, by their share of the rounds together.
+    """Drop the counts at each end that together have under `_TAIL` of the rounds.
 
     Large tags spread the rounds so thinly that no one count is common, even near the trigger.
     """

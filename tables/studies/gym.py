@@ -23,6 +23,7 @@ Observation = tuple[int, int, int]
 OBSERVATION_SPACE = (32, 11, 2)
 STICK, HIT = 0, 1
 
+_ROUNDING = 1e-12  # A regret that is no larger is zero.
 _SHOWING = np.arange(1, 11)
 _SHOWING_NAMES = ["A", *map(str, _SHOWING[1:])]
 _SUMS = {"No usable ace": np.arange(4, 22), "Usable ace": np.arange(12, 22)}
@@ -64,8 +65,8 @@ class GymnasiumValues(Record):
 
     def report(self) -> Report:
         """Give the policy's mean reward and regret, and its action for each observation."""
-        rank = f"{self.regret:.6f} less than the best" if self.regret > 1e-12 else "the best"
-        blocks: list[Block] = [f"This policy's mean reward is {self.ev:+z.6f}, which is {rank}."]
+        verdict = f"{self.regret:.6f} less than the best" if self.regret > _ROUNDING else "the best"
+        blocks: list[Block] = [f"This policy's mean reward is {self.ev:+z.6f}, which is {verdict}."]
         hits = _as_array(self.probabilities)[..., HIT]
         for ace, (name, sums) in enumerate(_SUMS.items()):
             rows = [[str(total), *map(_action_label, hits[total, _SHOWING, ace])] for total in sums]

@@ -42,7 +42,7 @@ def _plus_or_minus(mean: float, margin: float, digits: int) -> str:
 _QUARTILES = ("minimum", "first_quartile", "median", "third_quartile", "maximum")
 _PRINTED_BINS = 14
 _DRAWN_BINS = 30
-_LONGEST_BAR = 40  # In letters
+_LONGEST_BAR = 40  # Characters
 
 
 def _threshold_report(study: xr.Dataset) -> Report:
@@ -188,7 +188,7 @@ def _draw_sweep(axes: Axes, study: xr.Dataset) -> None:
 
 
 def _draw_shortfalls(axes: Axes, study: xr.Dataset) -> None:
-    rivals = study.sortby("shortfall").isel(stand_at=slice(1, 4))
+    rivals = study.sortby("shortfall").isel(stand_at=slice(1, 4))  # The three after the best
     axes.axhline(0, color=RUST, label=f"Standing at {study.best.item()}")
     label = f"Paired, with joint {short_percent(study.confidence)} intervals"
     margins = rivals.shortfall_margin
@@ -264,7 +264,7 @@ def _draw_hit_until_bust(figure: Figure, study: xr.Dataset) -> None:
     axes["all"].set(title="All totals", ylabel="Visits", xticks=hard.total.values)
     axes["all"].tick_params("x", labelsize=8)
     axes["all"].legend(loc="upper left")
-    last = hard.sel(total=soft.total)  # No lower total can bust.
+    last = hard.sel(total=slice(12, None))  # No lower total can bust.
     axes["last"].bar(last.total, last.busts)
     axes["last"].set(title="Last total before the bust", ylabel="Games", xticks=last.total.values)
     for name in ("all", "last"):
