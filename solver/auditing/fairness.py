@@ -34,7 +34,7 @@ from ...tables.auditing.kinds import BIG_BETS, CLUMPS, FACE_CARDS, REPEATS, SUIT
 from ...tables.auditing.log import NAMED, Rounds
 from ...tables.game.real_cards import PACK, SUITS, Card
 from ...tables.game.rules import Rules
-from .player import Breach, Fault
+from .player import Fault, dealt_too_often
 
 FALSE_ALARMS = 1e-3
 TESTS = 106  # 72 by role and measure, 20 of clumps, 4 of big bets, 9 of real cards and 1 of repeats
@@ -223,8 +223,7 @@ class Faces:
         return f"the {face} of {_SUIT_NAMES[SUITS.index(card.suit)]}"
 
     def _too_many(self, card: int) -> Fault:
-        held = f"the shoe holds {self._pack.full[card]} of {self._name(NAMED[card])}"
-        return Fault(Breach.OVERDEALT, f"{held}, and all had been dealt since the shuffle")
+        return dealt_too_often(self._name(NAMED[card]), self._pack.full[card])
 
 
 class Repeats:

@@ -46,6 +46,11 @@ class Fault(NamedTuple):
     reason: str
 
 
+def dealt_too_often(card: str, held: int) -> Fault:
+    reason = f"the shoe holds {held} of {card}, and all had been dealt since the shuffle"
+    return Fault(Breach.OVERDEALT, reason)
+
+
 class Stakes(NamedTuple):
     """All that settlement needs to know of the player."""
 

@@ -238,11 +238,7 @@ def _infer(
     """Take the first reading that fits the money. If none does, blame the plainest."""
     plainest = readings[0]
     sound = [reading for reading in readings if not reading.due.fault]
-    staking = [
-        reading
-        for reading in sound
-        if total_bet is None or _fits_total_bet(reading, bet, total_bet)
-    ]
+    staking = [each for each in sound if total_bet is None or _fits_total_bet(each, bet, total_bet)]
     if fitting := [reading for reading in staking if is_paid(reading.due, net, bet, paying)]:
         return Inferred(fitting[0], is_sure=len({reading.play.steps for reading in fitting}) == 1)
     if plainest.due.fault:
@@ -258,9 +254,8 @@ def _infer(
 def _fits_total_bet(reading: Reading, bet: float, total_bet: float) -> bool:
     """Whether a reading stakes the log's total, which may count insurance or not."""
     insurance = float(INSURANCE_STAKE) * reading.play.stakes.insured
-    return any(
-        is_same_money(total_bet, bet * (reading.staked + side), bet) for side in (0, insurance)
-    )
+    stakes = reading.staked, reading.staked + insurance
+    return any(is_same_money(total_bet, bet * stake, bet) for stake in stakes)
 
 
 def _without_hindsight(reading: Reading) -> Actions:

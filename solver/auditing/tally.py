@@ -10,7 +10,7 @@ from ...tables.game.rules import Rules
 from .fairness import Bets, Faces, Pattern, Repeats, judge_clumps, new_totals
 from .findings import Finding
 from .payouts import Paying
-from .player import Breach, Fault, Play
+from .player import Breach, Fault, Play, dealt_too_often
 from .replay import Referee, Replayed
 from .values import Mistakes, values_of
 
@@ -113,8 +113,7 @@ class Tally:
         return {at: self._too_many(ranks[at]) for at in np.flatnonzero(ranks != NO_CARD).tolist()}
 
     def _too_many(self, rank: int) -> Fault:
-        held = f"the shoe holds {self.rules.counts[rank]} of rank {RANK_NAMES[rank]}"
-        return Fault(Breach.OVERDEALT, f"{held}, and all had been dealt since the shuffle")
+        return dealt_too_often(f"rank {RANK_NAMES[rank]}", self.rules.counts[rank])
 
 
 def _steps(plays: Coded[Play]) -> tuple[np.ndarray, np.ndarray]:
