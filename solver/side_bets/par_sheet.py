@@ -91,6 +91,8 @@ def par_sheet(
         >>> round(par_sheet("SP1", rounds=1e4).variance.item(), 2)
         1.25
     """
+    _refuse_misplaced_bet(rules)
+    _refuse_misplaced_bet(strategy)
     rules, strategy = allow_strategy_alone(rules, strategy)
     rules = rules_for(strategy, rules)
     rounds = rounds_for_a_check(rounds)
@@ -130,6 +132,16 @@ def par_sheet(
         penetration=PENETRATION,
         command=_command(rules, strategy, bets, rounds, runner.seed),
     )
+
+
+def _refuse_misplaced_bet(argument: Any) -> None:
+    """Refuse a side bet in the place of the rules or the strategy."""
+    try:
+        bets = _checked_bets(argument)
+    except InputError:
+        return
+    if bets:
+        raise InputError(f"{bets[0].name} is a side bet: give it by name, as side_bets=...")
 
 
 def _checked_bets(bets: Sequence[SideBet | str] | SideBet | str) -> list[SideBet]:

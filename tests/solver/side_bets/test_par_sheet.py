@@ -78,6 +78,12 @@ def test_a_bet_is_taken_as_the_command_takes_it():
     assert "--side 21+3=9,9,9,9,9" in par.command
 
 
+@pytest.mark.parametrize("arguments", [["21+3=9,9,9,9,9"], ["6D", "21+3"], ["6D", ["21+3"]]])
+def test_a_bet_in_the_place_of_the_rules_or_the_strategy_is_told_its_name(arguments):
+    with pytest.raises(InputError, match=r"21\+3 is a side bet.*side_bets="):
+        par_sheet(*arguments)
+
+
 def test_a_bet_of_ones_own_has_its_table_and_no_command():
     bet = SideBet("21+3", "upcard", lambda card: "red" if card.is_red else None, {"red": 1})
     par = par_sheet(side_bets=bet, rounds=1e4, seed=1)
