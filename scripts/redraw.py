@@ -16,6 +16,7 @@ from .app import main, run
 # The commands that leave each picture in the working folder
 _RECIPES = {
     "card": ["solve --method exact --no-check -o card.png"],
+    "check": ["solve --seed 1 --no-check", "check strategy.nc --seed 1 -o check.png"],
     "page": ["solve --seed 1 --no-check -o page.html"],
     "bust": ["bust -o bust.png"],
     "threshold": ["threshold --stand-at 16 --seed 1 -o threshold.png"],
@@ -24,7 +25,7 @@ _RECIPES = {
     "evolve": ["evolve --seed 1 -o evolve.png"],
     "counting": [
         'count compare "6D H17 LS" "2D H17 NDAS" spanish-21 --penetration 0.65,0.75 --spread 1-12 '
-        "--bankroll 15000 --ruin 5% --table 10-500 --chip 5 --seed 1 -o counting.png"
+        "--bankroll 15000 --ruin 5% --table 10-500 --seed 1 -o counting.png"
     ],
     "race": ["race.png --seed 1"],
     "convergence": ["cell 16 10 --seed 1 -o convergence.png"],
@@ -59,8 +60,9 @@ def _draw(name: str) -> None:
 def _photograph(page: Path, picture: Path) -> None:
     from playwright.sync_api import sync_playwright  # From the extra `test`
 
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium)
         tab = browser.new_page(viewport={"width": 1280, "height": 784})
         tab.goto(page.resolve().as_uri())
         tab.click('td[aria-label^="soft 18 against A:"]')
