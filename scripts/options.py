@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, make_dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from cyclopts import Group, Parameter, Token
 from rich.console import Console
@@ -21,8 +21,10 @@ from ..tables.game.declaration import Declaration, Fields
 from ..tables.game.fields import DECLARED
 from ..tables.game.rules import DEFAULT_RULES
 from ..tables.game.shorthand import overriding, parse_shorthand
-from ..tables.read.sheets import Spreadsheet
 from .terminal import note, progress_bar
+
+if TYPE_CHECKING:
+    from ..tables.read.sheets import Spreadsheet
 
 
 def _list_rules(console: Console, options: object, panel: object) -> None:
@@ -244,12 +246,14 @@ class SheetOptions:
     sheet: Annotated[tuple[str, ...], Parameter(metavar="NAME", show_default=False)] = ()
     column: Annotated[tuple[str, ...], Parameter(metavar="KEY=TITLE", show_default=False)] = ()
 
-    def apply(self, source: Source) -> Source | Spreadsheet:
+    def apply(self, source: Source) -> "Source | Spreadsheet":
         """Attach the options to the name of a file."""
         if not (self.sheet or self.column):
             return source
         if source is None or not is_sheet(source):
             raise InputError("--sheet and --column need a chart, indices or EVs in a file of yours")
+        from ..tables.read.sheets import Spreadsheet  # Only a file needs the readers.
+
         return Spreadsheet(source, self.sheet, parse_columns(self.column))
 
 
