@@ -18,11 +18,11 @@ class Action(IntEnum):
     SURRENDER = 4
 
     def __str__(self) -> str:
-        return self.name.lower()
+        return ACTION_NAMES[self]
 
 
 DRAWS = (Action.HIT, Action.DOUBLE)  # The actions that take a card
-ACTION_NAMES = tuple(str(action) for action in Action)
+ACTION_NAMES = tuple(action.name.lower() for action in Action)
 LETTERS = "SHDPR"
 UNDEALT_MARK = "?"  # Written after the play of a cell that is never dealt
 EQUAL = 1e-12  # Values that differ by less differ by rounding alone.

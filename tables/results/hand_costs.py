@@ -12,6 +12,7 @@ millionths of a bet, or null if it is not allowed or the cards are never dealt.
 from __future__ import annotations
 
 import json
+from functools import cache
 
 from ..errors import InputError
 from ..game.cards import TEN, Cards, Rank, show_cards
@@ -25,6 +26,7 @@ UNITS_PER_BET = 1_000_000
 HandCosts = dict[tuple[str, str, str], dict[str, float]]
 
 
+@cache
 def cards_label(cards: Cards) -> str:
     """Name cards from the highest rank down, as in `10,2`."""
     return show_cards(sorted(cards, reverse=True))
