@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 
 Command = Callable[..., int | None]  # It returns its exit code, or None for success.
 
-# Exit code 1 is kept for a failed check, so nothing may reach Python's own handler, which gives it.
+# Exit code 1 means a failed check. Python gives it for an uncaught exception, so all are caught.
 BAD_INPUT = 2
-OWN_FAULT = 70  # EX_SOFTWARE in sysexits.h
+INTERNAL_ERROR = 70  # EX_SOFTWARE in sysexits.h
 INTERRUPTED = 130
 BROKEN_PIPE = 141
 _SIGNALLED = 128  # Plus the signal's number, as a shell reports it
@@ -150,7 +150,7 @@ def _build_app(only: Command | None) -> App:
 
 
 def _shown_default(value: object) -> Any:
-    """Help says nothing of an option that is off unless it is given."""
+    """Write an option's default for the help, or return None for one that is off by default."""
     if value is None or value is False:
         return None
     return "yes" if value is True else str(value)
@@ -173,7 +173,7 @@ def run(arguments: Sequence[str] | None = None, only: Command | None = None) -> 
             return BAD_INPUT
 
 
-class _Notes(logging.Handler):
+class _LogToStderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         print(record.getMessage(), file=sys.stderr)  # Whichever stream a progress bar has put there
 
@@ -181,7 +181,7 @@ class _Notes(logging.Handler):
 def main(only: Command | None = None) -> None:
     """Run the process's command line, and exit."""
     _tune_process()
-    logging.getLogger("bjlab").addHandler(_Notes())
+    logging.getLogger("bjlab").addHandler(_LogToStderr())
     logging.getLogger("bjlab").setLevel(logging.INFO)
     sys.unraisablehook = _report_unraisable
     signals = _interrupt_on_termination()
@@ -201,13 +201,13 @@ def main(only: Command | None = None) -> None:
 
 
 def _report_unraisable(event: sys.UnraisableHookArgs) -> None:
-    """A write that has failed, and been reported, fails again when openpyxl's file is collected."""
+    """Report all but an `OSError`: openpyxl repeats a failed write when its file is collected."""
     if not isinstance(event.exc_value, OSError):
         sys.__unraisablehook__(event)
 
 
 def _tune_process() -> None:
-    """Settings of the whole process, which the library leaves to its caller."""
+    """Change those settings of the whole process that the library leaves to its caller."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle ones spin, on the workers' cores.
     if sys.platform == "win32" and sys.version_info >= (3, 15):
         # Here numpy's default matrix routines crash on some processors: see pyproject.toml.
@@ -239,7 +239,7 @@ def _interrupt_on_termination() -> list[int]:
 
 
 def _replace_closed_streams() -> None:
-    """What is printed to a closed stream is dropped."""
+    """Send what is printed to a closed stream to the null device."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
@@ -251,18 +251,18 @@ def _report_crash(error: BaseException) -> int:
         return INTERRUPTED
     if any(map(_is_closed_pipe, _causes(error))):
         return BROKEN_PIPE
-    if isinstance(error, OSError):  # Files name their own errors, so this is the output's.
+    if isinstance(error, OSError):  # A file's would be an `InputError`, so printing failed.
         code, message = BAD_INPUT, f"Error: {error}"
     else:
         trace = "".join(traceback.format_exception(error))
-        code, message = OWN_FAULT, f"{trace}This is a fault in bjlab or in its installation."
+        code, message = INTERNAL_ERROR, f"{trace}This is a fault in bjlab or in its installation."
     with suppress(OSError), printable_streams():
         print(message, file=sys.stderr, flush=True)
     return code
 
 
 def _is_closed_pipe(error: BaseException) -> bool:
-    """Windows may report one as an invalid argument (python/cpython, issue 79935)."""
+    """Recognize a closed pipe, which Windows may report as EINVAL (python/cpython, issue 79935)."""
     if isinstance(error, OSError) and error.errno == errno.EINVAL:
         return error.filename is None
     return isinstance(error, BrokenPipeError)
@@ -286,7 +286,7 @@ def _add_commands(app: App, commands: list[_Listed], group: Group | None = None)
 
 
 def _complaint(error: Exception) -> str | None:
-    """What to say of an error that the user can mend. None for any other."""
+    """Word an error that the user can mend. Return None for any other."""
     from cyclopts import CycloptsError, UnusedCliTokensError
 
     from ..tables import InputError

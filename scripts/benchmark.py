@@ -41,7 +41,7 @@ Work = Callable[[], float]  # It returns how many units it did.
 
 _ROUNDS = 10**7
 _HALF_WIDTH = 1e-4  # Of the interval by which simulations are compared
-_SHOES_MADE = itertools.count()
+_SHOE_SERIALS = itertools.count()
 _SWEPT = {
     "decks": [1, 2, 4, 6],
     "soft17": ["stand", "hit"],
@@ -211,7 +211,7 @@ def _solve_chart(rules: Rules) -> float:
 def _new_shoe(decks: int) -> Rules:
     """Make a shoe that lacks two cards, other ones at each call, so that no result is reused."""
     counts = decks * np.array(ace_first(DECK))
-    serial = next(_SHOES_MADE)
+    serial = next(_SHOE_SERIALS)
     counts[serial % 10] -= 1
     counts[serial // 10 % 10] -= 1
     return Rules(shoe=tuple(counts))
@@ -271,8 +271,8 @@ def _time_commands(only: str, against: Path | None, repeats: int) -> Grid:
     lines = [line for line in _COMMANDS if line.startswith(only)]
     if not lines:
         raise InputError(f"no timed command starts with {only!r}")
-    programs = [Path(sysconfig.get_path("scripts"), "bjlab"), *filter(None, [against])]
-    seconds = np.full((len(lines), len(programs), 2), math.nan)  # The last is [first run, warm].
+    programs = [Path(sysconfig.get_path("scripts"), "bjlab"), *([against] if against else [])]
+    seconds = np.full((len(lines), len(programs), 2), math.nan)  # [line, program, first or warm]
     with tempfile.TemporaryDirectory() as folder, progress_bar("Measuring") as progress:
         installations = [
             _Installation(program, Path(folder, str(place)))
@@ -281,16 +281,16 @@ def _time_commands(only: str, against: Path | None, repeats: int) -> Grid:
         for turn, row in itertools.product(range(repeats), range(len(lines))):
             for place, installation in enumerate(installations):
                 if installation.has(lines[row]):
-                    seconds[row, place] = np.fmin(
-                        seconds[row, place], installation.time(lines[row])
-                    )
+                    timed = installation.time(lines[row])
+                    seconds[row, place] = np.fmin(seconds[row, place], timed)
             progress((turn + (1 + row) / len(lines)) / repeats)
 
     header = ["Command", "First run, s", "Warm, s"]
     figures = seconds[:, 0]
     if against:
         header += ["Ratio, first", "Ratio, warm"]
-        figures = np.hstack([figures, seconds[:, 1] / seconds[:, 0]])
+        ours, theirs = seconds.swapaxes(0, 1)
+        figures = np.hstack([ours, theirs / ours])
     rows = [
         [line.replace(" --seed 1", ""), *(number(figure, ".2f") for figure in row)]
         for line, row in zip(lines, figures, strict=True)

@@ -9,7 +9,7 @@ docstring's `Args` become their help. So each is written once, in words that sui
 
 `rules`, and `seed`, `jobs` and `checkpoint`, become the groups of options that commands share.
 `strategy` brings `--sheet` and `--column` with it, and `progress` becomes a bar.
-An argument that takes an `Amendment` gets its group unresolved, for the function to apply.
+An argument annotated as an `Amendment` is passed its group of options, which the function applies.
 """
 
 from __future__ import annotations
@@ -64,11 +64,11 @@ class Command:
         split_words: Divides one run of words among those, so that they need no quotes.
         without: The arguments that only Python can give.
         types: For an argument that needs its own parsing or name, its annotation for cyclopts.
-        groups: For an argument that a group of options stands for, that group with none typed.
+        groups: For an argument that a group of options stands for, that group's defaults.
         sheets: The arguments that may name a sheet. `--sheet` is for the first that does.
         output_use: A sentence for the help of `-o`, on what its files are good for.
         default_output: The file to write if no `-o` is given.
-        ranks: For a result with a ranked list, what is in it. It gives the command `--top`.
+        ranks: The plural noun for what the result ranks, if anything. It brings `--top`.
     """
 
     function: Callable[..., Any]
@@ -88,7 +88,7 @@ class Command:
         """Describe the options in the attributes that cyclopts would read from a function."""
         self._arguments = inspect.signature(self.function).parameters
         docstring = docstring_parser.parse(self.function.__doc__ or "")
-        options = [*self._own_options(docstring), *self._shared_options()]
+        options = [*self._argument_options(docstring), *self._shared_options()]
         options.sort(key=lambda option: option.kind)  # The positional ones first
         self.__name__ = self.function.__name__
         self.__signature__ = inspect.Signature(options)
@@ -115,10 +115,10 @@ class Command:
         if game := arguments.pop("game", None):
             is_amended = self._takes_amendment("rules")
             arguments["rules"] = game if is_amended else game.resolve(arguments.get("strategy"))
-        for name, untyped in self.groups.items():
+        for name, default_group in self.groups.items():
             if not self._takes_amendment(name):
                 arguments[name] = arguments[name].resolve()
-            elif arguments[name] == untyped:
+            elif arguments[name] == default_group:
                 arguments[name] = None
         if reading := arguments.pop("reading", None):
             name = next((name for name in self.sheets if is_sheet(arguments[name])), "strategy")
@@ -137,7 +137,7 @@ class Command:
                 return self.function(**arguments, progress=progress)
         return self.function(**arguments)
 
-    def _own_options(self, docstring: docstring_parser.Docstring) -> list[Argument]:
+    def _argument_options(self, docstring: docstring_parser.Docstring) -> list[Argument]:
         descriptions = {entry.arg_name: entry.description or "" for entry in docstring.params}
         options = []
         for name, argument in self._arguments.items():
@@ -145,9 +145,10 @@ class Command:
                 continue
             if self.split_words and name in self.positional:
                 continue
-            described = Parameter(help=self._help_from(descriptions[name]))
+            text = self._help_from(descriptions[name])
+            described = Parameter(help=text)
             if argument.default is True:
-                described = Parameter(help=described.help, negative=_option(f"no_{name}"))
+                described = Parameter(help=text, negative=_option(f"no_{name}"))
             option_type = self.types.get(name) or self._type_of(argument)
             kind = Argument.POSITIONAL_ONLY if name in self.positional else Argument.KEYWORD_ONLY
             options.append(
@@ -163,7 +164,7 @@ class Command:
         return Argument("words", Argument.VAR_POSITIONAL, annotation=Annotated[str, described])
 
     def _type_of(self, argument: Argument) -> Any:
-        """Go by the annotation's text, since evaluating it could import xarray.
+        """Choose an option's type from the annotation's text, as evaluating it could import xarray.
 
         Its first alternative decides. What is no number, switch or choice is taken as text.
         """

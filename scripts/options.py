@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 def _list_rules(console: Console, options: object, panel: object) -> None:
-    """In each command's help. Explained there, the rules would fill two screens."""
+    """Print just the names of the rules in a command's help. Explained, they fill two screens."""
     names = Text(" ".join(option_of(name) for name in DECLARED), style="cyan")
     console.print(
         Panel(Text.assemble(_ABOUT_RULES, "\n", names), title="Rules", title_align="left")
@@ -43,16 +43,19 @@ DECKS_ASSUMED = 'Two decks were assumed. For another number, add it to the rules
 _RULES = Group("Rules", sort_key=1, help_formatter=_list_rules)
 _RUNNING = Group("Running", sort_key=2)
 
-_YES, _NO = ("yes", "true", "on"), ("no", "false", "off")
+_YES = ("yes", "true", "on")
+_NO = ("no", "false", "off")
+_LARGEST_INT = 10**40  # Above it a number stays a float, since 1e999999 is slow to make as an int.
 
 
 def parse_number(text: str) -> Any:
-    """`2`, `1e8`, `100_000`, `1,000,000` or `75%`: an int if whole, and otherwise a float."""
+    """Parse `2`, `1e8`, `100_000`, `1,000,000` or `75%`: as an int if whole, or else a float."""
     text = text.replace("\N{MINUS SIGN}", "-")
     text = text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text
     try:
         value = Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-        if value.is_finite() and abs(value) < 10**40 and value == value.to_integral():
+        if value.is_finite() and abs(value) < _LARGEST_INT and value == value.to_integral():
+            # Dividing rounded it to 28 digits, and a seed needs them all.
             return int(value if text.endswith("%") else Decimal(text))
         return float(value)
     except (ArithmeticError, ValueError):
@@ -63,11 +66,11 @@ def parse_numbers(text: str) -> tuple[Any, ...]:
     return tuple(map(parse_number, text.replace(",", " ").split()))
 
 
-def _number(_type: type, tokens: Sequence[Token]) -> Any:
+def _convert_number(_type: type, tokens: Sequence[Token]) -> Any:
     return parse_number(tokens[0].value)
 
 
-_NUMBER = Parameter(converter=_number, allow_leading_hyphen=True)
+_NUMBER = Parameter(converter=_convert_number, allow_leading_hyphen=True)
 
 Count = Annotated[int, _NUMBER, Parameter(metavar="N")]
 Number = Annotated[float, _NUMBER, Parameter(metavar="N")]
@@ -96,7 +99,7 @@ def parse_rule(name: str, text: str) -> Any:
     if name == "shoe":
         return parse_numbers(text)
     if name == "blackjack_pays":
-        return word.replace(" to ", ":")  # As a felt has it
+        return word.replace(" to ", ":")  # A table's felt says "3 to 2".
     return parse_number(text) if name == "decks" or rule.numbers else text
 
 
@@ -115,7 +118,7 @@ def _annotation_for(name: str, rule: Declaration) -> Any:
     return Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
 
-def _stored_with(strategy: str | Path | None) -> Rules:
+def _rules_stored_with(strategy: str | Path | None) -> Rules:
     if strategy is None:
         return DEFAULT_RULES
     from ..solver.strategy import rules_for  # It brings the exact engine.
@@ -139,7 +142,7 @@ class RuleOptions(_EachRule):
 
     def resolve(self, strategy: str | Path | None = None) -> Rules:
         """Return the game: the strategy's stored rules or the defaults, changed by the options."""
-        return self.applied_to(_stored_with(strategy))
+        return self.applied_to(_rules_stored_with(strategy))
 
     def applied_to(self, rules: Rules, /) -> Rules:
         """Change the rules by the text of `--rules`, and then by the single options.
@@ -181,8 +184,8 @@ class RunOptions:
     @contextmanager
     def working(self, label: str) -> Iterator[dict[str, Any]]:
         """Show a progress bar, and give the keywords that the library's long functions take."""
-        with self.with_workers() as how, progress_bar(label) as progress:
-            yield how | {"progress": progress}
+        with self.with_workers() as run_arguments, progress_bar(label) as progress:
+            yield run_arguments | {"progress": progress}
 
     @contextmanager
     def with_workers(self) -> Iterator[dict[str, Any]]:
@@ -236,7 +239,7 @@ def parse_columns(texts: Iterable[str], example: str = "upcard=Bank") -> dict[st
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class SheetOptions:
-    """How to read a table.
+    """How to read a user's sheet.
 
     Args:
         sheet: A sheet of your workbook to read. May be repeated.

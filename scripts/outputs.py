@@ -47,7 +47,7 @@ def writing(
 def writing_each(
     results: Mapping[Path, Result | Report], *, values: bool = False
 ) -> AbstractContextManager[None]:
-    """`writing`, for files that each have their own result."""
+    """Write a result to each file, let the block print, and only then fail."""
 
     def export_all() -> Failures:
         failures = {}
@@ -70,7 +70,7 @@ def write_now_and_fail_after(
     """Call `write`, say what became of each file, let the block print, and only then fail."""
     existed = {path: path.exists() for path in paths}
     failures = write()
-    for path in existed:  # Only now, since a note fails if nothing reads it any more.
+    for path in existed:  # After all the writing, since a note fails on a closed pipe
         if path in failures:
             note(f"Could not write {path}")
         else:

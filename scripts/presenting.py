@@ -29,7 +29,7 @@ def present(
 ) -> int:
     """Write the files, and print the report or the JSON. Return the exit code."""
     contents: dict[Path, Result | Report] = dict.fromkeys(paths, result)
-    if top is not None:  # It shortens a report in a file too.
+    if top is not None:  # --top shortens a report in a file too.
         report_paths = [path for path in paths if _takes_report(result, path)]
         note_unused("JSON has every row", top=as_json and not report_paths)
         contents |= {path: report(result, top=top) for path in report_paths}

@@ -16,6 +16,7 @@ from typing import Any
 
 _IN_LETTERS = "bjlab.in_letters"  # The name of a handler of encoding errors
 _SIGNS_IN_ASCII = {"±": "+/-", "×": "x"}
+_FORECAST_SECONDS = 3  # How long work is timed before its length is forecast
 
 
 @contextmanager
@@ -74,9 +75,6 @@ def _spell_in_letters(error: Any) -> tuple[str, int]:
     return "".join(spellings.get(sign, "?") for sign in signs), error.end
 
 
-_FORECAST_SECONDS = 3
-
-
 def note(message: str) -> None:
     print(message, file=sys.stderr)
 
@@ -94,7 +92,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     parts = TextColumn(label), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    # A bar puts its own streams in place, and they would obey the colour codes in a note.
+    # rich replaces the streams with ones that obey escape codes, so they are wrapped again.
     with Progress(*parts, console=console, transient=True) as bar, printable_streams():
         task = bar.add_task(label, total=None)  # It pulses while any kernels compile.
 
@@ -118,17 +116,17 @@ class _Forecast:
 
     def __init__(self) -> None:
         self._start: tuple[float, float] | None = None  # The time and the share, once under way
-        self._is_told = False
+        self._has_warned = False
 
     def update(self, share: float) -> None:
         now = time.monotonic()
         if self._start is None:
-            self._start = (now, share) if share > 0 else None  # Any compiling is then over.
+            self._start = (now, share) if share > 0 else None  # At 0, it may be compiling.
             return
         start_time, start_share = self._start
-        if self._is_told or now - start_time < _FORECAST_SECONDS or share <= start_share:
+        if self._has_warned or now - start_time < _FORECAST_SECONDS or share <= start_share:
             return
         seconds_left = (now - start_time) * (1 - share) / (share - start_share)
         if wait := _long_wait_in_words(seconds_left):
             note(f"Estimate: this will take {wait}. Ctrl-C stops it.")
-            self._is_told = True
+            self._has_warned = True

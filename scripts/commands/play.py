@@ -41,7 +41,7 @@ from ..options import LOCAL_RUN, NO_RULES, Number, RuleOptions, RunOptions
 
 _QUIT = ("q", "quit", "exit")
 _HINT = "?"
-_MONEY_MARKS = re.compile(r"^\$|,(?=\d{3}\b)")
+_DOLLAR_AND_COMMAS = re.compile(r"^\$|,(?=\d{3}\b)")
 _LISTED_MISTAKES = 10
 _SUITED = dict(zip(SUITED_BONUSES, ("in mixed suits", "in one suit", "in spades"), strict=True))
 
@@ -77,7 +77,7 @@ def command(
         no_coach: Say nothing of which choice was best, or of what a mistake cost.
     """
     rules = game.resolve()
-    seed = Runner(run.seed, run.jobs).seed
+    seed = Runner(run.seed, run.jobs).seed  # It checks both, and draws a seed if none was given.
     note_unused("one round is dealt at a time", jobs=run.jobs)
     note_unused("the coach is off", coach=no_coach and coach)
     session = Session(rules, bankroll=bankroll, bet=bet, penetration=penetration, seed=seed)
@@ -199,7 +199,7 @@ def _take_bet(session: Session) -> None:
     prompt = f"Bankroll {_money(session.bankroll)}. Bet (Enter for {_money(session.next_bet)})? "
     while answer := _ask(prompt):
         with suppress(ValueError):
-            return session.set_bet(float(_MONEY_MARKS.sub("", answer)))
+            return session.set_bet(float(_DOLLAR_AND_COMMAS.sub("", answer)))
         most = _money(session.bankroll)
         _print(f"Type an amount such as 25 or 7.50, up to {most}, or q to leave.")
     return None
@@ -224,14 +224,14 @@ def _ask(prompt: str) -> str:
 def _hand_lines(deal: Round, *, over: bool = False) -> Iterator[Text]:
     """Yield a line for the dealer and one for each hand, as the player can see them."""
     if over or deal.rules.hole_card == SHOWN:
-        yield _line("Dealer", deal.dealer, _describe_dealer(deal))
+        yield _cards_line("Dealer", deal.dealer, _describe_dealer(deal))
     else:
         upcard, *hole = deal.dealer
         known = ", ".join(_known_of_hole_card(deal))
-        yield _line("Dealer", [upcard], known, face_down="??" if hole else "")
+        yield _cards_line("Dealer", [upcard], known, face_down="??" if hole else "")
     for place, hand in enumerate(deal.hands, 1):
         label = "You" if len(deal.hands) == 1 else f"Hand {place}"
-        yield _line(label, hand.cards, ", ".join(_notes(deal, hand, over=over)))
+        yield _cards_line(label, hand.cards, ", ".join(_hand_notes(deal, hand, over=over)))
 
 
 def _known_of_hole_card(deal: Round) -> Iterator[str]:
@@ -241,16 +241,16 @@ def _known_of_hole_card(deal: Round) -> Iterator[str]:
         yield "no blackjack"
 
 
-def _notes(deal: Round, hand: LiveHand, *, over: bool) -> Iterator[str]:
+def _hand_notes(deal: Round, hand: LiveHand, *, over: bool) -> Iterator[str]:
     if len(hand.cards) > 1:
-        yield from _describe(deal, hand)
+        yield from _describe_hand(deal, hand)
     if len(deal.hands) > 1 and over:
         yield _result_of(deal, hand)
     elif len(deal.hands) > 1 and hand is deal.hand:
         yield "to play"
 
 
-def _line(label: str, cards: list[Card], note: str, face_down: str = "") -> Text:
+def _cards_line(label: str, cards: list[Card], note: str, face_down: str = "") -> Text:
     line = Text(f"{label:8}")
     faces = [Text(str(card), "bold red" if card.is_red else "bold") for card in cards]
     if face_down:
@@ -262,14 +262,14 @@ def _line(label: str, cards: list[Card], note: str, face_down: str = "") -> Text
 def _describe_dealer(deal: Round) -> str:
     if pushes_every_hand(deal.rules, deal.dealer_ending):
         return "22, which pushes"
-    return _total(deal.dealer, natural=deal.dealer_ending.natural)
+    return _describe_total(deal.dealer, natural=deal.dealer_ending.natural)
 
 
-def _describe(deal: Round, hand: LiveHand) -> Iterator[str]:
+def _describe_hand(deal: Round, hand: LiveHand) -> Iterator[str]:
     """Yield a hand's total, and then whatever else decides what it is paid."""
     state = hand.state
     ending = deal.ending_of(hand)
-    yield _total(hand.cards, natural=ending.fate == Fate.NATURAL)
+    yield _describe_total(hand.cards, natural=ending.fate == Fate.NATURAL)
     if state.free:
         yield "free bet"
     if state.doubles > 1:
@@ -289,24 +289,25 @@ def _bonus(hand: LiveHand, pays: Fraction) -> str:
     return f"{bonus} {_SUITED[pays]}" if len(hand.cards) == 3 else bonus
 
 
-def _total(cards: list[Card], *, natural: bool) -> str:
-    total = total_of(tuple(card.rank for card in cards))
+def _describe_total(cards: list[Card], *, natural: bool) -> str:
     if natural:
         return "blackjack"
+    total = total_of(tuple(card.rank for card in cards))
     return f"bust with {total.points}" if total.bust else str(total)
 
 
 def _result_of(deal: Round, hand: LiveHand) -> str:
-    return _result(payoff(deal.rules, as_if_paid_for(deal.ending_of(hand)), deal.dealer_ending))
+    ending = as_if_paid_for(deal.ending_of(hand))  # Or a free hand's loss would read as a push
+    return _win_lose_or_push(payoff(deal.rules, ending, deal.dealer_ending))
 
 
-def _result(won: Money) -> str:
+def _win_lose_or_push(won: Money) -> str:
     return "win" if won > 0 else "lose" if won < 0 else "push"
 
 
 def _outcome(sentence: str, amount: Fraction) -> str:
     """Finish a sentence with the result and its amount, as in `You win $10.00.`"""
-    words = sentence.format(result=_result(amount))
+    words = sentence.format(result=_win_lose_or_push(amount))
     return f"{words} {_money(abs(amount))}." if amount else f"{words}."
 
 

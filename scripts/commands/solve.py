@@ -163,7 +163,7 @@ def check_command(
             For a stored table's cells, .png .svg .pdf for a picture; .csv .nc for the figures.
     """
     if not _is_stored_table(file):
-        from ...solver.auditing.ev_tables import check_values  # The subject takes over.
+        from ...solver.auditing.ev_tables import check_values  # Only a table of EVs needs it.
 
         is_given = {name: value is not None for name, value in vars(run).items()}
         note_unused(

@@ -59,7 +59,8 @@ def command(
     """
     words = _split_by_rule(vary)
     varied = {name: list(_parse_values(name, words[name])) for name in words}
-    varies_cards = "decks" in varied or "shoe" in varied  # Then no decks are assumed.
+    # `resolve` would warn that two decks were assumed, which is untrue if the cards are varied.
+    varies_cards = "decks" in varied or "shoe" in varied
     rules = game.applied_to(Rules()) if varies_cards else game.resolve()
     rules = rules.replace(**_implied_rules(words))
     is_given = {name: getattr(game, name, None) is not None for name in varied}

@@ -1,4 +1,4 @@
-"""`bjlab edge` and `bjlab bust`. They are not derived, which would slow so quick a command."""
+"""`bjlab edge` and `bjlab bust`. They do without `deriving`, which would slow their start."""
 
 from ...solver import edge
 from ...solver.strategy import BASIC

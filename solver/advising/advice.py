@@ -16,7 +16,7 @@ from ...tables.write.report.parts import Block, Facts, Grid, number
 
 @dataclass(frozen=True)
 class Advice(Record):
-    """A hand's exact values, per initial bet: with the best play after, or a cell's by the chart.
+    """A hand's exact values, per initial bet. The best play follows, or for a cell the chart.
 
     Attributes:
         cards: The hand, as in `"10,6"`, or a chart's row, as in `"hard 16"`.
@@ -28,7 +28,7 @@ class Advice(Record):
         chances: For standing, hitting and doubling, the chances to `win`, `push` and `lose`.
             A free hand can lose too, though that costs nothing.
         insurance: Its EV per unit staked, or None if it is not offered.
-        peeked: Whether all but the insurance are given that the dealer has no natural.
+        peeked: Whether the figures, except `insurance`, assume that the dealer has no natural.
         is_cell: Whether the figures are means over the hands of a cell, as a table's are.
         doubled: Whether the hand has doubled.
         charlie: Whether it holds so many cards that it has won.
@@ -81,7 +81,7 @@ class Advice(Record):
 
     def _answer(self) -> str:
         """Say what to do, and what that is worth."""
-        play = self._name(self.best)
+        play = self._name_action(self.best)
         ev = self.values[self.best]
         if self.insurance is None or self._surrenders_early():
             instruction = f"{play.capitalize()}."
@@ -122,7 +122,7 @@ class Advice(Record):
         """List the actions from the best to the worst."""
         rows = []
         for action, ev in sorted(self.values.items(), key=lambda item: -item[1]):
-            name = Code(LETTERS[Action[action.upper()]], text=self._name(action))
+            name = Code(LETTERS[Action[action.upper()]], text=self._name_action(action))
             chances = self.chances.get(action)
             shares = [number(chances[result], ".2%") if chances else "" for result in RESULTS]
             rows.append([name, number(ev, "+z.6f"), *shares])
@@ -144,5 +144,5 @@ class Advice(Record):
             notes.append("A hand that surrenders early is offered no insurance.")
         return notes
 
-    def _name(self, action: str) -> str:
+    def _name_action(self, action: str) -> str:
         return "rescue" if self.doubled and action == "surrender" else action

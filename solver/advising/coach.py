@@ -1,11 +1,11 @@
 """A coach for a live game: what each choice is worth, and what the wrong ones have cost.
 
-The coach counts no cards. Its values, in initial bets, are exact with only the hand in play, the
-other card of a pair that was split, and what is seen of the dealer out of a full shoe, for a player
-who goes on as it teaches: by the very cards, or by the chart.
+The coach counts no cards. It takes from a full shoe only the hand in play, the other card of a
+split pair, and what is seen of the dealer. Its values are exact, in initial bets, for a player who
+goes on as it teaches: by composition, or by the chart.
 
-To follow the printed card is never a mistake. The card has the basic chart, and its exceptions for
-three or more cards. Where the very cards allowed a finer play, the coach only says so.
+To follow the printed strategy card is never a mistake. It has the basic chart, and its exceptions
+for three or more cards. Where composition play would have done better, the coach only says so.
 """
 
 from dataclasses import dataclass, field
@@ -56,7 +56,7 @@ class Shortfall(NamedTuple):
     best: str
     cost: float  # In bets
     money: float
-    is_mistake: bool  # False if the card calls for it
+    is_mistake: bool  # False if the printed card calls for it
 
 
 @dataclass
@@ -83,8 +83,8 @@ class Coach:
         """Advise on surrendering before the peek, which gives up any insurance that pays."""
         values, best = self.on_action(deal)
         surrendering = values.pop(SURRENDER)
-        playing_on = max(values.values()) if best == SURRENDER else values[best]
         surrenders = best == SURRENDER
+        playing_on = max(values.values()) if surrenders else values[best]
         if deal.offers_insurance and (insurance := self.on_insurance(deal)).best == INSURE:
             playing_on += insurance.values[INSURE]
             surrenders = surrendering >= playing_on
@@ -92,7 +92,7 @@ class Coach:
         return Counsel(both, SURRENDER if surrenders else PLAY_ON)
 
     def on_insurance(self, deal: Round) -> Counsel:
-        """Advise on insurance. The card, too, takes it whenever the cards seen favour it."""
+        """Advise on insurance. The printed card, too, takes it if the cards seen favour it."""
         odds = Odds(deal.rules, [deal.sight])
         natural = odds.chance_of_natural(odds.sets.find(deal.hand.state.cards))[deal.sight]
         insuring = INSURANCE_STAKE * insurance_ev(float(natural))
@@ -101,19 +101,17 @@ class Coach:
     def judge(self, deal: Round, counsel: Counsel, chosen: str, bet: Fraction) -> Shortfall | None:
         """Record a choice, and return how it fell short, if it did.
 
-        To leave the chart's coach for a better play is a mistake that costs nothing.
+        When the chart is taught, to depart from it for a better play is a mistake that costs 0.
         """
         self.choices += 1
-        values, best = counsel
+        values, taught = counsel
         finest = max(values, key=values.__getitem__)
-        is_as_taught = abs(values[best] - values[chosen]) <= EQUAL
+        is_as_taught = abs(values[taught] - values[chosen]) <= EQUAL
         is_finest = values[finest] - values[chosen] <= EQUAL
-        if is_as_taught and is_finest:
-            return None
         is_mistake = not (is_as_taught or _follows_card(deal, chosen))
         if is_finest and not is_mistake:
             return None
-        better = best if is_mistake else finest
+        better = taught if is_mistake else finest
         cost = max(0.0, values[better] - values[chosen])
         shortfall = Shortfall(_situation(deal), chosen, better, cost, cost * float(bet), is_mistake)
         (self.mistakes if is_mistake else self.finer_plays).append(shortfall)
@@ -140,8 +138,8 @@ def _follows_card(deal: Round, chosen: str) -> bool:
 
 
 def _actions_on_card(deal: Round) -> list[Action]:
-    """List what the card lets the hand in play do: any exception, and then the chart's action."""
-    card = _solve_card(deal.rules)
+    """List what the printed card allows the hand in play: any exception, then the chart's play."""
+    printed = _solve_card(deal.rules)
     hand = deal.hand.state
     allowed = list(deal.actions)
     if Action.SURRENDER in allowed and _was_offered_early(deal):
@@ -151,10 +149,10 @@ def _actions_on_card(deal: Round) -> list[Action]:
         rows.insert(0, dealt_row(hand.cards))
     column = sights_of(deal.rules).column_of[deal.sight]
 
-    wanted = (action for row in rows for action in actions_of(card.chart.plays[row][column]))
+    wanted = (action for row in rows for action in actions_of(printed.chart.plays[row][column]))
     charted = next((action for action in wanted if action in allowed), Action.STAND)
     if len(hand.cards) >= 3 and rows:
-        values = card.three_card_values[rows[0], column]
+        values = printed.three_card_values[rows[0], column]
         best = Action(best_actions(values))
         if best in allowed and values[best] > values[charted] + EQUAL:
             return [best, charted]
@@ -182,7 +180,7 @@ def _action_values(
     return hand_values(odds, values, hand, sight, peeked=peeked)
 
 
-class _Card(NamedTuple):
+class _PrintedCard(NamedTuple):
     """What the printed card of an exact table is made from."""
 
     chart: Chart
@@ -190,7 +188,7 @@ class _Card(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _solve_card(rules: Rules) -> _Card:
+def _solve_card(rules: Rules) -> _PrintedCard:
     odds = Odds(rules)
     chart, basic = best_basic(odds)
-    return _Card(chart, Cells(odds, three_cards=True).values(basic.values))
+    return _PrintedCard(chart, Cells(odds, three_cards=True).values(basic.values))

@@ -66,7 +66,7 @@ _ROW = re.compile(
 )
 
 
-class _Position(NamedTuple):
+class _History(NamedTuple):
     """What a hand has been through, which its cards do not show."""
 
     doubled: int  # How often
@@ -118,22 +118,22 @@ def advise(
     rules = checked_rules(rules)
     up = _checked_upcard(upcard)
     one_of("doubled, under these rules' --doubles,", doubled or 0, range(rules.doubles + 1))
-    position = _Position(int(doubled or 0), switch("free", free), switch("split", split))
+    history = _History(int(doubled or 0), switch("free", free), switch("split", split))
     seen_cards = parse_cards(seen)
     game, sight = _reveal_hole_card(hole, up, rules)
     if row := parse_row(cards):
-        game = _remove_seen(game, seen_cards, (), up, may_split=True)
-        advice = _advise_on_cell(row, sight, game, position)
+        game = _remove_seen(game, seen_cards, held=(), up=up, may_split=True)
+        advice = _advise_on_cell(row, sight, game, history)
     else:
-        hand = _build_hand(position, game, _checked_hand(cards), up)
+        hand = _build_hand(history, game, _checked_hand(cards), up)
         held = (*hand.cards, *_other_pair_card(game, hand))
         game = _remove_seen(game, seen_cards, held, up, may_split=is_pair(hand.cards))
-        advice = _advise_on_hand(hand, sight, game, position)
+        advice = _advise_on_hand(hand, sight, game)
     return replace(
         advice,
         best=_best_given_insurance(advice, rules),
-        free=position.free,
-        split=position.split,
+        free=history.free,
+        split=history.split,
         seen=seen if isinstance(seen, str) else show_cards(seen_cards),
         rules=rules,
     )
@@ -150,10 +150,10 @@ def _best_given_insurance(advice: Advice, rules: Rules) -> str:
     return best if insured > advice.values["surrender"] + EQUAL else "surrender"
 
 
-# Valuing the very cards
+# Valuing a hand by its composition
 
 
-def _advise_on_hand(hand: Hand, sight: int, rules: Rules, position: _Position) -> Advice:
+def _advise_on_hand(hand: Hand, sight: int, rules: Rules) -> Advice:
     odds = odds_for(rules, hand, sight)
     upcard = odds.sights.upcards.item(sight)
     hole = odds.sights.hole_name(sight)
@@ -176,9 +176,13 @@ def _advise_on_hand(hand: Hand, sight: int, rules: Rules, position: _Position) -
     best = best_play(odds, hand, sight)
     values = hand_values(odds, best.values, hand, sight, peeked=peeked).round(_DIGITS)
     values[[action for action in Action if action not in legal]] = np.nan
+    chances = {}
+    for result, happens in odds.results().items():
+        by_state = odds.work_back(best.actions, split_hands=hand.is_split, payoffs=happens)
+        chances[result] = hand_values(odds, by_state, hand, sight, peeked=peeked, payoffs=happens)
     survival = odds.survival(np.array([card_set]), peeked)[sight, 0]
     insurance = None
-    if may_insure(rules, ending(rules, hand), upcard) and not any(position):
+    if may_insure(rules, ending(rules, hand), upcard) and not (hand.is_split or hand.doubled):
         insurance = insurance_ev(float(odds.chance_of_natural(card_set)[sight]))
     return Advice(
         cards=show_cards(hand.cards),
@@ -186,8 +190,8 @@ def _advise_on_hand(hand: Hand, sight: int, rules: Rules, position: _Position) -
         total="natural" if ending(rules, hand).fate == Fate.NATURAL else str(hand.total),
         best=ACTION_NAMES[best_actions(values)],
         values={str(action): float(values[action]) for action in legal},
-        bust=abs(round(1 - float(survival), _DIGITS)),
-        chances=_result_chances(odds, best, hand, sight, legal, peeked=peeked),
+        bust=_bust_chance(survival),
+        chances=_regroup_by_action(chances, legal),
         insurance=insurance,
         peeked=bool(peeked and odds.stopped[sight, card_set]),
         doubled=hand.doubled,
@@ -200,13 +204,13 @@ def _advise_on_hand(hand: Hand, sight: int, rules: Rules, position: _Position) -
 def odds_for(rules: Rules, hand: Hand, sight: int) -> Odds:
     """Work out one hand's odds. A split hand knows that the pair's other card is out."""
     sights = sights_of(rules)
-    # A pair's split is held against the chart's, which depends on the whole of its column.
+    # `best_play` also tries a split as the chart plays it, and a chart needs its whole column.
     wanted = sights.in_column(sights.column_of[sight]) if is_pair(hand.cards) else [sight]
     return Odds(rules, wanted, out=_other_pair_card(rules, hand))
 
 
 def best_play(odds: Odds, hand: Hand, sight: int) -> Analysis:
-    """Find the best play by the very cards. Of all the splits, only this hand's own is valued."""
+    """Find the best composition play. No other hand's split is valued."""
     best = best_composition(odds, split_hands=hand.is_split, splits=False)
     if Action.SPLIT in actions(odds.rules, hand, odds.sights.upcards[sight]):
         rivals = [] if hand.is_split else plays_after_split(odds)
@@ -227,26 +231,27 @@ def hand_values(
     return odds.as_seen(values, np.array([odds.game.find(hand)]), peeked, payoffs)[sight, 0]
 
 
-def _result_chances(
-    odds: Odds, best: Analysis, hand: Hand, sight: int, legal: Sequence[Action], *, peeked: bool
+def _regroup_by_action(
+    chances: dict[str, np.ndarray], legal: Sequence[Action]
 ) -> dict[str, dict[str, float]]:
-    """Find the chances to win, push and lose, for standing, hitting and doubling."""
-    listed = [action for action in legal if action in _PLAYED_OUT]
-    chances: dict[str, dict[str, float]] = {str(action): {} for action in listed}
-    for result, happens in odds.results().items():
-        by_state = odds.work_back(best.actions, split_hands=hand.is_split, payoffs=happens)
-        by_action = hand_values(odds, by_state, hand, sight, peeked=peeked, payoffs=happens)
-        for action in listed:
-            chances[str(action)][result] = max(0.0, float(by_action[action]))
-    return chances
+    """Turn `chances[result][action]` into `Advice.chances`, with none rounded below zero."""
+    return {
+        str(action): {result: max(0.0, float(chances[result][action])) for result in chances}
+        for action in legal
+        if action in _PLAYED_OUT
+    }
+
+
+def _bust_chance(survival: float) -> float:
+    return abs(round(1 - float(survival), _DIGITS))  # Rounding may leave -0.0.
 
 
 # Valuing a total, as its cell in the basic chart
 
 
-def _advise_on_cell(row: str, sight: int, rules: Rules, position: _Position) -> Advice:
+def _advise_on_cell(row: str, sight: int, rules: Rules, history: _History) -> Advice:
     """Value a cell. Each figure is a mean over its hands, weighted as in a table."""
-    row = _checked_row(row, rules, position)
+    row = _checked_row(row, rules, history)
     sights = sights_of(rules)
     upcard = sights.upcards[sight]
     cell = Cell(hands_of(rules).index(row), sights.column_of[sight])
@@ -260,13 +265,10 @@ def _advise_on_cell(row: str, sight: int, rules: Rules, position: _Position) -> 
         raise InputError(f"this shoe never deals {row} against {sights.columns[cell.column]}")
 
     legal = [action for action in Action if not np.isnan(values[action])]
-    played_out = [action for action in legal if action in _PLAYED_OUT]
-    chances: dict[str, dict[str, float]] = {str(action): {} for action in played_out}
+    chances = {}
     for result, happens in odds.results().items():
         by_state = odds.work_back(basic.actions, split_hands=cells.has_split_hands, payoffs=happens)
-        by_action = cells.values(by_state, happens)[cell]
-        for action in played_out:
-            chances[str(action)][result] = max(0.0, float(by_action[action]))
+        chances[result] = cells.values(by_state, happens)[cell]
 
     hands = cells.hands
     survival = hands.mean_by_cell(odds.survival(hands.sets, cells.peeked), cells.weights)[cell]
@@ -278,8 +280,8 @@ def _advise_on_cell(row: str, sight: int, rules: Rules, position: _Position) -> 
         total=str(odds.sets.totals[hands.sets[first_hand]]),
         best=ACTION_NAMES[best_actions(values)],
         values={str(action): float(values[action]) for action in legal},
-        bust=abs(round(1 - float(survival), _DIGITS)),
-        chances=chances,
+        bust=_bust_chance(survival),
+        chances=_regroup_by_action(chances, legal),
         insurance=insurance_ev(_chance_of_natural(odds, cells, cell)) if insurable else None,
         peeked=bool(cells.peeked[sight, first_hand] and odds.stopped[sight].any()),
         is_cell=True,
@@ -289,12 +291,12 @@ def _advise_on_cell(row: str, sight: int, rules: Rules, position: _Position) -> 
     )
 
 
-def _checked_row(row: str, rules: Rules, position: _Position) -> str:
-    if position.doubled > 1:
+def _checked_row(row: str, rules: Rules, history: _History) -> str:
+    if history.doubled > 1:
         raise InputError("a chart's rows are valued on hands that doubled once: give the cards")
-    if position.split:
+    if history.split:
         raise InputError("a chart has no rows for split hands: give the cards, as in 8,3")
-    for kind, applies in (("free", position.free), ("doubled", position.doubled)):
+    for kind, applies in (("free", history.free), ("doubled", history.doubled)):
         if applies and kind not in row:
             row = f"{kind} {row}"
     if row not in hands_of(rules):
@@ -333,9 +335,8 @@ def _checked_hand(text: Typed) -> Cards:
     cards = parse_cards(text)
     if len(cards) < 2:
         raise InputError(f"a hand is two or more cards, such as 10,6 or A7, not {text!r}")
-    if total_of(cards).bust:
-        points = total_of(cards).points
-        raise InputError(f"{text!r} is bust, with {points}: there is nothing left to decide")
+    if (total := total_of(cards)).bust:
+        raise InputError(f"{text!r} is bust, with {total.points}: there is nothing left to decide")
     return cards
 
 
@@ -376,21 +377,23 @@ def _reveal_hole_card(hole: Typed, upcard: Rank, rules: Rules) -> tuple[Rules, i
             "give it or its group, as in --hole 6"
         )
     ranks = parse_group(typed) if typed else tuple(RANKS)
-    if sights_of(rules).group(sights_of(rules).of_start[upcard, ranks[0]]) != ranks:
-        groups = ranks, tuple(rank for rank in RANKS if rank not in ranks)
-        rules = rules.replace(hole_card=",".join(show_group(group) for group in groups if group))
+    sights = sights_of(rules)
+    if sights.group(sights.of_start[upcard, ranks[0]]) != ranks:
+        other_ranks = tuple(rank for rank in RANKS if rank not in ranks)
+        groups = [show_group(group) for group in (ranks, other_ranks) if group]
+        rules = rules.replace(hole_card=",".join(groups))
     return rules, int(sights_of(rules).of_start[upcard, ranks[0]])
 
 
-def _build_hand(position: _Position, rules: Rules, cards: Cards, upcard: Rank) -> Hand:
-    """Make the hand that holds these cards in this position, or say why none can."""
+def _build_hand(history: _History, rules: Rules, cards: Cards, upcard: Rank) -> Hand:
+    """Make the hand that holds these cards after this history, or say why none can."""
     if is_too_long(rules, cards):
         raise InputError(f"a hand wins at {rules.charlie} cards, so it never holds {len(cards)}")
     hand = Hand(cards)
-    if position.free or position.split:
-        hand = _split_hand(rules, cards, upcard, free=position.free)
-    if position.doubled:
-        hand = _replay_doubles(rules, hand, upcard, position.doubled)
+    if history.free or history.split:
+        hand = _split_hand(rules, cards, upcard, free=history.free)
+    if history.doubled:
+        hand = _replay_doubles(rules, hand, upcard, history.doubled)
     try:
         compositions_of(rules).find(hand)
     except KeyError:

@@ -22,7 +22,7 @@ _PRICED_PER_ROW = 4  # No total has more hands of two cards.
 def compare_hands(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> dict[str, str]:
     """Make a table's `exceptions` and `hand_costs`.
 
-    The values are `by_cell[row, column, action]` and `by_hand[sight, hand, action]`.
+    The EVs are `by_cell[row, column, action]` and `by_hand[sight, hand, action]`.
     """
     return {
         "exceptions": _list_exceptions(by_cell, by_hand, rules),
@@ -35,7 +35,7 @@ def _list_exceptions(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> 
     hands = cell_hands(rules)
     labels = hands_of(rules)
     sights = hands.sights
-    best = best_actions(by_hand)
+    best = best_actions(by_hand)  # [sight, hand], as the next three are
     played = best_actions(by_cell)[hands.rows][:, sights.column_of].T
     has_cell = (hands.rows != NO_ROW) & (sights.column_of != NO_COLUMN)[:, None]
     differs = (best != played) & has_cell & choice_chances(rules).any(axis=-1)
@@ -51,7 +51,7 @@ def _list_exceptions(by_cell: np.ndarray, by_hand: np.ndarray, rules: Rules) -> 
             dealer = dealer_label(sights, sight) if sights.hole_card == SHOWN else ""
             deal = labels[row], sights.name(sight), cards_label(cards), dealer
             actions = ACTION_NAMES[better], ACTION_NAMES[usual]
-            exceptions[deal] = HandException(*deal, *actions, float(f"{gain:.6g}"))
+            exceptions[deal] = HandException(*deal, *actions, gain=float(f"{gain:.6g}"))
     return exceptions_to_json(sorted(exceptions.values(), key=lambda each: -each.gain))
 
 
@@ -77,7 +77,7 @@ def _price_hands(by_hand: np.ndarray, rules: Rules) -> str:
         by_row[labels[hands.rows[hand]]][cards] = {
             action: by_dealer
             for action, by_dealer in zip(ACTION_NAMES, by_action, strict=True)
-            if by_dealer.count(None) < len(by_dealer)
+            if any(amount is not None for amount in by_dealer)
         }
     return json.dumps({"dealers": list(dealers), "hands": by_row}, separators=(",", ":"))
 

@@ -1,9 +1,9 @@
 """Exact splits and resplits, for any strategy that looks only at its own hand.
 
 Remove the pair and the upcard, leaving n cards of which p have the pair's rank, and let
-Q_k = ff(p, k) / ff(n, k). With the other pair card and k more of that rank removed, let X_k be the
-value of one hand that starts from a single pair card and is not resplit, and N_k the part of X_k in
-which its second card is of another rank.
+Q_k = ff(p, k) / ff(n, k), where ff is the falling factorial. With the other pair card and k more of
+that rank removed, let X_k be the value of one hand that starts from a single pair card and is not
+resplit, and N_k the part of X_k in which its second card is of another rank.
 
 The order of dealing does not change the mean, so deal all the second cards first. Each is a resplit
 or not, until every hand has one or the limit of L hands is reached. A sequence with a resplits and
@@ -16,9 +16,9 @@ The rules may treat the first hand otherwise than those added. Its part of that 
     Σ_{k<L-2} Q_k N_k  +  Q_{L-2} X_{L-2}
 
 Q_k times the chance of a hand and a dealer's hand with k more removed is the chance of those hands
-and then of k more of the rank. So one walk finds where the strategy stands, and the dealer is
-worked out only there, for all k at once.
-As in `odds`, a hand is charged for busting when it is staked, and gains that back when it stands.
+and then of k more of the rank. So one *walk* through a split hand's states finds its *stops*, where
+money is staked or settled, and the dealer is worked out only there, for all k at once. As in
+`odds`, a hand is charged for busting when it is staked, and gains that back when it stands.
 """
 
 from collections import Counter
@@ -96,9 +96,9 @@ def _walks_of_every_pair(game: Compositions) -> _Walks:
 def _walks_of_pair(
     game: Compositions, pair: Rank, limit: int, highest_limit: int, *, first: bool
 ) -> list[tuple[Rank, int, np.ndarray]]:
-    """List a pair's walks. If it is not the `first` hand, all that it makes are like added ones."""
+    """List a pair's walks. Only the round's `first` hand can make one unlike those added."""
     every_hand, first_hand = _multiples(limit, highest_limit)
-    kept, added = game.split_cards[:, 0, pair]  # With no room, they are not resplit.
+    kept, added = game.split_cards[:, 0, pair]  # 0 is for no room to resplit.
     if kept == added or not first:
         return [(pair, added, every_hand)]
     return [(pair, kept, first_hand), (pair, added, every_hand - first_hand)]
@@ -116,10 +116,10 @@ def _multiples(limit: int, highest_limit: int) -> tuple[np.ndarray, np.ndarray]:
         for i in range(b + 1):
             signed = sequences * (-1) ** i
             every_hand[a + i] += signed * (a + 2 - b) * comb(b, i)
-            every_hand[a + i, 0] += signed * b * comb(max(b - 1, 0), i)
+            every_hand[a + i, 0] += signed * b * comb(max(b - 1, 0), i)  # The N_k
     first_hand[: limit - 2, 0] = 1  # The N_k
     first_hand[limit - 2] = 1  # X_{L-2}
-    used = max(1, 2 * highest_limit - 3)  # The rest are zero.
+    used = max(1, 2 * highest_limit - 3)  # Any higher k has no multiple but zero.
     return every_hand[:used], first_hand[:used]
 
 
@@ -232,7 +232,7 @@ def _draw(
     reached: np.ndarray,
 ) -> None:
     """Pass a state's two chances on to each state `after[card]` that is not bust."""
-    size = -shoe.taken
+    size = -shoe.taken  # The pair's other card is out too.
     for card in range(len(held)):
         size += shoe.counts[card] - shoe.taken * held[card]
     other /= max(size, 1.0)
@@ -315,5 +315,5 @@ def split_to_best_limit(odds: Odds, pair: Hand, actions: np.ndarray) -> np.ndarr
 
 
 def _room_for(rules: Rules, pair: Hand) -> int:
-    """The most hands that this pair may still become."""
+    """Count the most hands that this pair may still become."""
     return most_hands(rules, pair.cards[0]) - pair.hands + 1

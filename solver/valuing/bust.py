@@ -69,9 +69,9 @@ def bust_figures(rules: Rules, *, after_peek: bool) -> dict[str, Any]:
     standing = [_standing(odds, cells, result) for result in RESULTS]
     return {
         "player": _busts_off_the_top(odds, cells)[_USUAL_ROWS],
-        "player_by_upcard": _tidy(1 - survival[_USUAL_ROWS]),
+        "player_by_upcard": _denoise(1 - survival[_USUAL_ROWS]),
         **dealer_figures(odds, after_peek=after_peek),
-        "standing": _tidy(np.stack(standing, axis=-1)),
+        "standing": _denoise(np.stack(standing, axis=-1)),
         "after_peek": after_peek,
     }
 
@@ -80,7 +80,7 @@ def dealer_figures(odds: Odds, *, after_peek: bool) -> dict[str, np.ndarray]:
     """Find the outcomes and busts of a dealer who always plays out, by column and over all."""
     # These are weights: chances with an upcard out, times how many such cards the shoe has.
     upcard_counts = np.array(odds.rules.counts)[odds.sights.upcards, None]
-    endings = upcard_counts * _tidy(odds.dealer[..., EMPTY])  # [sight, ending]
+    endings = upcard_counts * _denoise(odds.dealer[..., EMPTY])  # [sight, ending]
     if after_peek:
         endings[:, ON_NATURAL] = 0
     outcome_of = np.array([_name_outcome(odds.rules, ending) for ending in DEALER_ENDINGS])
@@ -92,8 +92,8 @@ def dealer_figures(odds: Odds, *, after_peek: bool) -> dict[str, np.ndarray]:
     by_column = odds.sights.by_column
     figures = {}
     for name, weights in weights_by_name.items():
-        figures[name] = _tidy(_share(by_column(weights), by_column(totals)))
-        figures[f"{name}_overall"] = _tidy(_share(weights.sum(axis=0), totals.sum()))
+        figures[name] = _denoise(_share(by_column(weights), by_column(totals)))
+        figures[f"{name}_overall"] = _denoise(_share(weights.sum(axis=0), totals.sum()))
     return figures
 
 
@@ -130,6 +130,7 @@ def _busts_off_the_top(odds: Odds, cells: Cells) -> np.ndarray:
     left = (np.array(odds.rules.counts) - taken).clip(min=0)
     busts = _share((left * (odds.sets.grow[hands.sets] == BUST)).sum(axis=-1), left.sum(axis=-1))
     chances = deal_chances(odds.rules, hands.sets).sum(axis=(0, 2)) * hands.orderings
+    # No upcard is seen, so every sight gets the same figures, and any column will do.
     in_every_sight = np.ones((len(odds.sights), 1))
     weights = hands.without_spares(in_every_sight * chances)
     return hands.mean_by_cell(in_every_sight * busts, weights)[:, 0]
@@ -138,18 +139,20 @@ def _busts_off_the_top(odds: Odds, cells: Cells) -> np.ndarray:
 def _by_number_of_cards(odds: Odds, is_bust: np.ndarray) -> np.ndarray:
     """[sight, `BUST_CARDS`]: the chance to bust with so many, by `exact.dealer`'s formula."""
     sights, drawn, orderings = draws_ending_in(odds.rules, is_bust)
-    left, taken = odds.shoes
+    left = odds.shoes.counts
+    taken = odds.shoes.taken
     sizes = drawn.sum(axis=1)
     ways = _falling_factorials(left, taken)[sights[:, None], RANKS, drawn].prod(axis=1)
     all_ways = _falling_factorials(left.sum(axis=1), taken)[sights, sizes].clip(min=1)
-    places = (1 + sizes - int(BUST_CARDS[0])).clip(max=len(BUST_CARDS) - 1)  # With the upcard
+    with_upcard = 1 + sizes
+    places = (with_upcard - int(BUST_CARDS[0])).clip(max=len(BUST_CARDS) - 1)
     chances = np.zeros((len(left), len(BUST_CARDS)))
     np.add.at(chances, (sights, places), orderings * ways / all_ways)
     return chances
 
 
 def _falling_factorials(cards: np.ndarray, taken: float) -> np.ndarray:
-    """[..., n]: the ways to draw n of so many cards in order."""
+    """[..., n]: the ordered ways to draw n from `cards`, if each draw removes `taken`."""
     factors = (cards[..., None] - taken * np.arange(BASE)).clip(min=0)
     return np.insert(factors.cumprod(axis=-1), 0, 1, axis=-1)
 
@@ -165,6 +168,6 @@ def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return part / np.where(whole > 0, whole, np.nan)
 
 
-def _tidy(chances: np.ndarray) -> np.ndarray:
+def _denoise(chances: np.ndarray) -> np.ndarray:
     """Remove the rounding that would give a soft hand a chance of 1e-16 to bust."""
     return np.where(chances < 1e-14, 0.0, chances.clip(max=1))

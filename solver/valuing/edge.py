@@ -54,7 +54,9 @@ class Returns(NamedTuple):
     @property
     def with_insurance(self) -> Returns:
         """The figures of a player who takes that insurance."""
-        return Returns(self.ev + self.insurance_gain, self.total_bet + self.insurance_stake, 0, 0)
+        ev = self.ev + self.insurance_gain
+        total_bet = self.total_bet + self.insurance_stake
+        return Returns(ev, total_bet, insurance_gain=0, insurance_stake=0)
 
     @property
     def rtp(self) -> float:
@@ -76,7 +78,7 @@ class Edge(Record):
         strategy: The strategy's name, or that of its file.
         returns: Its `ev`, `total_bet` and `rtp`, and what insurance adds where that pays.
         exceptions: The hands where composition play beats it, if they were asked for.
-        composition_gain: With those, what composition play as a whole gains a round.
+        composition_gain: What composition play as a whole gains a round, if they were asked for.
     """
 
     rules: Rules
@@ -252,7 +254,7 @@ def composition_exceptions(
 
 
 def analysis_of(odds: Odds, strategy: Strategy) -> Analysis:
-    """Value any strategy. Finding a built-in one has valued it already."""
+    """Value any strategy. Solving for basic or composition play gives its values too."""
     if name_of(strategy) == BASIC:
         _, analysis = best_basic(odds)
         return analysis
@@ -282,7 +284,7 @@ def _find_exceptions(odds: Odds, strategy: Strategy, best: Analysis) -> list[Com
     unsplit = np.arange(odds.game.unsplit)
     dealt = odds.game.two_cards
     values = played.values[:, unsplit]
-    values[:, dealt] = odds.before_peek(played.values, dealt)
+    values[:, dealt] = odds.before_peek(played.values, dealt)  # An early surrender comes before it.
 
     # Each of these is [sight, state].
     usual = played.actions[:, unsplit]

@@ -38,7 +38,7 @@ from ..strategy import Strategy, chart_of, policy_of, rules_for
 
 @dataclass(frozen=True, repr=False)
 class Grade(Record):
-    """A strategy's worth in one game. The costs of its mistakes need not add up to its own."""
+    """A strategy's worth in one game. Its mistakes' costs need not add up to its `cost`."""
 
     rules: Rules
     chart: Chart | None  # A function has none.
@@ -140,10 +140,10 @@ class Grade(Record):
         return Grid(["Cell", "Play", "Best", "Cost per round"], rows, left=3, top=TOP_ROWS)
 
     def _layout(self, chart: Chart) -> Layout:
-        """Lay out the chart, with its mistakes marked. Those go by the game's columns."""
+        """Lay out the chart, and mark its mistakes if it has the game's own columns."""
         marked = wrong_cells(self) if chart.upcards == columns_of(self.rules) else None
         layout = chart_layout(chart, self.rules, marked, "a mistake")
-        # A published chart has one mistake that needs explaining.
+        # Published charts play hard 16 v 10 as Rh, so say why that may count as a mistake.
         best = {(mistake.hand, mistake.upcard): mistake.best for mistake in self.mistakes}
         explanation = else_notes(best.get(SIXTEEN_V_TEN, ""), self.rules)
         return layout._replace(notes=[*layout.notes, *explanation])
@@ -262,7 +262,7 @@ def _departures_of_chart(chart: Chart, basic: Chart, rules: Rules) -> _Departure
 def _departures_of_policy(policy: Policy, basic: Analysis, rules: Rules) -> _Departures:
     """Find the cells on some of whose hands a policy does not act as basic strategy does.
 
-    A cell's hands are those that consult it first. Its play is all that is done differently.
+    A cell's hands are those that consult it first. Its play lists their differing actions: `D/H`.
     """
     row_of_state = rows_of_states(states_of(rules)).first[compositions_of(rules).coarse_states]
     column_of_sight = sights_of(rules).column_of
@@ -286,7 +286,7 @@ def _departures_of_policy(policy: Policy, basic: Analysis, rules: Rules) -> _Dep
 
 
 def _may_matter(rules: Rules, plays: np.ndarray, basic: Chart) -> np.ndarray:
-    """[row, column]: whether the play is not basic's. An added one must change some action too."""
+    """[row, column]: whether the play is not basic's and, in an added row, changes an action."""
     chart = chart_with_rows(basic.hands, plays, basic.upcards)
     acts_otherwise = rows_acting_otherwise(chart, basic, rules)
     acts_otherwise[: len(HANDS)] = True  # A total's play also serves the rows that fall back on it.
