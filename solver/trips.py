@@ -35,11 +35,11 @@ SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
 _MAX_ROUNDS = _MAX_TRIPS = 10**7
 _MAX_MONEY = 10**12
 _FEWEST_TRIPS = 100  # The interval of an SD needs that many.
-_USUAL_TRIPS = 100_000  # The fan is of no more, so that memory stays small.
+_USUAL_TRIPS = 100_000  # Only so many are kept whole, for the fan chart, to save memory.
 _USUAL_HANDS = 10**8  # Longer trips, or fuller tables, get fewer trips.
 _BATCH_HANDS = 2**21
 _BATCH_TRIPS = 2**13
-_STOPS = 50  # The points along a trip at which its result is recorded, for the fan
+_STOPS = 50  # The points along a trip at which the fan chart records its result
 
 
 def trip(
@@ -196,8 +196,7 @@ def _seat_any_counter(game: Game) -> SeatedCounter | None:
     counter = seat_counter(game)
     note_unused("no ramp or indices use the count", system=not uses_count)
     if game.priced is not None and OWN_STRATEGY in game.priced.attrs and is_basic(game.strategy):
-        warning = "The ramp was priced for another strategy than basic: give that one too."
-        warn(warning)
+        warn("The ramp was priced for another strategy than basic: give that one too.")
     return counter
 
 
@@ -225,7 +224,8 @@ def _rounds_in_trip(rounds: float | None, hours: float | None, rounds_per_hour: 
 
 def _trips_to_play(trips: float | None, hands_in_trip: int) -> int:
     if trips is None:
-        return min(max(1000, round(_USUAL_HANDS // hands_in_trip, -3)), _USUAL_TRIPS)
+        whole_thousands = round(_USUAL_HANDS // hands_in_trip, -3)
+        return min(max(1000, whole_thousands), _USUAL_TRIPS)
     return whole_number("trips", trips, _FEWEST_TRIPS, _MAX_TRIPS)
 
 
@@ -237,7 +237,7 @@ def _run_batches(runner: Runner, batch: Any, trips: int, hands_in_trip: int) -> 
 
 
 def _gather(results: Iterable[Arrays]) -> tuple[np.ndarray, np.ndarray, bool]:
-    """Collect how every trip ends, the whole paths of the first, and whether any made a bet."""
+    """Collect every trip's ending, the first trips' whole paths, and whether any made a bet."""
     endings = []
     paths = []
     paths_wanted = _USUAL_TRIPS

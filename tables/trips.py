@@ -34,7 +34,7 @@ _ON_CREDIT = (
     "A loss can pass the bankroll, because a trip's last hand may still be doubled, split or "
     "insured, on credit."
 )
-_SHADE_OF_TAIL = {0.01: 0.12, 0.05: 0.28, 0.25: 0.5}  # A band leaves out this share at each end.
+_OPACITY_BY_TAIL = {0.01: 0.12, 0.05: 0.28, 0.25: 0.5}  # The share that a band omits at each end
 
 _SHARE = ("share",)
 _ROUND = ("round",)
@@ -141,7 +141,8 @@ def _hours(trips: xr.Dataset) -> float:
 
 
 def _signed_dollars(amount: float) -> str:
-    return ("+" if amount >= 0.005 else "") + dollars(amount, cents=True)
+    rounds_to_a_gain = amount >= 0.005
+    return ("+" if rounds_to_a_gain else "") + dollars(amount, cents=True)
 
 
 def _chance(share: float) -> str:
@@ -172,10 +173,10 @@ def _draw_fan(figure: Figure, trips: xr.Dataset) -> None:
 
     fan = panels[0, 0]
     money = trips["fan"] + (bankroll or 0)
-    for tail, shade in _SHADE_OF_TAIL.items():
+    for tail, opacity in _OPACITY_BY_TAIL.items():
         low, high = (money.sel(share=end, method="nearest") for end in (tail, 1 - tail))
         label = f"{1 - 2 * tail:.0%} of trips"
-        fan.fill_between(rounds, low, high, color=NAVY, alpha=shade, linewidth=0, label=label)
+        fan.fill_between(rounds, low, high, color=NAVY, alpha=opacity, linewidth=0, label=label)
     fan.plot(rounds, money.sel(share=0.5), color="#111111", label="Median")
     fan.axhline(bankroll or 0, color="#111111", linewidth=0.8, linestyle=":")
     fan.set(title="Net result" if bankroll is None else "Bankroll", xlim=(0, rounds[-1]))

@@ -1,7 +1,6 @@
 """The commands of `bjlab count`, and the options that say how a player counts."""
 
 import glob
-import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -64,7 +63,7 @@ Several = Annotated[str, Parameter(metavar="N,...")]
 
 _COUNTING = Group("Counting", sort_key=0)
 _FILES_IN_A_FOLDER = ("compare.nc", "compare.png")
-_ENDING_OF_KIND = {INDICES.name: "indices", COUNTS.name: "run", BETS.name: "bet"}
+_FILE_ENDING_BY_KIND = {INDICES.name: "indices", COUNTS.name: "run", BETS.name: "bet"}
 
 
 @Parameter(name="*", group=_COUNTING)
@@ -209,15 +208,16 @@ def bet_command(
     if more and output:
         raise InputError("-o writes the figures of one run: give one, or use --json")
     files = [file, *more]
-    bounds = None if spread is None else _parse_spread(spread)
+    bet_range = None if spread is None else _parse_spread(spread)
     paces = _parse_paces(rounds_per_hour, len(files))
     outputs.prepare(BETS.name, output, inputs=files)
 
     def price(run: Dataset, pace: float | None) -> Dataset:
         stakes: dict[str, Any] = {"bankroll": bankroll, "ruin": ruin, "unit": unit, "chip": chip}
-        bets = FLAT if ramp is None else ramp
-        if bounds:
-            bets = best_ramp(run, bounds, **stakes)
+        if bet_range is None:
+            bets = FLAT if ramp is None else ramp
+        else:
+            bets = best_ramp(run, bet_range, **stakes)
         return price_ramp(run, bets, rounds_per_hour=pace, confidence=confidence, **stakes)
 
     runs = []
@@ -236,7 +236,7 @@ def bet_command(
     assert result is not None  # A single run that no ramp serves was refused above.
     code = present(result, output, as_json=json)
     for each in runs:
-        if each.priced is not None and (caveat := _caveat(each.run, each.priced, bounds, chip)):
+        if each.priced is not None and (caveat := _caveat(each.run, each.priced, bet_range, chip)):
             note(f"Note: for {each.file}, {caveat}" if more else f"Note: {caveat}")
     return code
 
@@ -254,11 +254,12 @@ def _caveat(
         return None
     unit = priced.attrs["unit"]
     highest_score = price_ramp(run, best_ramp(run, spread, unit=unit, chip=chip))
-    if math.isnan(highest_score["n0"].item()):
+    if highest_score["win_per_100"].item() <= 0:
         return "no ramp within this spread wins. Widen it, or sit out with a least bet of 0."
     # Below half of a ramp's Kelly bankroll, the logarithm of a bankroll falls.
     bankroll = priced.attrs.get("bankroll")
-    if bankroll and not 2 * bankroll > unit * priced["kelly_bankroll"].item():
+    kelly_bankroll = unit * priced["kelly_bankroll"].item()  # NaN if the ramp loses
+    if bankroll and not bankroll > kelly_bankroll / 2:
         suited = money(unit * highest_score["kelly_bankroll"].item(), unit)
         return (
             "this bankroll is too small for the spread, and no ramp can be expected to grow it. "
@@ -361,7 +362,7 @@ def compare_command(
             print_json(_with_priced_ramps(json_fields(ranked), by_rank))
         else:
             report(ranked).show()
-        if stale := sorted(_named_as_games(stored) - games_files.keys()):
+        if stale := sorted(_game_files_on_disk(stored) - games_files.keys()):
             note(f"Note: these files are from an earlier comparison: {', '.join(map(str, stale))}")
 
 
@@ -402,19 +403,19 @@ def _files_for(output: Path) -> list[Path]:
 def _files_of_games(stored: list[Path], by_rank: list[dict[str, Dataset]]) -> dict[Path, Dataset]:
     """Name each game's results by rank: beside `compare.nc`, the best run is `compare-1-run.nc`."""
     return {
-        DefaultPath(path.with_stem(f"{path.stem}-{rank}-{_ENDING_OF_KIND[kind]}")): result
+        DefaultPath(path.with_stem(f"{path.stem}-{rank}-{_FILE_ENDING_BY_KIND[kind]}")): result
         for path in stored
         for rank, results in enumerate(by_rank, start=1)
         for kind, result in results.items()
     }
 
 
-def _named_as_games(stored: list[Path]) -> set[Path]:
-    """Find the files on disk that are named as some game's of these comparisons."""
+def _game_files_on_disk(stored: list[Path]) -> set[Path]:
+    """Find the existing files that are named as `_files_of_games` names them, at any rank."""
     return {
         file
         for path in stored
-        for ending in _ENDING_OF_KIND.values()
+        for ending in _FILE_ENDING_BY_KIND.values()
         for file in path.parent.glob(f"{glob.escape(path.stem)}-[1-9]*-{ending}{path.suffix}")
     }
 

@@ -28,12 +28,12 @@ from ..runtime.jit import inline
 MAX_CARDS = 16 * 52  # The look-up grows with the square of the cards.
 MAX_COUNT = 300  # Any count further from zero is taken for this one.
 _MAX_INITIAL_COUNT = 200
-_INSURED = float(INSURANCE_STAKE)
-# With no hole card and fewer cards left a seat, the dealer's second might come from the discards.
-_SAFELY_LEFT = 40
+_INSURANCE_STAKE = float(INSURANCE_STAKE)
+# With no hole card, fewer than this might run out before the dealer's second card is dealt.
+_FEWEST_UNSEEN_A_SEAT = 40
 
-# Rows before the first. A look ahead at cards not yet shuffled takes the hole card out of a place
-# that never held it, and must stay inside the look-up.
+# Spare rows at the start of the look-up. A round that reads cards not yet shuffled subtracts the
+# hole card's step from a place that never included it, and must not fall off the start.
 _MARGIN = 2
 
 
@@ -67,8 +67,8 @@ def scale_of(rules: Rules, system: CountingSystem) -> Scale:
     """Work out the count for every number of cards seen and every sum of their tags."""
     system = in_shoe(system, rules)
     _refuse_uncountable(rules, system)
-    unit = 0.5 if (system.by_rank % 1).any() else 1
-    points = (system.by_rank / unit).astype(int)
+    point = 0.5 if (system.by_rank % 1).any() else 1  # Every tag is a whole number of these.
+    points = (system.by_rank / point).astype(int)
     ordered = np.sort(points[pack_of(rules).cards])
     least = np.append(0, np.cumsum(ordered))  # [cards seen]: the least that their points can sum to
     most = np.append(0, np.cumsum(ordered[::-1]))
@@ -76,7 +76,7 @@ def scale_of(rules: Rules, system: CountingSystem) -> Scale:
     cards = len(ordered)
     counts = np.empty((_MARGIN + cards + 1, len(sums)), np.int16)
     for row, seen in enumerate([0] * _MARGIN + list(range(cards + 1))):
-        running = system.initial_count(cards) + unit * sums.clip(least[seen], most[seen])
+        running = system.initial_count(cards) + point * sums.clip(least[seen], most[seen])
         counts[row] = system.count(running, cards - seen).clip(-MAX_COUNT, MAX_COUNT)
     return Scale(
         levels=(counts - counts.min()).astype(np.uint16).ravel(),
@@ -105,11 +105,11 @@ def build_counter(rules: Rules, strategy: Counted) -> Counter:
     """Build a page of moves for each range of counts between two indices."""
     scale = scale_of(rules, strategy.system)
     changes = sorted({index.index for index in strategy.indices})
-    counts = [min(changes, default=0) - 1, *changes]
+    counts = [min(changes, default=0) - 1, *changes]  # One from each range
     machines = [build_machine(rules, strategy.policy_at(count, rules), RANKS) for count in counts]
     pages = len(machines[0].moves) * np.searchsorted(changes, scale.counts, side="right")
     moves = np.concatenate([machine.moves for machine in machines])
-    insures_from = np.full(len(RANKS), len(pages))
+    insures_from = np.full(len(RANKS), len(scale.counts))
     if strategy.insurance is not None:
         insures_from[insurable_upcards(rules)] = (scale.counts < strategy.insurance).sum()
     return Counter(
@@ -221,7 +221,8 @@ def insurance_luck(
     """Return insurance's payoff, less its mean given the cards on which it was taken."""
     seen = dealt + 2 * seats + 1
     unseen = shoe_size(luck) - seen
-    if not payoff or unseen < (2 if counter.machine.hole_card else _SAFELY_LEFT * seats):
+    fewest_unseen = 2 if counter.machine.hole_card else _FEWEST_UNSEEN_A_SEAT * seats
+    if not payoff or unseen < fewest_unseen:
         return 0.0
     tens = np.float64(luck.left[left_before(lane, dealt) + TEN])
     for position in range(dealt, seen):
@@ -235,7 +236,7 @@ _insurance_ev = inline(insurance_ev)
 @inline
 def insurance_worth(chance_of_ten: float) -> float:
     """The EV of taking insurance, in initial bets."""
-    return _INSURED * _insurance_ev(chance_of_ten)
+    return _INSURANCE_STAKE * _insurance_ev(chance_of_ten)
 
 
 @inline
@@ -248,7 +249,7 @@ def level_of(counter: Counter, places: np.ndarray, at: int) -> int:
 def _count_cards(
     scale: Scale, cards: np.ndarray, places: np.ndarray, start: int, stop: int, place: int
 ) -> None:
-    """Go on from `place` through the cards from `start` to `stop`."""
+    """Record the place after each card from `start` to `stop`, going on from `place`."""
     for position in range(start, stop):
         place += scale.steps[card_at(cards, position)]
         places[np.uint64(position + 1)] = place

@@ -2,7 +2,8 @@
 
 A cell's play may name several actions, as `Dh` does, and the hands of its row differ in which they
 may take. So a cell is tallied in two *stages*: opening hands, which have two cards or may double,
-and longer ones. A split hand is surveyed only if it is free, since such hands have their own rows.
+and longer ones. A split hand is surveyed only if it is *free*, that is, staked by the house as in
+Free Bet, since such hands have their own rows.
 """
 
 from functools import lru_cache
@@ -38,7 +39,7 @@ class Decisions(NamedTuple):
     rows: np.ndarray  # [state]: its row, or NO_ROW if it is not surveyed
     stages: np.ndarray  # [state]
     two_cards: np.ndarray  # [first, second]: a state
-    split_cards: np.ndarray  # [whether the split added it, card]: a state that may not resplit
+    split_cards: np.ndarray  # [0 for the first hand or 1 for an added one, card]: its state
     # [state, action, card]. A split leads to the hand that it adds, with its second card.
     after: np.ndarray
     has_free_hands: bool
@@ -50,7 +51,7 @@ def decisions_of(rules: Rules) -> Decisions:
     has_choice = (game.ever_legal.sum(axis=-1) > 1) & ~game.resplits
     is_surveyed = has_choice & [_is_surveyed(hand) for hand in game.hands]
     is_opening = game.ever_legal[:, Action.DOUBLE] | [len(hand.cards) == 2 for hand in game.hands]
-    split_cards = game.split_cards[:, 0].copy()
+    split_cards = game.split_cards[:, 0].copy()  # With no room to resplit
     after = np.concatenate([game.after, game.after[:, :1]], axis=1)  # With room for a split
     after[game.two_cards.diagonal(), Action.SPLIT] = game.after[split_cards[1], Action.HIT]
     return Decisions(
@@ -75,7 +76,7 @@ def legal_actions(rules: Rules) -> np.ndarray:
     legal = np.zeros((len(STAGES), len(hands_of(rules)) + 1, len(RANKS), len(Action)), bool)
     by_state = states_of(rules).legal.swapaxes(0, 1)
     np.logical_or.at(legal, (decisions.stages, decisions.rows), by_state)
-    return legal[:, :NO_ROW]
+    return legal[:, :-1]  # The last row took the states that have NO_ROW.
 
 
 class PlayedRound(NamedTuple):
@@ -83,7 +84,7 @@ class PlayedRound(NamedTuple):
 
     cards: np.ndarray
     size: int  # Of the shoe. No decision counts once its last card is out.
-    known: View
+    view: View
     bet: float
     lowest: int  # The level of the first band
     cells: np.ndarray  # [stage, row, upcard, band, item]
@@ -106,7 +107,7 @@ def count_decisions(
     if has_peeked_natural and peeks_first[upcard]:
         return
     at = start + 3 + machine.hole_card
-    node = move(machine, dealt, second, at, played.known)
+    node = move(machine, dealt, second, at, played.view)
     _follow_hand(machine, decisions, played, upcard, decisions.two_cards[first, second], node, at)
     if node == SPLIT and decisions.has_free_hands:
         _follow_split(machine, decisions, played, upcard, first, dealt, at)
@@ -126,18 +127,19 @@ def _follow_hand(
 
     `at` is the position of the next card, and the position after the hand is returned.
     """
+    bands = played.cells.shape[3]
     while at < played.size:
         row = decisions.rows[state]
-        band = np.int64(level_at(played.known, at)) - played.lowest
-        if row != NO_ROW and 0 <= band < played.cells.shape[3]:
+        band = np.int64(level_at(played.view, at)) - played.lowest
+        if row != NO_ROW and 0 <= band < bands:
             count_decision(played.cells[decisions.stages[state], row, upcard, band], played.bet)
-        if node < FINISHED:
+        if node < FINISHED:  # The nodes below it are endings.
             break
         action = _HIT if node == machine.starts[upcard, state, _HIT] else _DOUBLE
         card = card_at(played.cards, at)
         at += 1
         state = decisions.after[state, action, card]
-        node = move(machine, node, card, at, played.known)
+        node = move(machine, node, card, at, played.view)
     return at
 
 
@@ -158,7 +160,7 @@ def _follow_split(
         card = card_at(played.cards, at)
         at += 1
         waiting = split_card(machine.block, dealt, hands, finished)
-        node = move(machine, waiting, card, at, played.known)
+        node = move(machine, waiting, card, at, played.view)
         if node == SPLIT:
             hands += 1
             continue

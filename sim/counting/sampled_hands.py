@@ -54,7 +54,7 @@ def draw_hands(rules: Rules, steps: np.ndarray, source: np.random.Generator) -> 
     stratum_of_hand = decisions.stages[hands.states] * rows_in_chart + decisions.rows[hands.states]
 
     # Take the first hands of each stratum, and go round again if it has too few.
-    order = np.lexsort(np.array([hands.sequences, stratum_of_hand], np.int16))  # Short keys: faster
+    order = np.lexsort(np.array([hands.sequences, stratum_of_hand], np.int16))  # int16 for speed
     strata, firsts, totals = np.unique(
         stratum_of_hand[order], return_index=True, return_counts=True
     )
@@ -111,7 +111,7 @@ class Selection(NamedTuple):
 
     rates: np.ndarray  # [upcard, band, stratum]. A last band of zeros is for all other counts.
     highest: np.ndarray  # [upcard, stratum]: its highest rate
-    order: np.ndarray  # [upcard]: the strata, in falling order of that
+    order: np.ndarray  # [upcard]: the strata, in falling order of their highest rates
     selected: np.ndarray  # Room for the strata that a round tries
 
 
@@ -124,8 +124,8 @@ def new_selection(hands: SampledHands, rates: np.ndarray) -> Selection:
     return Selection(padded, highest, order, np.zeros(len(hands.rows), np.uint64))
 
 
-# The two parts below take `levels` from the place after the round's upcard on, so that a hand's
-# steps lead to its level. Cards that the shoe no longer holds may lead past the end.
+# Below, `levels` is a slice that starts at the place after the round's upcard, so that a hand's
+# steps index it. A hand with cards that the shoe no longer holds may pass its end, so it is capped.
 
 
 @inline
@@ -141,16 +141,16 @@ def select_strata(
     rates = selection.rates[upcard]
     last_place = np.uint64(len(levels) - 1)
     last_band = np.uint64(len(rates) - 1)
-    number = 0
+    taken = 0
     for stratum in selection.order[upcard]:
         if selection.highest[upcard, stratum] <= uniform:
             break
         level = levels[min(np.uint64(steps[stratum]), last_place)]
-        band = min(np.uint64(level - lowest), last_band)  # One below the lowest becomes huge.
+        band = min(np.uint64(level - lowest), last_band)  # A negative band wraps round to huge.
         if uniform < rates[band, stratum]:
-            selection.selected[np.uint64(number)] = stratum
-            number += 1
-    return selection.selected[:number]
+            selection.selected[np.uint64(taken)] = stratum
+            taken += 1
+    return selection.selected[:taken]
 
 
 @inline
@@ -179,6 +179,7 @@ def replay_hand(
         chosen = np.int64(machine.moves[counter.pages[levels[place]] + node + card])
         if chosen != machine.starts[upcard, state, action]:
             return False, state, 0
+        # After a split, follow the hand that it adds: one of the two is finished.
         node = split_card(machine.block, node, 2, 1) if action == _SPLIT else chosen  # type: ignore
         card = card_at(hand, position)
         place = min(place + steps[card], last_place)

@@ -89,7 +89,8 @@ def deal_seats(
         else:
             view = view_of(counter, cards, places, lane.dealt + face_up(seats))
             played = play_seats(seats, cards, lane.dealt, view, trail)
-        if played.end > ready >= shoes.pack.size + lane.dealt:  # The discards have run out too.
+        has_all_discards = ready >= shoes.pack.size + lane.dealt
+        if has_all_discards and played.end > ready:
             shoes.totals[0].too_small = True
             break
         if was_shuffled(shoes, lane, cards, played.end):
@@ -112,12 +113,12 @@ def _settle(
     payoff = 0.0
     squares = 0.0
     events = 0
+    taken = seats.others + seats.spots
     for spot in range(seats.spots):
         hands = seats.hands[spot]
         won, spot_events = settle_spot(seats.machine, hands, played.dealer)
         if counter is not None:
-            count = seats.others + seats.spots
-            won += insurance_payoff_of(counter, cards, places, start, count, hands, played.dealer)
+            won += insurance_payoff_of(counter, cards, places, start, taken, hands, played.dealer)
         elif seats.insuring.ever:
             dealt = deal_to(seats, cards, start, seats.others + spot)
             won += settle_insurance(seats.insuring, dealt, hands, played.dealer)

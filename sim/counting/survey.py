@@ -40,7 +40,6 @@ from ...tables.game.cards import TEN
 from ..engine.dealing import Dealing, Shoes, advance, new_shoes
 from ..engine.luck import NEW_SHOE, Luck, shoe_size
 from ..engine.machine import STRIDE, strided
-from ..engine.round import deal
 from ..engine.shuffling import card_at
 from ..runtime.batches import Arrays
 from ..runtime.jit import inline, kernel, outline
@@ -76,7 +75,8 @@ ITEMS = PAYOFFS + len(Action)
 DECLINE, INSURE = range(2)  # The actions of insurance
 
 _ACTIONS = len(Action)
-_GOLDEN = (5**0.5 - 1) / 2  # The fractions of its multiples cover 0 to 1 evenly.
+_FACE_UP = 3  # The player's two cards and the upcard
+_GOLDEN_RATIO = (5**0.5 - 1) / 2  # The fractional parts of its multiples cover 0 to 1 evenly.
 
 
 class Survey(NamedTuple):
@@ -165,12 +165,13 @@ def _survey_shoes(
         start = lane.dealt
         if start == 0:
             unseen = full_shoe
-        if start + 3 < shoes.pack.size:
+        if start + _FACE_UP < shoes.pack.size:  # The deal leaves a card to play on with.
             bet = survey.bets[level_of(counter, places, start)]
-            played = _Round(number, cards, places, start, unseen, card_at(cards, start + 1), bet)
+            upcard = card_at(cards, start + 1)
+            played = _Round(number, cards, places, start, unseen, upcard, bet)
             _count_round(counter, shoes, survey, played)
-            for upcard in survey.insurable:
-                _value_insurance(counter, survey, played, upcard)
+            for insurable in survey.insurable:
+                _value_insurance(counter, survey, played, insurable)
             _try_hands(counter, shoes, survey, played)
         for position in range(start, end):
             unseen = _without(luck, unseen, card_at(cards, position))
@@ -180,17 +181,17 @@ def _survey_shoes(
 @inline
 def _count_round(counter: Counter, shoes: Shoes, survey: Survey, played: _Round) -> None:
     """Count the decisions that the round really met, insurance among them."""
-    face_up = played.start + 3
-    band = level_of(counter, played.places, face_up) - survey.lowest
+    seen = played.start + _FACE_UP
+    band = level_of(counter, played.places, seen) - survey.lowest
     for upcard in survey.insurable:
         if played.upcard == upcard and 0 <= band < len(survey.insurance):
             count_decision(survey.insurance[band], played.bet)
-    view = view_of(counter, played.cards, played.places, face_up)
-    dealt = PlayedRound(
+    view = view_of(counter, played.cards, played.places, seen)
+    followed = PlayedRound(
         played.cards, shoes.pack.size, view, played.bet, survey.lowest, survey.cells
     )
     peeks_first = survey.trials.peeks_first
-    count_decisions(counter.machine, survey.decisions, peeks_first, dealt, played.start)
+    count_decisions(counter.machine, survey.decisions, peeks_first, followed, played.start)
 
 
 @inline
@@ -198,7 +199,8 @@ def _value_insurance(counter: Counter, survey: Survey, played: _Round, upcard: i
     """Tally insurance as if the round's third card were this upcard, weighted by that chance."""
     luck = survey.trials.luck
     scale = counter.scale
-    first, second, _, _ = deal(played.cards, played.start)
+    first = card_at(played.cards, played.start)
+    second = card_at(played.cards, played.start + 1)
     unseen = _without(luck, _without(luck, played.unseen, first), second)
     seen = played.start + 2
     chance = _how_many(luck, unseen, upcard) * luck.inverse[seen]
@@ -216,13 +218,13 @@ def _value_insurance(counter: Counter, survey: Survey, played: _Round, upcard: i
 
 @inline
 def _try_hands(counter: Counter, shoes: Shoes, survey: Survey, played: _Round) -> None:
-    """Try some sampled hands, as if each had been dealt in this round: steps 1 to 4."""
+    """Try some sampled hands, as if each had been dealt in this round: steps 1 to 4 above."""
     hands = survey.hands
     trials = survey.trials
     upcard = played.upcard
     draw = played.number % SAMPLE_SIZE
     # Systematic sampling: it spreads a cell's trials over the shoes more evenly than chance would.
-    uniform = played.number * _GOLDEN - int(played.number * _GOLDEN)
+    uniform = played.number * _GOLDEN_RATIO - int(played.number * _GOLDEN_RATIO)
     levels = counter.scale.levels[played.places[played.start] + counter.scale.steps[upcard] :]
     steps = hands.steps[draw]
     strata = select_strata(survey.selection, upcard, levels, steps, survey.lowest, uniform)

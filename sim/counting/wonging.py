@@ -1,7 +1,7 @@
 """Wonging: a counter watches some rounds, and walks out on some shoes.
 
-Kernels take a `Wonger` or None, and numba compiles them apart for each, so a player who stays pays
-nothing for this.
+Kernels take a `Wonger` or None, and numba compiles each case separately, so a player who plays
+every round is no slower for it. Lanes are dealt in turn, and `turn` is the number of one.
 """
 
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Wonger(NamedTuple):
     watched: Seats  # The seats of a round that the player sits out
     enter: int  # The level from which to sit in
     leave: int  # The level at which a seated player walks to a fresh shoe
-    give_up: int  # The level at which a watcher does
+    give_up: int  # The level at which a watcher walks to one
     walk: int  # The time of a walk, in rounds
     starts_seated: bool
     is_seated: np.ndarray  # [lane]

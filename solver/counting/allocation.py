@@ -21,28 +21,29 @@ from .entries import Entry
 _RATE = 0.11  # The constant: the rate of a close decision, if there were only one count
 _LEAST_CLOSENESS = 0.008  # Clear decisions get a few trials too, for the gains.
 _MOST_IF_CLEAR = 0.06  # The highest rate that this gives them
-_RARE_CELL = 3e-4  # A share of all decisions. That of a pair against one upcard is about as much.
+_RARE_CELL = 3e-4  # A share of all decisions: about that of one pair against one upcard
 _RARE_COUNT = FEWEST_MET / 5  # A count that is expected less often will not decide anything.
-_SPREAD = 0.7  # Of the trials about a break-even count, in bandwidths
+_WIDTH = 0.7  # Of the trials about a break-even count, in bandwidths
 
 
 def closeness_of_actions(fit: Fit, legal: np.ndarray, bandwidth: float) -> np.ndarray:
     """Return how close the best two actions are to breaking even, by [..., count]."""
     values = np.where(legal[..., None, :], fit.values, -np.inf)
-    second, best = np.moveaxis(values.argsort(kind="stable")[..., -2:], -1, 0)
-    contrast = np.identity(values.shape[-1])[best] - np.identity(values.shape[-1])[second]
+    worst_first = values.argsort(kind="stable")
+    one_hot = np.identity(values.shape[-1])
+    contrast = one_hot[worst_first[..., -1]] - one_hot[worst_first[..., -2]]  # Best less second
 
     def lead_in(by_action: np.ndarray) -> np.ndarray:
         return np.einsum("...a,...a->...", by_action, contrast)
 
     slope = lead_in(np.diff(fit.values, axis=-2, append=fit.values[..., -1:, :]))
-    scale = _SPREAD * bandwidth * np.abs(slope) + stderr_of(lead_in(fit.residuals))
+    scale = _WIDTH * bandwidth * np.abs(slope) + stderr_of(lead_in(fit.residuals))
     return _gaussian(lead_in(fit.values) / scale.clip(min=1e-9))
 
 
 def closeness_to_index(entry: Entry, middles: np.ndarray, bandwidth: float) -> np.ndarray:
     """Return how close each count is to an index, at which neither stage alone may break even."""
-    return _gaussian((middles - entry.crossing) / (_SPREAD * bandwidth + entry.stderr))
+    return _gaussian((middles - entry.crossing) / (_WIDTH * bandwidth + entry.stderr))
 
 
 def _gaussian(scores: np.ndarray) -> np.ndarray:
@@ -53,12 +54,12 @@ def sampling_rates(closeness: np.ndarray, met: np.ndarray, growth: float, cards:
     """Return the rates for the next survey, by [stage, row, upcard, count].
 
     Args:
-        closeness: By the same.
-        met: The number of decisions in the pilot, by the same.
+        closeness: From 0 to 1, in that shape.
+        met: The number of decisions in the pilot, in that shape.
         growth: How many times as many rounds there will be in all.
         cards: The size of the shoe.
     """
-    by_count = met.sum(axis=(0, 1, 2)) + 1
+    by_count = met.sum(axis=(0, 1, 2)) + 1  # The 1 keeps what was never met from dividing by zero.
     by_stage = met.sum(axis=-1, keepdims=True) + 1
     by_cell = by_stage.sum(axis=0)
     frequency = by_count / by_count.sum()

@@ -1,8 +1,9 @@
 """The best ramp within a spread, and the best unit within a table's limits.
 
-A round adds about w/B - s²/2B² to the logarithm of a bankroll B, which is greatest when each count
-bets B e / (v + e²), as nearly as the spread and the chips allow. Those are the Kelly ramps, one for
-each B. No ramp wins as much as one of them with less variance, so every search is among them.
+In the notation of `betting.py`, a round adds about w/B - s²/2B² to the logarithm of a bankroll B.
+That is greatest when each count bets B e / (v + e²), as nearly as the spread and the chips allow.
+Those are the Kelly ramps, one for each B. Each has the least variance for its win, so every search
+is among them.
 A limit on ruin may fall between two of them, and what is left of that risk is spent chip by chip.
 For any one unit the best ramp is a Kelly ramp, so the best unit is found by trying each in turn.
 """
@@ -26,11 +27,13 @@ from ...tables.write.labels import short_percent
 from .betting import Moments, NoRampError, checked_bankroll, checked_ruin
 from .sources import Stored, stored_as
 
-_RARE = 1e-3  # The share of rounds, at each end of the counts, that gets one bet
-_MOST_MOVED = 50  # Counts between which a chip may move. Where there are more, each matters little.
+_RARE_SHARE = 1e-3  # The share of rounds, at each end of the counts, that gets one bet
+_MOST_POOLS = 50  # A chip moves only among the commonest counts. Each of the rest matters little.
 _MOST_MOVES = 3  # More would gain next to nothing, and bend the ramp to the run's noise.
-_KELLY_RAMPS = 4000  # That are tried, for bankrolls of up to 10,000 of the greatest bet
-_MOST_UNITS = 100  # That are tried. The win hardly changes between neighbours.
+_RAMPS_TRIED = 4000
+_LARGEST_BANKROLL = 10**4  # For which a ramp is tried, as a multiple of the greatest bet
+_UNITS_TRIED = 100  # The win hardly changes between neighbours.
+_LEAST_VARIANCE = 1e-30  # So that a ramp whose rounds never vary does not divide by zero
 _CHIP = 5  # The smallest chip that most casinos take
 
 
@@ -79,7 +82,7 @@ def best_ramp(
         bankrolls = np.array([bankroll / chips.unit])
         remedy = "give a larger bankroll"
     else:
-        bankrolls = np.geomspace(1, 10**4 * high, _KELLY_RAMPS)
+        bankrolls = np.geomspace(1, _LARGEST_BANKROLL * high, _RAMPS_TRIED)
         remedy = "no count has an advantage"
     ramps = _kelly_ramps(moments, chips, bankrolls).clip(low, high)
     ramps = ramps[ramps @ moments.frequency > 0]
@@ -88,7 +91,7 @@ def best_ramp(
 
     win, variance = moments.win_and_variance(ramps)
     if bankroll is None or ruin is None:
-        best = ramps[np.argmax(win / np.sqrt(variance.clip(min=1e-30)))]
+        best = ramps[np.argmax(win / np.sqrt(variance.clip(min=_LEAST_VARIANCE)))]
     else:
         best = ramps[_best_within_risk(chips.unit * win, chips.unit**2 * variance, bankroll, ruin)]
         least_safety = -math.log(ruin) * chips.unit / bankroll
@@ -99,11 +102,11 @@ def best_ramp(
 
 
 def _best_within_risk(win: np.ndarray, variance: np.ndarray, bankroll: float, ruin: float) -> int:
-    """Find the place of the ramp that wins most within the risk. Wins and variances are in money.
+    """Return the position of the ramp that wins most within the risk. All amounts are in money.
 
     A ramp's safety is 2 win / variance, so that its risk of ruin is exp(-safety × bankroll).
     """
-    safety = 2 * win / variance.clip(min=1e-30)
+    safety = 2 * win / variance.clip(min=_LEAST_VARIANCE)
     if safety.max() <= 0:
         raise NoRampError("no ramp within this spread wins, so ruin is certain: widen the spread")
     if (needed := -math.log(ruin) / safety.max()) > bankroll:
@@ -123,17 +126,17 @@ def _top_up(
 ) -> np.ndarray:
     """Add a chip to a ramp, or move one between counts, while that wins more and is safe enough."""
     pools = _pool_rare_counts(moments)
-    commonest = np.argsort(-np.bincount(pools, moments.frequency), kind="stable")[:_MOST_MOVED]
-    # [pool, count]: one chip on the pool's counts. No count is in the pool -1, so it has none.
-    one_chip = np.equal.outer([-1, *commonest], pools) * chips.chip / chips.unit
-    moves = (one_chip[:, None] - one_chip).reshape(-1, len(pools))  # The first changes nothing.
+    commonest = np.argsort(-np.bincount(pools, moments.frequency), kind="stable")[:_MOST_POOLS]
+    no_pool = -1  # A chip that moves from here is added, and one that moves to here is taken away.
+    one_chip = np.equal.outer([no_pool, *commonest], pools) * chips.chip / chips.unit
+    moves = (one_chip[:, None] - one_chip).reshape(-1, len(pools))  # [move, count]
     for _ in range(_MOST_MOVES):
         ramps = clip(chips.nearest(bets + moves))
         win, variance = moments.win_and_variance(ramps)
         is_safe = 2 * win >= least_safety * variance
         never_falls = (np.diff(ramps) >= 0).all(axis=-1)
         best = np.where(is_safe & never_falls, win, -np.inf).argmax()
-        if win[best] <= win[0]:
+        if win[best] <= win[0]:  # The first move changes nothing.
             break
         bets = ramps[best]
     return bets
@@ -148,16 +151,16 @@ def _kelly_ramps(moments: Moments, chips: Chips, bankrolls: np.ndarray) -> np.nd
 
     pools = _pool_rare_counts(moments)
     wins = np.bincount(pools, moments.wins)
-    squares = np.bincount(pools, moments.squares) + 1e-15
+    squares = np.bincount(pools, moments.squares) + 1e-15  # A count may never have been dealt.
     share_of_bankroll = isotonic_regression(wins / squares, weights=squares).x[pools]
     return chips.nearest(np.outer(bankrolls, share_of_bankroll))
 
 
 def _pool_rare_counts(moments: Moments) -> np.ndarray:
     """Number the counts from 0 up, with one number for all the rare counts at each end."""
-    below = moments.frequency.cumsum() / moments.frequency.sum()
-    pools = np.arange(len(below)).clip(*np.searchsorted(below, [_RARE, 1 - _RARE]))
-    return pools - pools[0]
+    cumulative = moments.frequency.cumsum() / moments.frequency.sum()
+    first, last = np.searchsorted(cumulative, [_RARE_SHARE, 1 - _RARE_SHARE])
+    return np.arange(len(cumulative)).clip(first, last) - first
 
 
 def _checked_spread(spread: tuple[int, int]) -> tuple[int, int]:
@@ -208,17 +211,18 @@ class Limits:
 
     def units(self) -> np.ndarray:
         """List the units to try, from the least allowed until the spread reaches the most."""
-        low, high = max(self.spread[0], 1), self.spread[1]
+        low, high = self.spread
+        low = max(low, 1)
         fewest = self._chips_to_cover(self.least / low)
         most = self._chips_to_cover(min(self.most, self.bankroll) / high)
-        chips = np.unique(np.geomspace(fewest, max(fewest, most), _MOST_UNITS).round())
+        chips = np.unique(np.geomspace(fewest, max(fewest, most), _UNITS_TRIED).round())
         units = (self.chip * chips).round(9)
         return units[low * units <= self.most]
 
     def allowed_spread(self) -> tuple[int, int]:
         """Cut the spread to what the greatest bet allows at the least unit."""
         low, high = self.spread
-        return low, min(high, math.floor(round(self.most / self.units()[0], 9)))
+        return low, min(high, math.floor(round(self.most / self.units().min(), 9)))
 
     def clip(self, bets: np.ndarray, unit: float) -> np.ndarray:
         """Bring bets in money within the limits. Under half a unit sits out, if that is allowed."""
@@ -235,17 +239,18 @@ def best_stakes(run: xr.Dataset, limits: Limits) -> tuple[float, dict[int, float
     moments = Moments.of(without_luck(run))
     units = limits.units()
     chips = Chips(1, limits.chip)  # Bets are in money here.
-    greatest_bet = limits.spread[1] * units[-1]
-    kelly = _kelly_ramps(moments, chips, np.geomspace(units[0], 10**4 * greatest_bet, _KELLY_RAMPS))
+    greatest_bet = max(limits.spread) * units.max()
+    bankrolls = np.geomspace(units.min(), _LARGEST_BANKROLL * greatest_bet, _RAMPS_TRIED)
+    kelly = _kelly_ramps(moments, chips, bankrolls)
     by_unit = [moments.win_and_variance(limits.clip(kelly, unit)) for unit in units]
     win, variance = np.swapaxes(by_unit, 0, 1)  # Each is [unit, ramp].
     best = _best_within_risk(win.ravel(), variance.ravel(), limits.bankroll, limits.ruin)
-    unit_place, ramp_place = divmod(best, len(kelly))
+    best_unit, best_kelly = divmod(best, len(kelly))
 
-    unit = units[unit_place].item()
+    unit = units[best_unit].item()
     clip = partial(limits.clip, unit=unit)
     least_safety = -math.log(limits.ruin) / limits.bankroll
-    bets = _top_up(moments, clip(kelly[ramp_place]), chips, clip, least_safety)
+    bets = _top_up(moments, clip(kelly[best_kelly]), chips, clip, least_safety)
     ramp = Ramp.through(moments.counts, bets / unit)
     return unit, dict(zip(ramp.counts, ramp.bets, strict=True))
 

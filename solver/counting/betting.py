@@ -53,7 +53,7 @@ class Moments(NamedTuple):
 
     @classmethod
     def of(cls, run: xr.Dataset) -> Self:
-        if not np.array_equal(run["count"], run["other_count"]):
+        if not np.array_equal(run["count"], run["other_count"]):  # As after `run.sel(count=...)`
             raise InputError("the run lacks some of its counts: give it whole, and bet 0 at those")
         known = run[["frequency", "ev", "variance"]].fillna(0)
         frequency = known.frequency.values
@@ -164,7 +164,7 @@ class _Stakes(NamedTuple):
     def figures(self, win: float, variance: float, staked: float) -> dict[str, float]:
         """Apply this file's formulas. A ramp that does not win needs an infinite bankroll."""
         kelly = variance / win if win > 0 else math.inf
-        bankroll = self.bankroll or math.nan
+        bankroll = self.bankroll or math.nan  # What needs a missing one comes out as NaN.
         ruin = self.ruin or math.nan
         return {
             "win_per_hour": self.unit * self.rounds_per_hour * win,
@@ -203,11 +203,11 @@ def checked_bankroll(bankroll: float, largest_bet: float, spots: int) -> float:
     return bankroll
 
 
-def paces_for(paces: Sequence[float], wanted: int, thing: str) -> list[float]:
-    """List the rounds per hour of so many things, from one for all or one for each."""
+def paces_for(paces: Sequence[float], wanted: int, noun: str) -> list[float]:
+    """List `wanted` paces, from one for all or one for each. `noun` is "run" or "game"."""
     if len(paces) not in (1, wanted):
         raise InputError(
-            f"give one number of rounds per hour, or one for each {thing} ({wanted}), "
+            f"give one number of rounds per hour, or one for each {noun} ({wanted}), "
             f"not {len(paces)}"
         )
     return list(map(_checked_pace, paces)) * (wanted // len(paces))

@@ -37,11 +37,11 @@ SPREAD = (1, 12)
 BANKROLL = 10_000
 RUIN = 0.05
 
-_INDEX_SHARE = 0.075  # The rounds that find a game's indices, as a share of those that it plays
+_INDEX_ROUNDS = 0.075  # The rounds that find a game's indices, as a share of those that it plays
 _PILOT_ROUNDS = 2 * 10**6  # Enough for a rough ramp
-_FINDING = 0.5  # The share of a game's time that finding its indices takes, about
+_INDEX_TIME = 0.5  # The share of a game's progress bar that finding its indices gets
 _MOST_GAMES = 1000
-_SCORE = ("score", "score_low", "score_high")
+_SCORE_FIGURES = ("score", "score_low", "score_high")
 
 
 def compare_games(
@@ -125,26 +125,26 @@ def compare_games(
     top = _checked_top(top, indices)
     asked = Settings(system=system, others=others, enter=enter, leave=leave, walk=walk)
     games = _as_list(games)
-    labels, listed = _list_games(games, _as_list(penetration), _as_list(spots), asked, indices)
-    paces = _paces(rounds_per_hour, listed, len(games))
-    counters = [seat_counter(game) for game in listed]
+    labels, variants = _list_games(games, _as_list(penetration), _as_list(spots), asked, indices)
+    paces = _paces(rounds_per_hour, variants, len(games))
+    counters = [seat_counter(game) for game in variants]
 
     runner = Runner(seed, jobs, checkpoint, progress)
     # A short survey would miss most indices and win too little, so it is never shortened.
-    survey_rounds = math.ceil(_INDEX_SHARE * max(rounds, ROUNDS))
+    survey_rounds = math.ceil(_INDEX_ROUNDS * max(rounds, ROUNDS))
     finder = _IndexFinder(survey_rounds, top, limits.allowed_spread())
     rows = []
-    for place, (label, counter, pace) in enumerate(zip(labels, counters, paces, strict=True)):
-        part = runner.span(place / len(counters), (place + 1) / len(counters))
+    for number, (label, counter, pace) in enumerate(zip(labels, counters, paces, strict=True), 1):
+        part = runner.span((number - 1) / len(counters), number / len(counters))
         results = []
         if indices is None:
-            game_indices = finder.find(counter, part.span(0, _FINDING))
+            game_indices = finder.find(counter, part.span(0, _INDEX_TIME))
             results.append(game_indices)
             counter = with_indices(counter, game_indices)
-            part = part.span(_FINDING, 1)
+            part = part.span(_INDEX_TIME, 1)
         run = deal_by_count(counter, part, rounds)
         results.append(run)
-        row = {"label": label, "number": place + 1, "rounds_per_hour": pace} | _describe(counter)
+        row = {"label": label, "number": number, "rounds_per_hour": pace} | _describe(counter)
         try:
             priced = _price_best_stakes(run, limits, pace, confidence)
         except NoRampError as error:
@@ -155,7 +155,7 @@ def compare_games(
         rows.append(row)
         if keep is not None:
             for result in results:
-                keep(place + 1, result)
+                keep(number, result)
 
     settings = {
         "seed": runner.seed,
@@ -197,7 +197,7 @@ def _list_games(
             'compared: name the games, as in "6D H17" spanish-21'
         )
     labels = []
-    listed = []
+    variants = []
     for rules, penetration, hands in product(games, penetrations, spots):
         row = replace(asked, rules=checked_rules(rules), penetration=penetration, spots=hands)
         game = resolve_game(row, indices=indices)
@@ -206,17 +206,17 @@ def _list_games(
         to_cut_card(game.rules, game.penetration, checked_seats(game.spots, game.others))
         typed = " ".join(rules.split()) if isinstance(rules, str) else ""
         labels.append(typed or str(game.rules))
-        listed.append(game)
-    return labels, listed
+        variants.append(game)
+    return labels, variants
 
 
-def _paces(rounds_per_hour: Any, listed: list[Game], games: int) -> list[float]:
+def _paces(rounds_per_hour: Any, variants: list[Game], games: int) -> list[float]:
     """List each row's rounds per hour, from one for all, for each of the games, or for each row."""
     if rounds_per_hour is None:
-        return [game.rounds_per_hour for game in listed]
+        return [game.rounds_per_hour for game in variants]
     paces = _as_list(rounds_per_hour)
-    wanted = len(listed) if len(paces) == len(listed) else games
-    return np.repeat(paces_for(paces, wanted, "game"), len(listed) // wanted).tolist()
+    wanted = len(variants) if len(paces) == len(variants) else games
+    return np.repeat(paces_for(paces, wanted, "game"), len(variants) // wanted).tolist()
 
 
 @dataclass(frozen=True)
@@ -287,7 +287,7 @@ def _best_score(run: xr.Dataset, limits: Limits, confidence: float) -> dict[str,
     except NoRampError:
         return {}
     win_over_sd = priced["win_per_100"].item() / priced["sd"].item()
-    return {name: priced[name].item() for name in _SCORE} | {"win_over_sd": win_over_sd}
+    return {name: priced[name].item() for name in _SCORE_FIGURES} | {"win_over_sd": win_over_sd}
 
 
 def _record_limits(limits: Limits, *, is_posted: bool) -> dict[str, Any]:
@@ -303,7 +303,7 @@ def _record_limits(limits: Limits, *, is_posted: bool) -> dict[str, Any]:
 
 
 def _merit(row: dict[str, Any]) -> tuple[float, float]:
-    """Rank a row by its win, and else by the root of its SCORE, which also ranks the losers."""
+    """Rank a row by its win, or with no ramp by win / SD, which unlike SCORE also ranks losers."""
     return row.get("win_per_hour", -math.inf), row.get("win_over_sd", -math.inf)
 
 

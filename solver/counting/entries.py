@@ -29,9 +29,9 @@ from .curves import (
     winnings_of,
 )
 
-# Split hands are not tried, yet follow a play's last action. Where no longer hand settles that
-# action, this weight lets the two-card hands settle it.
-_SPLIT_HANDS = 1e-3
+# A split hand may have to take a play's last action, such as the h of `Rh`, but is not surveyed.
+# Opening hands stand in for it, at a weight so small that it only breaks ties.
+_SPLIT_WEIGHT = 1e-3
 _BASIC = 0  # The number of the chart's play among a cell's candidates
 
 
@@ -64,10 +64,11 @@ def cell_entries(
     cell: tuple[str, str], basic_play: str, legal: np.ndarray, fit: Fit, counts: np.ndarray
 ) -> Iterator[Entry]:
     """Yield a cell's indices in rising order. `legal` and `fit` are by stage."""
+    hand, upcard = cell
     if not basic_play or fit.met.sum(axis=0).max() < FEWEST_MET:
         return
     opening, longer = (frozenset(compress(Action, in_stage)) for in_stage in legal)
-    candidates = _candidate_plays(basic_play, opening, longer, is_pair=cell[0].startswith("pair"))
+    candidates = _candidate_plays(basic_play, opening, longer, is_pair=hand.startswith("pair"))
     plays = list(candidates)
     curves = _value_plays(candidates, fit)
     changes = find_changes(curves)
@@ -76,10 +77,11 @@ def cell_entries(
     unsmoothed = _value_plays(candidates, fit.unsmoothed())
     first_upward = _first_upward(changes, int(curves.met.argmax()))
     for number, change in enumerate(changes):
+        index = int(counts[change.at])
         upward = number >= first_upward
         crossing, stderr = break_even(curves, change)
         yield Entry(
-            rule=Index(*cell, int(counts[change.at]), plays[change.above], plays[change.below]),
+            rule=Index(hand, upcard, index, plays[change.above], plays[change.below]),
             crossing=crossing,
             stderr=stderr,
             winnings=winnings_of(curves, change, upward=upward),
@@ -146,7 +148,7 @@ def _value_plays(plays: dict[str, _Actions], fit: Fit) -> Curves:
         weighted = by_action * weights[..., None]
         opening = weighted[..., OPENING, :, :]
         longer = weighted[..., LONGER, :, :]
-        split = _SPLIT_HANDS * opening[..., on_split]
+        split = _SPLIT_WEIGHT * opening[..., on_split]
         return opening[..., on_opening] + longer[..., on_longer] + split
 
     stage_shares = fit.met_nearby / fit.met_nearby.sum(axis=0).clip(min=1e-12)
@@ -162,15 +164,16 @@ def _value_plays(plays: dict[str, _Actions], fit: Fit) -> Curves:
 
 def insurance_index(fit: Fit, counts: np.ndarray) -> Insurance:
     """Find the count from which insurance pays, if it goes on paying at the highest counts."""
-    values = fit.values[:, : INSURE + 1]
-    residuals = fit.residuals[..., : INSURE + 1]
+    actions = slice(DECLINE, INSURE + 1)
+    values = fit.values[:, actions]
+    residuals = fit.residuals[..., actions]
     winnings = values * fit.staked[:, None]
     curves = Curves(fit.unrounded, fit.unrounded_residuals, fit.met, values, residuals, winnings)
     if changes := find_changes(curves):
         change = changes[-1]
         crossing, stderr = break_even(curves, change)
     else:  # What is best at the commonest count is best at all of them.
-        change = Change(0, DECLINE, int(values[fit.met.argmax()].argmax()))
+        change = Change(at=0, below=DECLINE, above=int(values[fit.met.argmax()].argmax()))
         crossing = stderr = math.nan
     if change.above != INSURE:
         return Insurance()
@@ -187,16 +190,13 @@ def best_entries(entries: Sequence[Entry], top: int | None) -> list[Entry]:
 
 
 def _bridge_dropped(entry: Entry, dropped: Sequence[Entry]) -> Entry:
-    """Make an entry go on from the chart's side of any dropped indices that led up to it.
+    """Make an entry start from the chart's play, where the indices between them were dropped.
 
     If `H` to `Rh` at +2 is dropped, then `Rh` to `Rs` at +5 becomes `H` to `Rs` at +5.
     """
     rule = entry.rule
-    same_side = [
-        other.rule
-        for other in dropped
-        if other.rule[:2] == (rule.hand, rule.upcard) and other.upward == entry.upward
-    ]
+    same_direction = [other.rule for other in dropped if other.upward == entry.upward]
+    same_side = [other for other in same_direction if other.cell == rule.cell]
     for other in sorted(same_side, reverse=entry.upward):  # Towards the chart's play
         if entry.upward and other.index < rule.index and other.play == rule.below:
             rule = rule._replace(below=other.below)

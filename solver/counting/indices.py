@@ -55,7 +55,8 @@ ROUNDS = 2 * 10**7
 _BATCH_ROUNDS = 2**19
 _FIRST_RATE = 0.03  # The first pilot tries every cell and count alike.
 _BANDWIDTH = 0.35  # Of the smoothing kernel, in standard deviations of the count
-_FURTHEST_COUNT = 80  # From those that a shoe has on average
+_MARGIN_IN_TAGS = 24  # True counts are surveyed to so many root-mean-square tags beyond the mean.
+_WIDEST_MARGIN = 80
 _TOO_RARE = 3  # A row that is met less often at every count is not worth fitting.
 
 
@@ -144,8 +145,9 @@ def _counts_to_survey(rules: Rules, system: CountingSystem) -> np.ndarray:
     means = unrounded_count(system, running, cards * (1 - depths)).clip(possible[0], possible[-1])
 
     rms_tag = np.sqrt(np.average(system.by_rank**2, weights=rules.counts))
-    margin = 24 * rms_tag if system.true_count else 2 * rms_tag * math.sqrt(cards)
-    margin = min(margin, _FURTHEST_COUNT)
+    # A running count's SD is at most half of rms_tag × √cards, so its margin is four SDs.
+    margin = _MARGIN_IN_TAGS * rms_tag if system.true_count else 2 * rms_tag * math.sqrt(cards)
+    margin = min(margin, _WIDEST_MARGIN)
     return possible[(possible >= means.min() - margin) & (possible <= means.max() + margin)]
 
 
@@ -155,7 +157,7 @@ class _Findings(NamedTuple):
     entries: list[Entry]
     insurance: Insurance
     met: np.ndarray  # [stage, row, upcard, count]: the number of decisions
-    closeness: np.ndarray  # By the same: how close their best two actions are
+    closeness: np.ndarray  # In that shape: how close their best two actions are
     bandwidth: float
     rounds: int
 
@@ -168,7 +170,7 @@ class _Study:
     basic: CountedChart  # With no indices
     dealing: Dealing
     ramp: Ramp
-    counts: np.ndarray  # Those that are tallied
+    counts: np.ndarray  # The range that is tallied
     rounds: int  # Of all the surveys together
 
     @cached_property
@@ -177,7 +179,7 @@ class _Study:
         return in_shoe(self.basic.system, self.rules).middles(self.counts)
 
     def run(self, runner: Runner) -> _Findings:
-        """Run the two pilot surveys and the main one, and return what that found."""
+        """Run the two pilot surveys and the main one, and return the main one's findings."""
         shape = len(STAGES), len(hands_of(self.rules)), len(UPCARDS), len(self.counts)
         first = self.survey(_FIRST_PILOT, runner, [], np.full(shape, _FIRST_RATE))
         second = self.survey(_SECOND_PILOT, runner, first.entries, self.rates_after(first))
@@ -199,14 +201,15 @@ class _Study:
             strategy=replace(self.basic, indices=tuple(entry.rule for entry in entries)),
             rates=rates,
         )
-        count = phase.groups * math.ceil(rounds / (phase.groups * _BATCH_ROUNDS))
+        # Each group gets equally many batches, whose sizes differ by at most 1.
+        total = phase.groups * math.ceil(rounds / (phase.groups * _BATCH_ROUNDS))
         batches = (
-            batch(rounds=(rounds + number) // count, key=runner.key(number))
-            for number in range(count)
+            batch(rounds=(rounds + number) // total, key=runner.key(number))
+            for number in range(total)
         )
         cells = np.zeros((phase.groups, *rates.shape, ITEMS))
         insurance = np.zeros((phase.groups, len(self.counts), ITEMS))
-        for number, (batch_cells, batch_insurance) in enumerate(runner.run(batches, count=count)):
+        for number, (batch_cells, batch_insurance) in enumerate(runner.run(batches, count=total)):
             cells[number % phase.groups] += batch_cells
             insurance[number % phase.groups] += batch_insurance
         return self.analyse(cells, insurance, rounds)

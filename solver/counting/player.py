@@ -95,12 +95,10 @@ def _play_by_count(game: Game, system: CountingSystem) -> Counted:
             )
         return CountedPolicy(system, policy_of(game.strategy, rules))
     chart = chart_of(game.strategy, rules)
+    if indices is None and priced is not None:
+        return _from_priced_ramp(chart, system, priced)
     if indices is None:
-        return (
-            CountedChart(system, chart)
-            if priced is None
-            else _from_priced_ramp(chart, system, priced)
-        )
+        return CountedChart(system, chart)
     if not isinstance(indices, str | os.PathLike):
         return _from_stored_indices(chart, system, indices)
     if names := sets_named(indices):
@@ -113,12 +111,11 @@ def _note_idle_indices(counted: Counted, rules: Rules) -> None:
     is_idle = counted.insurance is not None and not insurable_upcards(rules)
     note_unused("this game offers none", the_index_for_insurance=is_idle)
     rows = hands_of(rules)
-    if foreign := [index.hand for index in counted.indices if index.hand not in rows]:
-        warning = (
-            f"each index for a row such as {foreign[0]} has no effect, "
+    if absent := [index.hand for index in counted.indices if index.hand not in rows]:
+        warn(
+            f"each index for a row such as {absent[0]} has no effect, "
             "as this game's chart has no such row."
         )
-        warn(warning)
 
 
 def _from_stored_indices(chart: Chart, system: CountingSystem, indices: xr.Dataset) -> CountedChart:
@@ -131,8 +128,7 @@ def _from_stored_indices(chart: Chart, system: CountingSystem, indices: xr.Datas
 def _from_priced_ramp(chart: Chart, system: CountingSystem, priced: xr.Dataset) -> CountedChart:
     indices = indices_in(priced)
     if priced.attrs.get("indices") != len(indices):
-        warning = "The ramp does not record its run's indices, so none are played: give them."
-        warn(warning)
+        warn("The ramp does not record its run's indices, so none are played: give them.")
     return CountedChart(system, chart, indices, priced.attrs.get("insurance"))
 
 

@@ -26,6 +26,8 @@ from ..strategy import BASIC, Strategy, allow_strategy_alone, label_of
 from .player import SeatedCounter, seat_counter
 from .sources import Amendment, Settings, Stored, resolve_game
 
+_ALL_COUNTS = -1  # A tally's last place is for all counts together.
+
 
 def simulate_counting(
     rules: Rules | str | Amendment[Rules] | None = None,
@@ -113,16 +115,16 @@ def deal_by_count(
     else:
         batch = partial(SeatsBatch, rules, counter.play, seating, dealing, adjust)
     tally, moments, seconds = timed_tally(runner, partial(batch, visits=counter.visits), rounds)
-    if not tally.rounds[-1]:  # The last place of a tally is for all counts together.
+    if not tally.rounds[_ALL_COUNTS]:
         raise InputError(f"the count never reached {game.enter}: enter lower, or deal more rounds")
 
-    first, last = np.flatnonzero(tally.rounds[:-1])[[0, -1]]
-    dealt = slice(first, last + 1)
+    levels_met = np.flatnonzero(tally.rounds[:_ALL_COUNTS])
+    dealt = slice(levels_met.min(), levels_met.max() + 1)
     counts = scale_of(rules, counter.play.system).counts[dealt]
-    across_counts, *across_spots = moments
-    data = _plain_variables(tally, across_counts[0], dealt)
+    (plain_moments, adjusted_moments), *across_spots = moments
+    data = _plain_variables(tally, plain_moments, dealt)
     if adjust:
-        data |= _adjusted_variables(tally, across_counts[1], dealt)
+        data |= _adjusted_variables(tally, adjusted_moments, dealt)
     if seating.spots > 1:
         covariance, stderr = spot_covariance(across_spots[0], seating.spots)
         data |= {"spot_covariance": covariance, "spot_covariance_stderr": stderr}
@@ -152,8 +154,8 @@ def _plain_variables(tally: Tally, moments: np.ndarray, dealt: slice) -> dict[st
         "variance": tally.variance.mean[dealt],
         "variance_stderr": tally.variance.stderr[dealt],
         "covariance": _covariance(moments, dealt),
-        "round_ev": tally.ev.mean[-1],
-        "round_stderr": tally.ev.stderr[-1],
+        "round_ev": tally.ev.mean[_ALL_COUNTS],
+        "round_stderr": tally.ev.stderr[_ALL_COUNTS],
         "samples": tally.groups,
     }
 
@@ -163,8 +165,8 @@ def _adjusted_variables(tally: Tally, moments: np.ndarray, dealt: slice) -> dict
         "adjusted_ev": tally.adjusted_ev.mean[dealt],
         "adjusted_stderr": tally.adjusted_ev.stderr[dealt],
         "adjusted_covariance": _covariance(moments, dealt),
-        "round_adjusted_ev": tally.adjusted_ev.mean[-1],
-        "round_adjusted_stderr": tally.adjusted_ev.stderr[-1],
+        "round_adjusted_ev": tally.adjusted_ev.mean[_ALL_COUNTS],
+        "round_adjusted_stderr": tally.adjusted_ev.stderr[_ALL_COUNTS],
     }
 
 
@@ -174,12 +176,12 @@ def _covariance(moments: np.ndarray, dealt: slice) -> np.ndarray:
     `moments` sums, over groups of shoes, the products of: 1, the rounds, and each count's payoff.
     Each estimate is a ratio, so a group's error is its payoff less the estimate times its rounds.
     """
-    items = np.r_[:2, 2 + dealt.start : 2 + dealt.stop]
-    moments = moments[np.ix_(items, items)]
-    samples = moments[0, 0]
-    rounds = moments[0, 1]
-    payoffs = moments[0, 2:]
-    means = payoffs / rounds
-    cross = np.outer(means, moments[1, 2:])
-    squares = moments[2:, 2:] - cross - cross.T + np.outer(means, means) * moments[1, 1]
+    one, time, first_payoff = range(3)
+    payoffs = slice(first_payoff + dealt.start, first_payoff + dealt.stop)
+    samples = moments[one, one]
+    rounds = moments[one, time]
+    means = moments[one, payoffs] / rounds
+    cross = np.outer(means, moments[time, payoffs])
+    squares = moments[payoffs, payoffs] - cross - cross.T
+    squares += np.outer(means, means) * moments[time, time]
     return squares * bessel_factor(samples) / rounds**2

@@ -92,11 +92,12 @@ _DEFAULTS = Settings(penetration=PENETRATION, spots=1, others=0, unit=1)
 def usual_pace(spots: int, others: int) -> float:
     """Estimate the rounds in an hour with these seats taken, for when no pace is given.
 
-    The first limit keeps the customary 100 for one spot. The second is the dealer's: it fits 209
-    for one player and 52 for seven, as quoted from Kilby's *Casino Operations Management*.
+    The dealer's pace fits 209 for one player and 52 for seven, as quoted from Kilby's *Casino
+    Operations Management*.
     """
-    seats = checked_seats(spots, others)
-    return min(200 / (spots + 1), 420 / (seats + 1))
+    dealers_pace = 420 / (checked_seats(spots, others) + 1)
+    players_pace = 200 / (spots + 1)  # The customary 100, for one spot
+    return min(players_pace, dealers_pace)
 
 
 def stored_as(kind: Kind, result: Stored) -> Dataset:
@@ -146,7 +147,8 @@ def _load_indices(indices: Stored | None) -> xr.Dataset | None:
 def _load_priced_ramp(ramp: Any) -> xr.Dataset | None:
     """Load a ramp that records how it was priced. It returns None for typed bets."""
     is_file = isinstance(ramp, str) and ramp.lower().endswith(NETCDF)
-    is_result = is_file or isinstance(ramp, os.PathLike) or hasattr(ramp, "data_vars")
+    is_dataset = hasattr(ramp, "data_vars")  # `isinstance` would import xarray.
+    is_result = is_file or is_dataset or isinstance(ramp, os.PathLike)
     return stored_as(BETS, ramp) if is_result else None
 
 
@@ -191,7 +193,7 @@ def _resolve_system(
     records: Sequence[_RecordedSystem],
     rules: Rules,
 ) -> CountingSystem | None:
-    """Merge the systems field by field. All must have the same tags, which is all a name says."""
+    """Merge the systems field by field. Their tags must agree, and a name gives only tags."""
     if isinstance(asked, Amendment):
         asked = asked.applied_to(records[0].system if records else CountingSystem())
     if not records:
@@ -215,5 +217,4 @@ def warn_of_other_count(
     ours = in_shoe(system, rules)
     theirs = in_shoe(made_with, rules)
     if (ours.start, ours.true_count) != (theirs.start, theirs.true_count):
-        warning = f"Counts mean something else here: {source} is for {made_with.describe(rules)}."
-        warn(warning)
+        warn(f"Counts mean something else here: {source} is for {made_with.describe(rules)}.")

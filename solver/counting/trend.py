@@ -34,10 +34,10 @@ class Trend:
         return _lead(self._high, cell, action, other) - _lead(self._low, cell, action, other)
 
 
-def _tilted_game(rules: Rules, shares: np.ndarray) -> Rules:
-    """The game with this share of each rank, and with every action that a sheet may name."""
+def _tilted_game(rules: Rules, factors: np.ndarray) -> Rules:
+    """The game with each rank's cards scaled, and with every action that a sheet may name."""
     deck = SPANISH_DECK if rules.spanish_deck else DECK
-    counts = np.rint(_DECKS * np.array(deck) * shares).astype(int).tolist()
+    counts = np.rint(_DECKS * np.array(deck) * factors).astype(int).tolist()
     surrender = "early" if rules.surrender == "early" else "late"
     return rules.replace(shoe=ace_first(counts), double="any", surrender=surrender, split_hands=2)
 
@@ -58,6 +58,6 @@ def _lead(rules: Rules, cell: tuple[str, str], action: Action, other: Action) ->
 
 
 def _two_cards_of(row: Row) -> Cards:
-    """Two cards that make the row. Only a pair makes hard 4, hard 20 or soft 12."""
+    """Pick two cards that make the row. They are a pair for hard 4, hard 20 and soft 12."""
     hands = cell_hands(Rules())
     return by_composition().cards[hands.sets[hands.rows == row][0]]

@@ -50,15 +50,18 @@ class Ramp:
     def through(cls, counts: np.ndarray, bets: np.ndarray) -> Self:
         """Build the shortest ramp that makes these bets at these consecutive counts."""
         rises = np.flatnonzero(np.diff(bets)) + 1
-        first = {int(counts[rises[0] - 1]) if len(rises) else 0: bets[0]}
-        return cls.of(first | dict(zip(counts[rises], bets[rises], strict=True)))
+        if not len(rises):
+            return cls.of({0: bets[0]})
+        steps = [rises[0] - 1, *rises]  # The least bet is listed at its highest count.
+        return cls.of(dict(zip(counts[steps], bets[steps], strict=True)))
 
     def at(self, counts: np.ndarray) -> np.ndarray:
         """Look up the bet at each of these counts."""
         return np.array(self.bets)[np.searchsorted(self.counts[1:], counts, side="right")]
 
     def __str__(self) -> str:
-        return ",".join(f"{c}:{bet:.10g}" for c, bet in zip(self.counts, self.bets, strict=True))
+        steps = zip(self.counts, self.bets, strict=True)
+        return ",".join(f"{count}:{bet:.10g}" for count, bet in steps)  # MAX_BET has ten digits.
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ class Chips:
         return self._in_units(np.floor(self._in_chips(bets) + 0.5))
 
     def placed(self, ramp: Ramp) -> Ramp:
-        """Round a ramp to whole chips, so that it sits out only where it did."""
+        """Round a ramp to whole chips, but never a bet down to none."""
         bets = np.array(ramp.bets)
         placed = np.where(bets > 0, self.nearest(bets).clip(min=self._in_units(1)), 0)
         return Ramp(ramp.counts, tuple(placed.tolist()))
@@ -96,7 +99,7 @@ class Chips:
         return self._in_units(fewest), self._in_units(most)
 
     def _in_chips(self, bets: Any) -> Any:
-        return np.round(bets * self.unit / self.chip, 9)  # 0.3 is then three chips of 0.1.
+        return np.round(bets * self.unit / self.chip, 9)  # So that 0.3 is just 3 chips of 0.1
 
     def _in_units(self, chips: Any) -> Any:
         return np.round(chips * self.chip / self.unit, 12)
@@ -126,8 +129,8 @@ class Wonging:
     """Sitting in only once the count is high, and walking away when it is low."""
 
     enter: int | None  # The player watches from the shuffle until the count reaches this.
-    leave: int | None  # When it falls to this, the player walks to a fresh shoe,
-    walk: int  # which takes the time of so many rounds.
+    leave: int | None  # When it falls to this, the player walks to a fresh shoe.
+    walk: int  # The time of that walk, in rounds
 
     @classmethod
     def of(cls, enter: int | None, leave: int | None, walk: int | None, fresh: int) -> Self | None:

@@ -150,7 +150,7 @@ def _lines_of_row(row: Row, label: str, tiers: Tiers) -> Iterator[Line]:
     cells = [tiers[Cell(row, upcard)] for upcard in RANKS]
     for depth in range(max(map(len, cells))):
         codes = tuple(_code_at(depth, cell) for cell in cells)
-        shown = "" if depth else label
+        shown = label if depth == 0 else ""
         yield Line(shown, shown, codes, (row,))
 
 
@@ -170,7 +170,7 @@ def draw_index_card(figure: Figure, indices: xr.Dataset) -> None:
     below_hard = _draw_block(pen, HEADINGS["hard"], blocks["hard"], tiers, MARGIN, top)
     below_soft = _draw_block(pen, HEADINGS["soft"], blocks["soft"], tiers, RIGHT, top)
     bottom = _draw_block(pen, HEADINGS["pair"], blocks["pair"], tiers, RIGHT, below_soft + GAP)
-    _draw_count(pen, indices, below_hard + GAP, bottom)
+    _draw_count_panel(pen, indices, below_hard + GAP, bottom)
 
     bottoms = {MARGIN: bottom, RIGHT: bottom}  # Of each column, by its left edge
     narrow_pen = replace(pen, cell_width=_ADDED_CELL_WIDTH)
@@ -204,18 +204,19 @@ def _draw_block(
 
 
 def _draw_divided_cell(pen: Pen, x: float, y: float, tiers: list[Tier]) -> None:
-    width, height = pen.cell_width, pen.cell_height / len(tiers)
+    width = pen.cell_width
+    height = pen.cell_height / len(tiers)
     for place, tier in enumerate(tiers):
         fill, ink = colours_of(tier.play)
         top = y + place * height
         text = str(tier).replace(" ", "\N{HAIR SPACE}")
-        size = min(8, 0.85 * _POINTS_PER_INCH * height, 32 / len(text))
+        size = min(8, 0.85 * _POINTS_PER_INCH * height, 32 / len(text))  # To fit both ways
         pen.box(x, top, width, height, fill, LINES)
         pen.text(x + width / 2, top + height / 2, text, size, ink, ha="center")
     pen.box(x, y, width, pen.cell_height, "none", INK, line=1.1)
 
 
-def _draw_count(pen: Pen, indices: xr.Dataset, top: float, bottom: float) -> None:
+def _draw_count_panel(pen: Pen, indices: xr.Dataset, top: float, bottom: float) -> None:
     """Draw the panel that says when to insure, and how to count."""
     middle = MARGIN + BLOCK_WIDTH / 2
     pen.box(MARGIN, top, BLOCK_WIDTH, bottom - top, PANEL, "none")

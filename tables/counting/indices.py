@@ -29,6 +29,10 @@ class Index(NamedTuple):
     play: str
     below: str
 
+    @property
+    def cell(self) -> tuple[str, str]:
+        return self.hand, self.upcard
+
 
 @dataclass(frozen=True)
 class CountedChart:
@@ -43,7 +47,7 @@ class CountedChart:
         """Return the chart that is played at this count."""
         by_cell = defaultdict(list)
         for index in sorted(self.indices):
-            by_cell[index.hand, index.upcard].append(index)
+            by_cell[index.cell].append(index)
         return self.chart.replace(
             {cell: _play_at(count, indices, self.chart[cell]) for cell, indices in by_cell.items()}
         )
@@ -97,9 +101,10 @@ def _play_at(count: int, indices: Sequence[Index], usual: str) -> str:
     that none names still comes first, so an index for standing leaves a surrender in place.
     """
     plays = [indices[0].below, *(index.play for index in indices if index.index <= count)]
-    named = "".join(index.play + index.below for index in indices).upper() + "HS"
-    kept = "".join(letter for letter in usual.upper() if letter not in named)
-    return (kept if kept.endswith("P") else kept + plays[-1]).capitalize()
+    replaced = "HS" + "".join(index.play + index.below for index in indices).upper()
+    kept = "".join(letter for letter in usual.upper() if letter not in replaced)
+    needs_fallback = not kept.endswith("P")
+    return (kept + plays[-1] if needs_fallback else kept).capitalize()
 
 
 def merged(surrender: Index, other: Index) -> list[Index]:
@@ -120,7 +125,7 @@ def merged(surrender: Index, other: Index) -> list[Index]:
 ILLUSTRIOUS_18 = "illustrious-18"
 FAB_4 = "fab-4"
 
-_INSURANCE = 3  # The first of the Illustrious 18
+_INSURANCE_INDEX = 3  # The first of the Illustrious 18
 # Rules that move none of these indices. Any other must be as in the default game.
 _HARMLESS_RULES = (
     "blackjack_pays",
@@ -184,8 +189,9 @@ def warnings_about(names: set[str], rules: Rules) -> Iterator[str]:
 def published_indices(names: set[str]) -> tuple[tuple[Index, ...], int | None]:
     """Return the indices of these sets, and the count from which they take insurance."""
     by_cell: dict[tuple[str, str], list[Index]] = {}
-    for index in (index for name in _SETS if name in names for index in _SETS[name]):
-        cell = index.hand, index.upcard
-        by_cell[cell] = merged(index, *by_cell[cell]) if cell in by_cell else [index]
+    # The Fab 4 come last, so a cell's second index is the one for surrender.
+    for index in chain.from_iterable(_SETS[name] for name in _SETS if name in names):
+        earlier = by_cell.get(index.cell)
+        by_cell[index.cell] = merged(index, *earlier) if earlier else [index]
     indices = tuple(chain.from_iterable(by_cell.values()))
-    return indices, _INSURANCE if ILLUSTRIOUS_18 in names else None
+    return indices, _INSURANCE_INDEX if ILLUSTRIOUS_18 in names else None

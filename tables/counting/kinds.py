@@ -163,13 +163,13 @@ COMPARISON = Kind(
 
 WONGING = ("enter", "leave", "walk")
 INDEX_LIST = "index_list"  # As in `hard 16,10,0,S,H;hard 12,2,3,S,H`
-OWN_STRATEGY = "own_strategy"  # It is there if the indices changed another strategy than basic.
-FOR_BJLAB = (FROM_SHOE, INDEX_LIST, OWN_STRATEGY)  # They let a later command play the same way.
+OWN_STRATEGY = "own_strategy"  # Present only if the strategy under the indices was not basic
+INTERNAL = (FROM_SHOE, INDEX_LIST, OWN_STRATEGY)  # Only for a later command to play the same way
 OF_THE_PLAYER = ("indices", "insurance", INDEX_LIST, OWN_STRATEGY, *WONGING)
 
 
 def system_settings(system: CountingSystem, rules: Rules) -> dict[str, Any]:
-    """Record a system as its shoe settles it, and which of its settings the shoe gave."""
+    """Record a system, filled in for this shoe, and which of its settings were filled in."""
     settled = in_shoe(system, rules)
     left_open = ",".join(name for name in BY_SHOE if getattr(system, name) is None)
     return settled.settings | {FROM_SHOE: left_open or None}

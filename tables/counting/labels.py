@@ -8,7 +8,7 @@ from ..results.rows import fields_of, signed
 from ..results.schema import rules_of
 from ..write.labels import counted, dollars, rules_in_brief, seats, strategy_in_words
 from .betting import Ramp
-from .kinds import FOR_BJLAB, system_in
+from .kinds import INTERNAL, system_in
 from .systems import in_shoe
 
 
@@ -70,10 +70,10 @@ def on_each(spots: int) -> str:
 def counter_fields(
     result: Dataset, *, or_null: Collection[str] = (), without: Collection[str] = ()
 ) -> dict[str, Any]:
-    """Collect a result's settings and single figures, with its system as its shoe settles it."""
+    """Collect a result's settings and single figures, with its system filled in for its shoe."""
     fields = fields_of(result, or_null=or_null)
     if "tags" in result.attrs:
         system = system_in(result)
-        is_one_game = not result["rules"].ndim
+        is_one_game = result["rules"].ndim == 0  # A comparison has rules for each game.
         fields |= vars(in_shoe(system, rules_of(result)) if is_one_game else system)
-    return {name: value for name, value in fields.items() if name not in (*FOR_BJLAB, *without)}
+    return {name: value for name, value in fields.items() if name not in (*INTERNAL, *without)}

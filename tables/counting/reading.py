@@ -45,7 +45,7 @@ DECLINE = "decline"
 
 # What the first action gains on the second in a cell, in bets, from a low count to a high one
 Trend = Callable[[Place, Action, Action], float]
-_PLAIN_TREND = 0.04  # One that is fainter may turn round at some counts.
+_CLEAR_TREND = 0.04  # A fainter trend may reverse at some counts.
 
 _INSURANCE_PLAYS = {
     TAKE: r"(take|insure|buy)( insurance| it)?|ins(urance)?|yes|y|i",
@@ -138,7 +138,7 @@ def _is_index(row: Row) -> bool:
 def _split_conditional(play: Field, index: Field) -> dict[str, Field]:
     """Take a play such as `Stand ≥ -1, else hit` apart, into its `play`, `index` and `else`."""
     conditional = _CONDITIONAL.fullmatch(play.text.lower())
-    if play_of(play.text) or not conditional or conditional.lastgroup == "play":
+    if play_of(play.text) or not conditional or not (conditional["index"] or conditional["else"]):
         return {}
     parts = {name: play.saying(text) for name, text in conditional.groupdict().items() if text}
     if "index" in parts:
@@ -174,18 +174,19 @@ class _Reader:
         gain = self._gain(cell, play, other, row["play"])
         # The trend decides, unless it is faint and the row names a side.
         is_above = gain >= 0
-        if side != Side.NEITHER and abs(gain) <= _PLAIN_TREND:
+        if side != Side.NEITHER and abs(gain) <= _CLEAR_TREND:
             is_above = side == Side.ABOVE
         upper, lower = (play, other) if is_above else (other, play)
         # Books write `-1+` even where the deviation is the play below the index.
         says_above = side == Side.ABOVE and ("below" in row or "else" in row)
-        is_backwards = side == Side.BELOW if is_above else says_above
+        says_below = side == Side.BELOW
+        is_backwards = says_below if is_above else says_above
         if is_backwards:
             raise row["play" if "below" in row else "index"].fault(
                 f"this is backwards: in {name}, a high count favours {upper} over {lower}; "
                 f"the play at the index and above must be {upper}"
             )
-        if not is_above and side != Side.BELOW:
+        if not is_above and not says_below:
             self.assumed.append(f"{name} is {upper} at {count:+} and above, and {lower} below.")
         return Index(*cell, count, upper, lower)
 
@@ -199,18 +200,19 @@ class _Reader:
         return next(self._trend(cell, first, second) for first, second in pairs if first != second)
 
     def _read_play(self, cell: Place, field: Field) -> str:
+        hand, _ = cell
         letters = play_of(field.text) or ""
         row = _usual_row(cell)
         if row in PAIR_ROWS:
             letters = {YES: "P", NO: self._play_of_total(cell)}.get(letters, letters)
-        is_doubled = cell[0].startswith("doubled")
+        is_doubled = hand.startswith("doubled")
         if is_doubled and letters.endswith(("D", "R")):
             letters += "S"  # It cannot hit.
         play = whole_play(letters, row, self.assumed)
         is_illegal = ("P" in letters and row not in PAIR_ROWS) or ("H" in letters and is_doubled)
         if not is_play(play) or is_illegal or hits_from(field.text):
             examples = "S, Rs or Ds" if is_doubled else "H, S, Dh or Rs"
-            raise field.unknown(f"a whole play for {cell[0]}, such as {examples}")
+            raise field.unknown(f"a whole play for {hand}, such as {examples}")
         return play
 
     def _read_other_play(self, cell: Place, row: Row, play: str) -> str:
@@ -221,19 +223,20 @@ class _Reader:
             return self._read_play(cell, row["basic"])
         self.assumed.append("Where no basic play is given, the other play is the chart's.")
         basic = self._chart[cell] or self._play_of_total(cell)
-        if (*cell, basic) == ("hard 16", "10", "Rs"):  # Books start from the published play.
+        if cell == ("hard 16", "10") and basic == "Rs":  # Books' basic strategy has Rh.
             basic = "Rh"
         if play != "H":  # Such an index is for the hands that are not surrendered.
             basic = basic.removeprefix("R").capitalize()
-        if basic[0] != play[0]:
+        if basic[0] != play[0]:  # Their first choices differ.
             return basic
         opposites = {"H": "S", "S": "H", "P": self._play_of_total(cell)}
         return opposites.get(play, play[1:].capitalize())
 
     def _play_of_total(self, cell: Place) -> str:
         """Find the chart's play for a hand that has none of its own."""
+        hand, upcard = cell
         total = HANDS[row_of_total(_usual_row(cell))]
-        return "S" if cell[0].startswith("doubled") else self._chart[total, cell[1]]
+        return "S" if hand.startswith("doubled") else self._chart[total, upcard]
 
 
 def _read_cell(row: Row) -> Place:
@@ -248,7 +251,7 @@ def _read_cell(row: Row) -> Place:
 
 def _usual_row(cell: Place) -> int:
     """Find a cell's row among the 36 of every chart. An added row has that of its total."""
-    hand = cell[0]
+    hand, _ = cell
     return HANDS.index(hand if hand in HANDS else str(every_added_row()[hand].total))
 
 

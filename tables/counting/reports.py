@@ -35,7 +35,7 @@ from .reading import DECLINE, INSURANCE, TAKE
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_COMMON = 1e-3  # The share of rounds that a count needs to be listed or drawn
+_COMMON_SHARE = 1e-3  # The share of rounds that a count needs to be listed or drawn
 _STANDARD_ERRORS = 2  # In an error bar
 _INDEX_HEADER = ["Hand", "At or above", "Below", "Index", "Break-even count", "Gain per 100"]
 _INDEX_KEY = (
@@ -72,7 +72,8 @@ def _removal_report(removal: xr.Dataset) -> Report:
 
 def _removal_answer(removal: xr.Dataset) -> str:
     effect = removal["effect"]
-    best, worst = (_name_card(card.item()) for card in (effect.idxmax(), effect.idxmin()))
+    best = _name_card(effect.idxmax().item())
+    worst = _name_card(effect.idxmin().item())
     answer = f"You gain most when {best} leaves the shoe, and lose most when {worst} does."
     correlation = removal["betting_correlation"].item()
     if math.isnan(correlation):
@@ -153,7 +154,7 @@ def _indices_csv(indices: xr.Dataset) -> bytes:
 
 def _run_report(run: xr.Dataset) -> Report:
     listed = common_counts(without_luck(run))
-    dealt = rounds_dealt(run, _count_rounds(run))
+    dealt = rounds_dealt(run, _total_rounds(run))
     if "enter" in run.attrs and "rounds_dealt" not in run.attrs:
         dealt = f"at least {dealt}"
     facts = game_facts(run) | {
@@ -201,12 +202,12 @@ def _run_answer(run: xr.Dataset) -> str:
 
 
 def common_counts(result: xr.Dataset) -> xr.Dataset:
-    """Keep the counts at which one round in a thousand is played. They may have gaps."""
+    """Keep the counts with at least one round in a thousand. They need not be consecutive."""
     shares = result["frequency"].values
-    return result.isel(count=shares >= _COMMON * shares.sum())
+    return result.isel(count=shares >= _COMMON_SHARE * shares.sum())
 
 
-def _count_rounds(run: xr.Dataset) -> int:
+def _total_rounds(run: xr.Dataset) -> int:
     """Count the rounds, with those that were only watched if the run records them."""
     return run.attrs.get("rounds_dealt", run["rounds"].sum().item())
 
@@ -237,7 +238,7 @@ def _run_fields(run: xr.Dataset) -> dict[str, Any]:
         "stderr": run["round_stderr"],
         "adjusted_ev": run.get("round_adjusted_ev"),
         "adjusted_stderr": run.get("round_adjusted_stderr"),
-        "rounds": _count_rounds(run),
+        "rounds": _total_rounds(run),
         "seconds": run.encoding.get("seconds"),
         "counts": records(run, "count"),
     }
@@ -249,6 +250,8 @@ def _draw_by_count(figure: Figure, result: xr.Dataset) -> None:
     figure.set_size_inches(7, 6.5 if has_bets else 5.2)
     heights = [3, 2, 1.5] if has_bets else [3, 2]
     panels: Any = figure.subplots(len(heights), sharex=True, height_ratios=heights)
+    top, second, *_ = panels
+    bottom = panels[-1]
     setting = f"{seats_and_wonging(result)}, {short_percent(result.penetration)} penetration"
     figure.suptitle(f"{rules_in_brief(rules_of(result))}\n{setting}", size=10, wrap=True)
 
@@ -258,17 +261,17 @@ def _draw_by_count(figure: Figure, result: xr.Dataset) -> None:
     errors = _STANDARD_ERRORS * (100 * shown["stderr"].values / result.spots)
     colours = np.where(advantage > 0, NAVY, RUST).tolist()
     error_style = {"ecolor": "#777777", "lw": 1}
-    panels[0].bar(counts, advantage, yerr=errors, color=colours, error_kw=error_style)
-    panels[0].axhline(0, color="#111111", linewidth=0.8)
-    panels[0].set(title="Advantage, with two standard errors", ylabel="% of the bet")
-    panels[1].bar(counts, 100 * shown["frequency"].values, color=SKY)
-    panels[1].set(title="Frequency", ylabel="% of rounds")
+    top.bar(counts, advantage, yerr=errors, color=colours, error_kw=error_style)
+    top.axhline(0, color="#111111", linewidth=0.8)
+    top.set(title="Advantage, with two standard errors", ylabel="% of the bet")
+    second.bar(counts, 100 * shown["frequency"].values, color=SKY)
+    second.set(title="Frequency", ylabel="% of rounds")
     if has_bets:
         bets = result["bet"].sel(count=slice(counts[0], counts[-1]))
-        panels[2].step(bets["count"].values, bets.values, where="mid", color=NAVY)
-        panels[2].set(title="Bet", ylabel="Units", ylim=(0, None))
-    panels[-1].set_xlabel(f"Count before the deal ({count_in_words(result)})", wrap=True)
-    panels[-1].locator_params(axis="x", integer=True, nbins=16)
+        bottom.step(bets["count"].values, bets.values, where="mid", color=NAVY)
+        bottom.set(title="Bet", ylabel="Units", ylim=(0, None))
+    bottom.set_xlabel(f"Count before the deal ({count_in_words(result)})", wrap=True)
+    bottom.locator_params(axis="x", integer=True, nbins=16)
 
 
 FILES_BY_COUNT: Formats = {".csv": csv_along("count"), **pictures(_draw_by_count)}

@@ -23,7 +23,7 @@ NAMED_TAGS = {
 MAX_TAG = 12
 SETTINGS = ("tags", "rounding", "deck_estimate")  # The attributes that record a system
 BY_SHOE = ("start", "true_count")  # What a system may leave to the shoe
-FROM_SHOE = "from_shoe"  # The attribute that names those which a result's system did leave to it
+FROM_SHOE = "from_shoe"  # The attribute that lists which of BY_SHOE a result's shoe filled in
 
 Rounding = Literal["floor", "round", "truncate"]
 DeckEstimate = Literal["exact", "half"]
@@ -276,7 +276,7 @@ def usual_count(
         true_count = imbalance == 0 or shoe_total == 0
     if true_count or imbalance == 0:
         return -shoe_total, true_count  # So that it ends at zero
-    return _start_for(imbalance, imbalance, cards), true_count
+    return _start_for(imbalance, imbalance, cards), true_count  # It ends as one deck would from 0.
 
 
 def _start_for(last: float, imbalance: float, cards: int) -> int:
@@ -285,14 +285,14 @@ def _start_for(last: float, imbalance: float, cards: int) -> int:
 
 
 def is_true_counted(system: CountingSystem) -> bool:
-    return not system.imbalance if system.true_count is None else system.true_count
+    return system.imbalance == 0 if system.true_count is None else system.true_count
 
 
 def note_unused_reckoning(system: CountingSystem, rules: Rules) -> None:
     """Warn of a rounding or a deck estimate that a running count makes no use of."""
     system = in_shoe(system, rules)
     if not system.true_count:
-        is_whole = not (np.append(system.by_rank, system.initial_count(0)) % 1).any()
+        is_whole = not any(points % 1 for points in (*system.tags, system.start or 0))
         note_unused(
             f"{system.name} acts on the running count",
             deck_estimate=system.deck_estimate != "exact",
@@ -335,8 +335,9 @@ def _checked_tags(tags: Sequence[float]) -> tuple[float, ...]:
 def checked_points(tags: Iterable[float]) -> tuple[float, ...]:
     """Check that tags are whole or half points that differ, however many there are."""
     checked = tuple(number("a tag", tag, -MAX_TAG, MAX_TAG) for tag in tags)
-    if odd := [tag for tag in checked if tag % 0.5]:
-        raise InputError(f"tags are whole or half points, unlike {odd[0]:g}: scale them")
+    for tag in checked:
+        if tag % 0.5:
+            raise InputError(f"tags are whole or half points, unlike {tag:g}: scale them")
     if len(set(checked)) == 1:
         raise InputError("tags that are all the same count nothing: give some cards another")
     return checked
