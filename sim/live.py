@@ -58,7 +58,7 @@ class Player(Protocol):
 class Round:
     """A round as it is dealt. `funds` is the most that the player can stake in all.
 
-    Only a stacked round needs to `draw_for_dealer` from elsewhere than the player draws.
+    The dealer's cards come from `draw` too, unless a scripted round gives `draw_for_dealer`.
     """
 
     def __init__(
@@ -90,7 +90,8 @@ class Round:
     @property
     def sight(self) -> int:
         """What the player sees of the dealer."""
-        hole = self.dealer_ranks[:2][-1]  # Where there is none, any card gives the same sight.
+        # With no hole card, any rank gives the same sight.
+        hole = self.dealer[1].rank if len(self.dealer) > 1 else self.upcard
         return sights_of(self.rules).of_start.item(self.upcard, hole)
 
     @property
@@ -114,7 +115,7 @@ class Round:
 
     @property
     def offers_early_surrender(self) -> bool:
-        """Whether to ask about surrender before a peek. Otherwise it is an action like any."""
+        """Whether to ask about surrender before a peek. Otherwise it is an ordinary action."""
         early = definition.surrenders_before_peek(self.rules, self.upcard)
         return early and self.natural_threatens and Action.SURRENDER in self.actions
 
@@ -159,9 +160,9 @@ class Round:
             return sum(each.risks for each in definition.split(self.rules, hand)) - hand.risks
         return definition.step(self.rules, hand, action).risks - hand.risks
 
-    def _affords(self, more: Money) -> bool:
+    def _affords(self, extra: Money) -> bool:
         insurance = INSURANCE_STAKE if self.insured else 0
-        return sum(hand.state.risks for hand in self.hands) + insurance + more <= self._funds
+        return sum(hand.state.risks for hand in self.hands) + insurance + extra <= self._funds
 
     def _play_hand(self, hand: LiveHand, player: Player) -> None:
         self.hand = hand

@@ -60,7 +60,7 @@ def play(
     luck: Luck | None = None,
     wonger: Wonger | None = None,
 ) -> Arrays:
-    """Deal rounds, and return a `Tally`'s arrays by level, `across_keys` and `pair_moments`."""
+    """Deal rounds. Return a `Tally`'s arrays, then the `across_keys` and the `pair_moments`."""
     sums = blank_sums(1 if counter is None else len(counter.scale.counts))
     outcomes = blank_outcomes(seats.machine, rounds, seats.spots)
     squares = zeros_apart(GROUPS, float)
@@ -93,11 +93,11 @@ def _play_shoes_to_seats(
         for turn in range(min(rounds_left, len(shoes.lanes))):
             lane = shoes.lanes[turn]
             cards = shoes.cards[turn]
-            counted = places[turn]
-            if wonger is not None and sits_out(wonger, counter, shoes, turn, counted, luck):  # type: ignore
+            lane_places = places[turn]
+            if wonger is not None and sits_out(wonger, counter, shoes, turn, lane_places, luck):  # type: ignore
                 continue
             level, payoff, spot_squares, events, played = deal_seats(
-                seats, counter, shoes, lane, cards, counted, trail
+                seats, counter, shoes, lane, cards, lane_places, trail
             )
             record(sums, level, lane.group, payoff)
             bonuses = 0
@@ -107,7 +107,7 @@ def _play_shoes_to_seats(
             squares[lane.group] += spot_squares
             if luck is not None:
                 key_luck = _insurance_luck(
-                    luck, seats, counter, cards, counted, lane.dealt, turn, played.dealer
+                    luck, seats, counter, cards, lane_places, lane.dealt, turn, played.dealer
                 )
                 to_come = rounds_to_come(shoes, lane)
                 parts = seats_luck(luck, seats, played, cards, lane.dealt, turn, to_come)
@@ -128,14 +128,14 @@ def _insurance_luck(
     dealer: int,
 ) -> float:
     """Return the luck of all the spots' insurance."""
-    count = seats.others + seats.spots
-    of_all = 0.0
+    seat_count = seats.others + seats.spots
+    all_spots = 0.0
     if counter is not None:
         for hands in seats.hands:
-            payoff = insurance_payoff_of(counter, cards, places, start, count, hands, dealer)
-            of_all += insurance_luck(luck, counter, cards, start, count, lane, payoff)
+            payoff = insurance_payoff_of(counter, cards, places, start, seat_count, hands, dealer)
+            all_spots += insurance_luck(luck, counter, cards, start, seat_count, lane, payoff)
     elif seats.insuring.ever:
         dealt = deal_to(seats, cards, start, 0)
         hole_at = start + face_up(seats)
-        of_all = seats.spots * insuring_luck(luck, seats.insuring, dealt, start, hole_at, lane)
-    return of_all
+        all_spots = seats.spots * insuring_luck(luck, seats.insuring, dealt, start, hole_at, lane)
+    return all_spots

@@ -122,10 +122,11 @@ def play_seated(
     if seating.spots > 1:
         _, pair_moments = further_moments
         data["covariance"], data["covariance_stderr"] = spot_covariance(pair_moments, seating.spots)
+    payoffs, _ = payoff_shares(tally.by_payoff)
     result = SHOES.build(
         rules,
         data,
-        coords={"event": list(SHARES), "payoff": payoff_shares(tally.by_payoff)[0]},
+        coords={"event": list(SHARES), "payoff": payoffs},
         seed=runner.seed,
         confidence=confidence,
         penetration=None if rounds_per_shoe else penetration or PENETRATION,
@@ -141,13 +142,14 @@ def play_seated(
 def _figures(tally: Tally, confidence: float, adjust: bool) -> dict[str, Any]:
     """Work out a result's variables from its tally."""
     events = (Event.NATURAL, Event.BUST, Event.DOUBLE, Event.SPLIT)
-    payoffs, by_payoff = payoff_shares(tally.by_payoff)
-    won_pushed_lost = (by_payoff[np.sign(payoffs) == sign].sum() for sign in (1, 0, -1))
+    payoffs, shares = payoff_shares(tally.by_payoff)
+    rounds = tally.rounds[-1]  # The last key holds all the rounds.
+    won_pushed_lost = (shares[np.sign(payoffs) == sign].sum() for sign in (1, 0, -1))
     figures = {
         "sd": np.sqrt(tally.variance_with_suits),
-        "rounds": tally.rounds[-1],
-        "payoff_share": by_payoff,
-        "payoff_stderr": np.sqrt(by_payoff * (1 - by_payoff) / tally.rounds[-1]),
+        "rounds": rounds,
+        "payoff_share": shares,
+        "payoff_stderr": np.sqrt(shares * (1 - shares) / rounds),
         "share": [*won_pushed_lost, *map(tally.share, events)],
     }
     estimates = {"": tally.ev}

@@ -37,7 +37,7 @@ from .machine import (
     strided,
 )
 
-DEALER_PAGE = PEEKING - DEALER
+DEALER_PAGE = PEEKING - DEALER  # The length of one page of the dealer's rows
 ZERO_ROW = 0  # Node 0 is an ending, whose worth no card changes.
 
 
@@ -46,7 +46,7 @@ class Guesses(NamedTuple):
 
     rows: np.ndarray  # All of them, end to end. The fields below say where each part starts.
     hole_page: int  # A player's row is at hole card × this + node. It is 0 with one page.
-    dealers: int  # A dealer's row is at this + (ending / STRIDE) × DEALER_PAGE + node.
+    dealers: int  # A dealer's row is at this + (player's ending / STRIDE) × DEALER_PAGE + node.
     upcard: int  # The row for the upcard, which is taken to be dealt first
     holes: int  # Then for the hole card, by upcard
     firsts: int  # Then for the player's first card, by upcard and hole card
@@ -68,7 +68,7 @@ def guess(machine: Machine, shares: np.ndarray, sights: Sequence[int], *, effect
 
     The `effects` of the ranks take ten times as long, and are zero unless they are asked for.
     """
-    dealer, dealers_rows = _dealers_part(machine, shares)
+    dealer_worth, dealers_rows = _dealers_part(machine, shares)
     pages = _page_count(machine)
     sizes = [
         pages * len(machine.moves),  # The player's rows
@@ -78,16 +78,16 @@ def guess(machine: Machine, shares: np.ndarray, sights: Sequence[int], *, effect
         STRIDE * len(RANKS) ** 2,  # The first card's
         STRIDE,  # The effects
     ]
-    dealers, upcard, holes, firsts, of_ranks, end = accumulate(sizes)
+    dealers, upcard, holes, firsts, of_effects, end = accumulate(sizes)
     rows = zeros_apart(end, np.float32)
-    by_deal = _fill_pages(machine, shares, dealer, sights, rows[:dealers].reshape(pages, -1))
+    by_deal = _fill_pages(machine, shares, dealer_worth, sights, rows[:dealers].reshape(pages, -1))
     by_hole = (by_deal * shares).sum(axis=-1)
     by_upcard = (by_hole * shares).sum(axis=-1)
     slopes = _effects(machine, shares) if effects else np.zeros_like(shares)
     rows[dealers:upcard] = dealers_rows
     rows[upcard:] = _rows(np.vstack([by_upcard, by_hole, *by_deal, slopes]), shares)
     hole_page = len(machine.moves) if pages > 1 else 0
-    return Guesses(rows, hole_page, dealers - DEALER, upcard, holes, firsts, of_ranks)
+    return Guesses(rows, hole_page, dealers - DEALER, upcard, holes, firsts, of_effects)
 
 
 def _sight_count(machine: Machine) -> int:
@@ -99,8 +99,8 @@ def _page_count(machine: Machine) -> int:
 
     A hole card that is seen has sights of its own, and so needs no page.
     """
-    is_known = _sight_count(machine) == len(RANKS) ** 2
-    return len(RANKS) if machine.hole_card and not is_known else 1
+    is_seen = _sight_count(machine) == len(RANKS) ** 2
+    return len(RANKS) if machine.hole_card and not is_seen else 1
 
 
 def _rows(worth: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -128,7 +128,7 @@ def _solve_dealer(*arrays: bytes) -> tuple[np.ndarray, np.ndarray]:
 def _fill_pages(
     machine: Machine,
     shares: np.ndarray,
-    dealer: np.ndarray,
+    dealer_worth: np.ndarray,
     sights: Sequence[int],
     pages: np.ndarray,
 ) -> np.ndarray:
@@ -137,8 +137,8 @@ def _fill_pages(
     worth = np.zeros(len(machine.moves) // STRIDE)
     wanted = np.zeros(_sight_count(machine), bool)
     wanted[list(sights)] = True
-    _work_back(machine, shares, dealer, wanted, worth, pages, by_deal)
-    return by_deal if machine.hole_card else by_deal[:, [0] * len(RANKS)]
+    _work_back(machine, shares, dealer_worth, wanted, worth, pages, by_deal)
+    return by_deal if machine.hole_card else by_deal[:, :1].repeat(len(RANKS), axis=1)
 
 
 def _effects(machine: Machine, shares: np.ndarray) -> np.ndarray:
@@ -163,10 +163,10 @@ def _work_back_dealer(moves: np.ndarray, shares: np.ndarray, worth: np.ndarray) 
     while changed:
         changed = False
         for node in range(PEEKING - STRIDE, DEALER - 1, -STRIDE):
-            for against in worth:
-                mean = _mean_after(moves, node, shares, against)
-                changed |= mean != against[node >> STRIDE_BITS]
-                against[node >> STRIDE_BITS] = mean
+            for by_node in worth:
+                mean = _mean_after(moves, node, shares, by_node)
+                changed |= mean != by_node[node >> STRIDE_BITS]
+                by_node[node >> STRIDE_BITS] = mean
 
 
 class _Page(NamedTuple):
@@ -182,7 +182,7 @@ class _Page(NamedTuple):
 def _work_back(
     machine: Machine,
     shares: np.ndarray,
-    dealer: np.ndarray,
+    dealer_worth: np.ndarray,
     wanted: np.ndarray,
     worth: np.ndarray,
     pages: np.ndarray,
@@ -197,11 +197,11 @@ def _work_back(
             if not wanted[sight]:
                 continue
             page = _Page(machine.moves, shares, worth, pages[hole % len(pages)])
-            facing = DEALER + upcard * STRIDE
+            dealer = DEALER + upcard * STRIDE
             if machine.hole_card:
-                facing = machine.moves[facing + hole]
-            for ending in range(len(dealer)):
-                worth[ending] = dealer[ending, facing >> STRIDE_BITS]
+                dealer = machine.moves[dealer + hole]
+            for ending in range(len(dealer_worth)):
+                worth[ending] = dealer_worth[ending, dealer >> STRIDE_BITS]
             for node in range(machine.drawing[sight], machine.drawing[sight + 1], STRIDE):
                 _fill_row(page, node)
             for first in range(len(PIPS)):
@@ -214,7 +214,7 @@ def _work_back(
 
 @inline
 def _split_worth(page: _Page, most_hands: int, block: int, pair: int) -> float:
-    """Fill the rows of a pair's split cards. Each is worth its own hand and all those to come."""
+    """Return a split's worth, and fill its cards' rows. Each counts its hand and the later ones."""
     worth = page.worth
     for hands in range(most_hands, 1, -1):
         later_hands = 0.0

@@ -34,8 +34,8 @@ def insuring_of(rules: Rules) -> Insuring:
     """Work out which deals of a game are worth insuring, and what insurance pays."""
     deals = offers_of(rules).pays[sights_of(rules).of_start[ACE]]
     # With no hole card, the dealer's second card has no fixed place, so its luck is left in.
-    insured = deals.mean(axis=(1, 2)) * has_hole_card(rules)
-    worth = insured * [float(INSURANCE_STAKE) * insurance_ev(hole == TEN) for hole in RANKS]
+    share_insured = deals.mean(axis=(1, 2)) * has_hole_card(rules)
+    worth = share_insured * [float(INSURANCE_STAKE) * insurance_ev(hole == TEN) for hole in RANKS]
     return Insuring(
         ever=bool(deals.any()),
         deals=deals,
@@ -70,10 +70,11 @@ def insuring_luck(
     """
     if hole_at + 1 >= shoe_size(luck):  # The deal may run into the discards.
         return 0.0
-    left = left_before(lane, start)
-    hole_cards = minus(load(luck.left, left), load(luck.taken, ACE * STRIDE))
-    under_ace = total(times(load(insuring.worth, 0), hole_cards))
-    mean = under_ace * luck.left[left + ACE] * luck.inverse[start] * luck.inverse[start + 1]
+    left_at = left_before(lane, start)
+    aces = luck.left[left_at + ACE]
+    hole_cards = minus(load(luck.left, left_at), load(luck.taken, ACE * STRIDE))
+    worth_of_holes = total(times(load(insuring.worth, 0), hole_cards))
+    mean = worth_of_holes * aces * luck.inverse[start] * luck.inverse[start + 1]
     _, upcard, _, hole = dealt
     worth = insuring.worth[hole]
     return (worth if upcard == ACE else 0.0) - mean

@@ -66,7 +66,7 @@ def new_luck(guesses: Guesses, pack: Pack, lanes: int = 1) -> Luck:
 
 @inline
 def shoe_size(luck: Luck) -> int:
-    return len(luck.inverse)
+    return len(luck.inverse)  # It has an item for each card.
 
 
 @inline
@@ -140,11 +140,11 @@ def _shoe_draws_luck(
 
 
 class RoundLuck(NamedTuple):
-    """A round's luck. Each part has a mean of zero, given the rounds and the parts before it."""
+    """A round's luck, in parts that each have a mean of zero, whatever the earlier rounds were."""
 
     deal: Vector
-    draws: Vector
-    later_rounds: Vector  # The effect on the rest of the shoe. Its mean is 0 only before the deal.
+    draws: Vector  # This part's mean is zero whatever the deal was, too.
+    later_rounds: Vector  # The effect of the round's cards on the rest of the shoe
 
 
 @inline
@@ -158,12 +158,13 @@ def round_luck(
     rounds_to_come: float,
 ) -> RoundLuck:
     """Return the luck of a round through a shoe. Call it for each round of the lane, in turn."""
-    out = start + 3 + machine.hole_card
+    out = start + 3 + machine.hole_card  # Cards gone after the deal
     if out >= shoe_size(luck):  # The deal itself may run into the discards.
         return RoundLuck(filled(0), filled(0), filled(0))
     before = load(luck.left, left_before(lane, start))
     of_deal, left = deal_luck(luck, machine, deal(cards, start), before, start)
-    of_draws, left = _shoe_draws_luck(luck, played, card_at(cards, start + 3), cards, out, left)
+    hole = card_at(cards, start + 3)
+    of_draws, left = _shoe_draws_luck(luck, played, hole, cards, out, left)
     store(luck.left, left_before(lane, played.end), left)
     later = later_luck(luck, before, start, left, played.end, rounds_to_come)
     return RoundLuck(of_deal, of_draws, later)
@@ -234,7 +235,7 @@ def _dealers_page(guesses: Guesses, hands: int) -> int:
 
 @inline
 def _dealers_rows(guesses: Guesses, hands: int, node: int) -> Vector:
-    """Add up a dealer's node's rows against each of these hands."""
+    """Sum the rows that one of the dealer's nodes has against each of these hands."""
     row = filled(0)
     while hands != NO_HANDS:
         row = plus(row, load(guesses.rows, _dealers_page(guesses, hands) + node))

@@ -19,7 +19,7 @@ The rows come in blocks, and a node's number tells its block:
 
     0            endings, the player's or the dealer's, all below FINISHED; the last is SPLIT
     DEALER       [upcard], waiting for the second card; then the dealer's drawing totals
-    PEEKING      [upcard], whose hole card leads to the part of the next two for what is then seen
+    PEEKING      [upcard], waiting for the hole card, which leads to a sight in DEALT or peeked
     DEALT        [sight, the player's first card], waiting for the second
     peeked       the same, when the peek will find a natural
     split cards  [situation, sight, split card], waiting for its second: see `split_card`
@@ -95,7 +95,7 @@ def split_card(block: int, dealt: int, hands: int, finished: int) -> int:
     # Situations come in the order (2, 0), (2, 1), (3, 0), (3, 1), (3, 2), (4, 0), ...
     # so 2 + 3 + ... + (hands - 1) of them have fewer hands.
     situation = hands * (hands - 1) // 2 - 1 + finished
-    return dealt + (2 + situation) * block
+    return dealt + (2 + situation) * block  # The 2 are DEALT and the peeked block.
 
 
 @lru_cache(maxsize=32)
@@ -132,8 +132,8 @@ class _Wiring(NamedTuple):
 
     machine: Machine
     stops: np.ndarray  # [sight, state, action]: as `starts`, if a peek finds a natural
-    first_actions: np.ndarray  # [sight, state]: where its actions start in those, when flattened
-    leads_to: np.ndarray  # [move from DEALT on]: a place in [whether so stopped, sight, state]
+    first_actions: np.ndarray  # [sight, state]: the place of its first action in `stops.ravel()`
+    leads_to: np.ndarray  # [move from DEALT on]: a place in [whether a peek stops it, sight, state]
 
 
 @lru_cache(maxsize=16)
@@ -158,7 +158,8 @@ def _wiring(rules: Rules, game: Moves, taken: np.ndarray) -> _Wiring:
     starts[drawing] = first_drawing + STRIDE * np.arange(len(states))
 
     # The places in [whether a peek stops the round, sight, state], which `leads_to` holds
-    going, stopped = np.arange(2 * starts[..., 0].size).reshape(2, *starts.shape[:2])
+    by_state = starts.shape[:2]
+    going, stopped = np.arange(2 * np.prod(by_state)).reshape(2, *by_state)
     blocks = {
         0: np.arange(0, FINISHED, STRIDE).repeat(len(RANKS)),
         DEALER: _dealer_block(rules),
@@ -256,4 +257,4 @@ def _events_of(ending: Ending) -> int:
         Event.BUST: ending.fate == Fate.BUST,
         Event.DOUBLE: ending.doubled,
     }
-    return sum(event for event in happened if happened[event])
+    return sum(event for event, has_happened in happened.items() if has_happened)

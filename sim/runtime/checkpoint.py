@@ -71,22 +71,22 @@ class Checkpoint:
         None of them writes after the block, since the process may then end in the middle of a file.
         """
         writing = threading.Lock()
-        is_over = threading.Event()
+        has_ended = threading.Event()
 
         def recall_or_run(batch: Batch) -> Arrays:
             path = self._path_of(batch)
             if (result := _read(path)) is None:
                 result = run(batch)
                 with writing:
-                    if not is_over.is_set():
+                    if not has_ended.is_set():
                         _write(path, result)
             return result
 
         try:
             yield recall_or_run
         finally:
-            is_over.set()
-            with writing:  # Wait for the file that is under way.
+            has_ended.set()
+            with writing:  # Wait for any file that is being written.
                 pass
 
     def _path_of(self, batch: Batch) -> Path:

@@ -4,7 +4,7 @@ A sample is a vector v whose first item is 1: one trial's payoffs, say, or the t
 shoes. Its moments are the matrix M = Σ v vᵀ, which adds up over batches. Every figure is a ratio
 r = Σ a·v / Σ b·v, and its variance is Σ (a·v - r b·v)² / (Σ b·v)², which M also gives.
 
-For results that are few enough to keep, the functions from `mean_of` on give an `Interval`.
+The functions from `mean_of` on need no moments. They take the results, if those are few enough.
 """
 
 import math
@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 def moments_of(*totals: np.ndarray) -> np.ndarray:
-    """Return moments [..., item, item], from an array [sample, ...] for each item after the 1."""
+    """Return moments [..., item, item], from an array [sample, ...] for each item but `ONE`."""
     items = np.stack(np.broadcast_arrays(1.0, *totals))  # The items first, which is the quickest
     return np.moveaxis(np.einsum("is...,js...->ij...", items, items), (0, 1), (-2, -1))
 
@@ -85,7 +85,7 @@ def mean_of(results: np.ndarray, confidence: float) -> Interval:
 
 
 def sd_of(results: np.ndarray, confidence: float) -> Interval:
-    """Estimate the standard deviation, by the mean squared deviation, so without normality."""
+    """Estimate the standard deviation from the squared deviations, assuming no normality."""
     squares = (results - results.mean()) ** 2 * len(results) / (len(results) - 1)
     variance, stderr, low, high = mean_of(squares, confidence)
     sd = math.sqrt(variance)
@@ -113,19 +113,19 @@ def wilson_interval(hits: int, count: int, confidence: float) -> tuple[float, fl
 
 
 def quantile_interval(rising: np.ndarray, share: float, confidence: float) -> tuple[float, float]:
-    """Return the two of some sorted results between which a quantile lies.
+    """Return a confidence interval for the quantile at `share`, from results in rising order.
 
     How many fall below it is binomial, whatever their spread. An end is NaN if the results are too
     few to bound it.
     """
-    from scipy.special import bdtrik  # Slow to import, and most commands never need it.
+    from scipy.special import bdtrik  # The binomial's quantile. It is slow to import.
 
     count = len(rising)
     tail = (1 - confidence) / 2
 
-    def bound(results: np.ndarray, share: float) -> float:
-        if (1 - share) ** count > tail:
+    def bound(results: np.ndarray, share_before: float) -> float:
+        if (1 - share_before) ** count > tail:  # Even the first may lie past the quantile.
             return math.nan
-        return float(results[math.floor(bdtrik(tail, count, share))])
+        return float(results[math.floor(bdtrik(tail, count, share_before))])
 
     return bound(rising, share), bound(rising[::-1], 1 - share)

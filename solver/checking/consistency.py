@@ -4,9 +4,9 @@ Errors and trials set the margins of every other test, so none is taken on trust
 difference lies between the difference and the sum of the two errors, which bounds the leads that
 can be ties.
 
-Some stored tables are of trials that kept their luck. Their errors have bounds. A payoff of size
-up to R, with mean m, has a variance of at most R² - m². If it comes in steps of h, and m is a above
-a step, its variance is at least a (h - a).
+In some stored tables the trials were not adjusted for luck, and their errors have bounds. A payoff
+of size up to R, with mean m, has a variance of at most R² - m². If it comes in steps of h, and
+d = m mod h, its variance is at least d (h - d).
 """
 
 from __future__ import annotations
@@ -29,11 +29,11 @@ from ...tables.results.schema import ELSE_ON_TWO_CARDS, LUCK_KEPT
 from ...tables.strategy.cells import Cell
 from ...tables.strategy.chart import best_chart
 from ..exact.strategies import exact_ties
-from ..solving.by_trials import FEWEST_TRIALS, FINEST, Targets
+from ..solving.by_trials import FEWEST_TRIALS, FINEST, z_for_lead
 from ..solving.table import with_intervals
 
-ROUNDING = 1e-9
-MOST_LOOKS = 32  # A stored value was taken at one of these, chosen by the trials themselves.
+ROUNDING = 1e-9  # Figures this close are equal. `luck.ROUNDING` is a standard error.
+MOST_LOOKS = 32  # A value's trials were doubled at most this often, and could stop at any look.
 WHOLE_TABLE = "round"  # Stands for the cell, in a failure that has none
 
 _HALF_BET = 0.5
@@ -87,7 +87,7 @@ def _test_intervals(table: xr.Dataset) -> Iterator[Failure]:
 def _fault_in_settings(table: xr.Dataset) -> str | None:
     method = str(table.attrs["method"])
     has_seed = str(table.attrs.get("seed")).isdecimal()
-    targets = table.attrs["precision"], table.attrs["tolerance"]
+    targets = [table.attrs["precision"], table.attrs["tolerance"]]
     if method not in ("exact", "simulate"):
         return f"the method is {method!r}, and neither exact nor simulate"
     if method == "exact" and (has_seed or any(targets)):
@@ -129,7 +129,7 @@ def _is_possible_error(table: xr.Dataset) -> np.ndarray:
     ev = table.ev.values
     stderr = table.stderr.values
     trials = table.trials.values
-    if is_adjusted(table):  # The rest is left to the scatter of the values about the exact ones.
+    if is_adjusted(table):  # Loose bounds. The values' scatter about the exact ones tests the rest.
         least = np.where(np.arange(len(Action)) == Action.SURRENDER, 0, luck.ROUNDING)
         most = 2 * (largest_deviations(table) / np.sqrt(trials.clip(1)) + luck.ROUNDING)
         return (least <= stderr) & (stderr <= most)
@@ -155,9 +155,9 @@ def _bound_ties(table: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
         variance = _variance_between_steps(lead, _HALF_BET) / table.trials.values.clip(min=1)
         least_error = np.maximum(least_error, np.sqrt(variance))
 
-    targets = Targets(1, 1, table.attrs["confidence"])  # z depends on the confidence alone.
-    narrowest = targets.z_at(1, table.tie.size) * least_error
-    widest = targets.z_at(MOST_LOOKS, table.tie.size) * most_error
+    confidence = checked_confidence(table.attrs["confidence"])
+    narrowest = z_for_lead(confidence, table.tie.size, look=1) * least_error
+    widest = z_for_lead(confidence, table.tie.size, look=MOST_LOOKS) * most_error
     must_tie = lead <= narrowest * (1 - ROUNDING)
     may_tie = np.maximum(lead, narrowest) <= np.minimum(widest, table.tolerance) + ROUNDING
     return must_tie.any(axis=-1), may_tie.any(axis=-1)
@@ -188,17 +188,18 @@ def is_adjusted(table: xr.Dataset) -> bool:
 def largest_payoffs(rules: Rules) -> np.ndarray:
     """Return the most that each action can win or lose."""
     game = states_of(rules)
-    doubled = _largest_double(rules)
+    double_stake = _largest_double(rules)
     is_plain_ending = [
         ending.fate != Fate.NATURAL and not ending.doubled for ending in game.endings
     ]
     has_hit = [len(hand.cards) > 2 and not hand.doubled for hand in game.hands]
     may_double_later = game.ever_legal[has_hit, Action.DOUBLE].any()
-    after_hit = max(doubled if may_double_later else 1, abs(game.payoffs[is_plain_ending]).max())
+    undoubled = abs(game.payoffs[is_plain_ending]).max()
+    after_hit = max(double_stake if may_double_later else 1, undoubled)
     largest = {
         Action.HIT: after_hit,
-        Action.DOUBLE: doubled,
-        Action.SPLIT: rules.split_hands * max(doubled, after_hit),
+        Action.DOUBLE: double_stake,
+        Action.SPLIT: rules.split_hands * max(double_stake, after_hit),
     }
     return np.array([largest.get(action, 1) for action in Action])
 
@@ -225,8 +226,8 @@ def least_variance(means: np.ndarray) -> np.ndarray:
 
 
 def _variance_between_steps(means: np.ndarray, steps: np.ndarray | float) -> np.ndarray:
-    above = means % steps
-    return above * (steps - above)
+    remainder = means % steps
+    return remainder * (steps - remainder)
 
 
 def _largest_double(rules: Rules) -> int:

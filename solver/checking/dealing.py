@@ -42,9 +42,8 @@ class CheckDeal:
 
         fixed = partial(self._batch, for_rounds(rules, self.per_shoe), _cell_keys(rules))
         cut = partial(self._batch, to_cut_card(rules, PENETRATION), ONE_KEY)
-        fixed_batches, self._fixed_count = split_rounds(
-            self.runner.part("fixed"), fixed, self.rounds
-        )
+        fixed_runner = self.runner.part("fixed")
+        fixed_batches, self._fixed_count = split_rounds(fixed_runner, fixed, self.rounds)
         cut_batches, self._cut_count = split_rounds(self.runner.part("cut"), cut, self.rounds // 4)
         self._results = self.runner.run(chain(fixed_batches, cut_batches))
         self._first_result = next(self._results)  # Asking for it is what starts the workers.
@@ -72,8 +71,8 @@ class CheckDeal:
     def _find_rounds_per_shoe(self) -> int:
         """Take about two thirds of the shoe, or less if cards run out in a pilot run."""
         two_thirds = round(2 / 3 * sum(self.rules.counts) / CARDS_PER_ROUND)
-        per_shoe = min(two_thirds, self.rounds // GROUPS)
-        # What a pilot of this size misses moves the mean by far less than its error.
+        per_shoe = min(two_thirds, self.rounds // GROUPS)  # Every group needs a shoe.
+        # If so long a pilot never runs out, that is too rare to move the mean by much of its error.
         pilot_rounds = 30 * math.isqrt(self.rounds)
         while per_shoe > 1:
             dealing = for_rounds(self.rules, per_shoe)

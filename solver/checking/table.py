@@ -51,12 +51,12 @@ from .consistency import (
 )
 from .dealing import CheckDeal
 
-FALSE_ALARMS = 5e-4  # Half of the 1 in 1,000 that is promised
+FALSE_ALARMS = 5e-4  # The chance that an honest table fails: half the 1 in 1,000 that is promised
 
 _NORMAL_VARIANCE = 0.04  # From here up, the mean of the fewest trials is near enough to normal.
 _ABOVE_ROUNDING = 2e-3  # An SD of adjusted trials at which their error is not mostly rounding
 _WHOLE_TABLE_TESTS = len(Action) + 6  # A scatter for each action, and those of the round's EV
-# A tally's keys are the cells, row by row, and then these.
+# A tally has a key for each cell, row by row, and ends with these two.
 _NO_CELL = -2  # For a round that starts with no choice
 _ALL_ROUNDS = -1
 
@@ -123,7 +123,7 @@ def judge_table(table: xr.Dataset, deal: CheckDeal, progress: Progress | None = 
     exact = analyse(odds, deal.policy, every_action=True)
     exact_values = cells.values(exact.values)
     _, basic = best_basic(odds)
-    own_failures = [*find_inconsistencies(table), *_test_sums(table, cells, exact)]
+    inconsistencies = [*find_inconsistencies(table), *_test_sums(table, cells, exact)]
     exact_failures = [
         *_test_exact_values(table, exact_values),
         *_test_frequencies(table, cells.frequency),
@@ -138,7 +138,7 @@ def judge_table(table: xr.Dataset, deal: CheckDeal, progress: Progress | None = 
     shoes, cut_card = deal.tallies(progress)
     dealt_values = _values_through_shoes(table, deal.policy, shoes)
     failures = [
-        *own_failures,
+        *inconsistencies,
         *_test_dealt_values(table, dealt_values, shoes),
         *_test_dealt_ev(table, shoes),
         *_test_shuffle(table, shoes),
@@ -190,17 +190,16 @@ class _Figure(NamedTuple):
 
     def differs_from(self, other: _Figure, z: float) -> np.ndarray:
         """Tell where the two disagree. A mean that is missing differs from any that is not."""
-        allowed = z * np.hypot(self.stderr, other.stderr) + z**2 * (
-            self.influence + other.influence
-        )
+        stderr = np.hypot(self.stderr, other.stderr)
+        allowed = z * stderr + z**2 * (self.influence + other.influence)
         is_close = np.abs(self.mean - other.mean) <= allowed + ROUNDING
         return ~(is_close | (np.isnan(self.mean) & np.isnan(other.mean)))
 
 
 def _false_alarm_rate(table: xr.Dataset) -> float:
-    """Return each comparison's share of the false alarms, at each look that may have been the last.
+    """Divide `FALSE_ALARMS` among the comparisons, and the looks at which each could have stopped.
 
-    Three-card values take the shares of actions that are never legal, such as a total's split.
+    Three-card values need no more: they take the shares of illegal actions, like a total's split.
     """
     rules = rules_of(table)
     columns = len(columns_of(rules))
@@ -229,6 +228,7 @@ def _is_opening(table: xr.Dataset, policy: Policy) -> np.ndarray:
     """
     rules = rules_of(table)
     openings = policy.actions[:, states_of(rules).two_cards]
+    # The extra row and column are NO_ROW and NO_COLUMN.
     actions = np.zeros((table.sizes["hand"] + 1, table.sizes["upcard"] + 1), int)
     actions[DEALT_ROWS, sights_of(rules).column_of[:, None, None]] = openings
     return actions[:NO_ROW, :NO_COLUMN, None] == np.arange(len(Action))
@@ -247,8 +247,9 @@ def _test_sums(table: xr.Dataset, cells: Cells, exact: Analysis) -> Iterator[Fai
     if str(table.attrs["method"]) != "exact":
         unstored_error = np.linalg.norm(frequency[NO_ROW]) / math.sqrt(FEWEST_TRIALS - 1)
     weights = frequency[:NO_ROW, :, None] * _is_opening(table, exact.policy)
-    misses = table.ev.values - cells.values(exact.values)
-    ev = exact.ev + np.nan_to_num(weights * misses).sum()
+    # Starting from the exact EV supplies the rounds that have no cell.
+    off_exact = table.ev.values - cells.values(exact.values)
+    ev = exact.ev + np.nan_to_num(weights * off_exact).sum()
     stderr = float(np.linalg.norm(np.nan_to_num(weights * table.stderr.values)))
 
     z = z_score(_false_alarm_rate(table))
@@ -280,12 +281,12 @@ def _test_exact_values(table: xr.Dataset, exact_values: np.ndarray) -> Iterator[
 
 def _test_scatter(table: xr.Dataset, exact_values: np.ndarray) -> Iterator[Failure]:
     """Cells are independent, so the squares of an action's z-scores must sum to a likely χ²."""
-    from scipy.special import chdtri  # Slow to import
+    from scipy.special import chdtri  # The upper quantile of χ². It is slow to import.
 
     rate = _false_alarm_rate(table)
     with np.errstate(divide="ignore", invalid="ignore"):
         z_scores = (table.ev.values - exact_values) / table.stderr.values
-    # A value that is far out has been named already.
+    # A value that is far out has failed by itself, and need not fail here too.
     is_usable = (abs(z_scores) < z_score(rate)) & _is_near_normal(table, exact_values)
     for action in Action:
         squares = z_scores[..., action][is_usable[..., action]] ** 2
@@ -312,9 +313,8 @@ def _test_frequencies(table: xr.Dataset, exact: np.ndarray) -> Iterator[Failure]
 
 
 def _test_exact_ev(table: xr.Dataset, exact_ev: float) -> Iterator[Failure]:
-    if _stored_ev(table).differs_from(
-        _Figure(np.array(exact_ev)), z_score(_false_alarm_rate(table))
-    ):
+    z = z_score(_false_alarm_rate(table))
+    if _stored_ev(table).differs_from(_Figure(np.array(exact_ev)), z):
         stored, exact = _format_percentages(table.round_ev.item(), exact_ev)
         yield Failure("exact", WHOLE_TABLE, f"the EV is stored as {stored}, but is exactly {exact}")
 
@@ -363,9 +363,8 @@ def _test_dealt_ev(table: xr.Dataset, shoes: Tally) -> Iterator[Failure]:
 def _test_shuffle(table: xr.Dataset, shoes: Tally) -> Iterator[Failure]:
     """The cards' luck must average zero. Adjusted figures alone would hide a bad shuffle."""
     luck = _dealt_figure(table, shoes, shoes.luck)
-    differs = luck.differs_from(
-        _Figure(np.zeros(())), t_score(_false_alarm_rate(table), shoes.groups)
-    )
+    t = t_score(_false_alarm_rate(table), shoes.groups)
+    differs = luck.differs_from(_Figure(mean=np.zeros(())), t)
     cell_count = len(differs[:_NO_CELL])
     for key in np.flatnonzero(differs & np.isfinite(shoes.adjusted_ev.stderr)).tolist():
         row, column = divmod(key, table.sizes["upcard"])
@@ -384,7 +383,7 @@ def _describe_gap(stored: float, dealt: float, stderr: float) -> str:
 
 
 def _decimals_to_tell_apart(one: float, other: float) -> int:
-    """Return six, or as many as show two figures of the difference."""
+    """Return enough decimals to show two figures of the difference, and at least six."""
     gap = abs(one - other)
     return max(6, 1 - math.floor(math.log10(gap))) if 0 < gap < math.inf else 6
 
@@ -400,4 +399,4 @@ def _format_percentages(one: float, other: float) -> list[str]:
 
 
 def _format_error(stderr: float) -> str:
-    return np.format_float_positional(stderr, 2, fractional=False, trim="-")
+    return np.format_float_positional(stderr, precision=2, fractional=False, trim="-")

@@ -71,14 +71,15 @@ class Targets:
         number("tolerance", self.tolerance, FINEST, 1)
         checked_confidence(self.confidence)
 
-    def z_at(self, look: int, cells: int) -> float:
-        """Return the z that makes a lead certain at this look, in a table of so many cells.
 
-        Look k gets 1 / (k (k + 1)) of the error, for the 2k - 1 pairs of looks in which it is the
-        later. A row with a three-card cell never splits, which leaves a comparison spare for that.
-        """
-        comparisons = cells * math.comb(len(Action), 2)
-        return z_score((1 - self.confidence) / (comparisons * look * (look + 1) * (2 * look - 1)))
+def z_for_lead(confidence: float, cell_count: int, look: int) -> float:
+    """Return the z that makes a lead certain at this look, in a table of so many cells.
+
+    Look k gets 1 / (k (k + 1)) of the error, for the 2k - 1 pairs of looks in which it is the
+    later. A three-card cell takes the comparisons of its row's split, which is never legal.
+    """
+    comparisons = cell_count * math.comb(len(Action), 2)
+    return z_score((1 - confidence) / (comparisons * look * (look + 1) * (2 * look - 1)))
 
 
 def solve_by_trials(
@@ -107,7 +108,8 @@ class _TableTrials:
         self.tolerance = targets.tolerance
         self.largest_stderr = targets.precision / z_score(1 - targets.confidence)
         cell_count = len(hands_of(rules)) * len(self.columns)
-        self.z_at = {look: targets.z_at(look, cell_count) for look in range(1, _MOST_LOOKS)}
+        looks = range(1, _MOST_LOOKS)
+        self.z_at = {look: z_for_lead(targets.confidence, cell_count, look) for look in looks}
         self.trials_at = [0, *(first_look * 2**doublings for doublings in range(_MOST_LOOKS))]
 
         self._stages = _order_in_stages(rows_needed(states_of(rules)))
@@ -119,7 +121,7 @@ class _TableTrials:
         """Settle a column's cells, stage by stage. One that the shoe cannot deal has no trials."""
         deals = deals_by_row(self.rules, column)
         three_card_deals = deals_by_row(self.rules, column, three_cards=True)
-        plays = [undealt_play(hand) for hand in hands_of(self.rules)] + ["S"]  # The last: NO_ROW
+        plays = [undealt_play(hand) for hand in hands_of(self.rules)] + ["S"]  # NO_ROW stands.
         for rows in self._stages:
             policy = column_policy(plays[:NO_ROW], column, self.rules)
             cells = [
@@ -202,8 +204,8 @@ class _CellTrials:
         """
         table = self._table
         row, column = self.cell
-        stream_row = row - NO_ROW  # Keys start from 0.
-        if self._three_cards:
+        stream_row = row - NO_ROW  # NO_ROW is negative, and a key cannot be.
+        if self._three_cards:  # Their streams come after those of all the rows.
             stream_row += len(table.frequency)
         looks = sorted({*self._looks.values(), *self._next_looks.values()})
         for look, next_look in pairwise(looks):
@@ -221,7 +223,7 @@ class _CellTrials:
                 yield TrialBatch(table.rules, self._policy, self._deals, actions, trials, key)
 
     def look(self) -> None:
-        """Take stock once the batches are in, and decide which actions need more trials."""
+        """Update the estimates once the batches are in, and decide which actions need more."""
         self._looks = self._next_looks.copy()
         self.ev, self.stderr, covariance = self.totals.estimate()
         self.play = best_plays(self.ev).item()
@@ -316,11 +318,11 @@ def _ev_of_naturals(rules: Rules) -> float:
     game = states_of(rules)
     naturals = natural_pairs(rules)
     chances = deal_chances(rules, by_composition().two_cards.ravel())  # [upcard, hand, hole card]
-    player_has_one = naturals.reshape(-1, 1)
+    player_has_natural = naturals.reshape(-1, 1)
     peeks_first = np.array([[peek_comes_first(rules, upcard)] for upcard in RANKS])
-    peek_finds_one = (naturals & peeks_first)[:, None]
+    peek_finds_natural = (naturals & peeks_first)[:, None]
     # A natural is paid alike against all of the dealer's other endings, so the first serves.
     dealer_endings = np.where(naturals, ON_NATURAL, 0)[:, None]
     player_endings = game.ends[game.two_cards.reshape(-1, 1), Action.STAND]
     payoffs = game.payoffs[player_endings, dealer_endings]
-    return float((chances * payoffs).sum(where=player_has_one | peek_finds_one))
+    return float((chances * payoffs).sum(where=player_has_natural | peek_finds_natural))

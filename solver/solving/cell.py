@@ -1,6 +1,6 @@
 """One cell on its own: its trials, and how their intervals close in on the exact values.
 
-These are the trials that `solve` runs. Here they run to a set number, and the estimates are noted
+These are the trials that `solve` runs. Here they run to a set number, with a *point* of estimates
 after each doubling. Each batch is dealt twice from one key: with its luck taken out, and left in.
 
 The first point has about a hundred trials, too few for the normal approximation: they may all miss
@@ -115,7 +115,7 @@ def simulate_cell(
     rules, strategy = allow_strategy_alone(rules, strategy)
     rules = rules_for(strategy, rules)
     trials = whole_number("trials", trials, FEWEST_TRIALS, MOST_TRIALS)
-    error = 1 - checked_confidence(confidence)
+    alpha = 1 - checked_confidence(confidence)
     runner = Runner(seed, jobs, progress=progress)
     cell, deals = find_cell(hand, upcard, rules)
 
@@ -127,11 +127,11 @@ def simulate_cell(
     variables = {
         "exact_ev": exact_ev,
         "best": str(adjusted[-1].leader()),
-        "tie": not adjusted[-1].is_lead_certain(error),
+        "tie": not adjusted[-1].is_lead_certain(alpha),
     }
     for prefix, estimates in (("", adjusted), ("plain_", plain)):
-        figures = np.stack([estimate.intervals(error) for estimate in estimates], axis=1)
-        variables |= {prefix + name: figures[i] for i, name in enumerate(_FIGURES)}
+        figures = np.stack([estimate.intervals(alpha) for estimate in estimates], axis=1)
+        variables |= {prefix + name: figure for name, figure in zip(_FIGURES, figures, strict=True)}
     return ONE_CELL.build(
         rules,
         variables,
@@ -163,8 +163,7 @@ def trials_by_point(chances: np.ndarray, trials: int) -> np.ndarray:
     """Return [point, deal]: how many trials each deal has had, as the total doubles to `trials`."""
     needed = FEWEST_OF_A_DEAL * len(chances)
     if trials < needed:
-        sentence = f"This cell has so many hands that it needs {needed:,} trials, and gets them."
-        warn(sentence)
+        warn(f"This cell has so many hands that it needs {needed:,} trials, and gets them.")
     totals = [max(trials, needed)]
     while totals[0] // 2 >= max(FEWEST_TRIALS, needed):
         totals.insert(0, totals[0] // 2)
@@ -225,13 +224,13 @@ class Estimate:
     covariance: np.ndarray
     luck_left: float  # Roughly, the share of a rare card's luck that stays in its trial's result
 
-    def intervals(self, error: float) -> np.ndarray:
+    def intervals(self, alpha: float) -> np.ndarray:
         """Return [figure, action], for the `_FIGURES` of all actions. An illegal one has NaN."""
         figures = np.full((len(_FIGURES), len(Action)), np.nan)
         variances = self.covariance.diagonal()
         for action, ev, variance in zip(self.actions, self.means, variances, strict=True):
             stderr = _stderr(variance)
-            half_width = self._half_width(stderr, _stake(action), error)
+            half_width = self._half_width(stderr, _stake(action), alpha)
             if action == Action.SURRENDER and variance == 0:  # It draws no card, so it is certain.
                 stderr = half_width = 0.0
             figures[:, action] = ev, stderr, ev - half_width, ev + half_width
@@ -240,7 +239,7 @@ class Estimate:
     def leader(self) -> Action:
         return self.actions[best_actions(self.means)]
 
-    def is_lead_certain(self, error: float) -> bool:
+    def is_lead_certain(self, alpha: float) -> bool:
         """Tell whether the leader is ahead of every rival by more than the lead's half-width.
 
         The actions were played on the same cards, so a lead's variance allows for their covariance.
@@ -251,15 +250,16 @@ class Estimate:
         for rival in rivals:
             stderr = _stderr(variances[best] + variances[rival] - 2 * self.covariance[best, rival])
             stake = max(_stake(self.actions[best]), _stake(self.actions[rival]))
-            half_width = self._half_width(stderr, stake, error / len(rivals))
+            half_width = self._half_width(stderr, stake, alpha / len(rivals))
             if self.means[best] - self.means[rival] <= half_width:
                 return False
         return True
 
-    def _half_width(self, stderr: float, stake: int, error: float) -> float:
+    def _half_width(self, stderr: float, stake: int, alpha: float) -> float:
         """Apply the formula at the head of this file."""
-        z = z_score(error)
-        stray = 2 * max(stake * self.luck_left, stderr * math.sqrt(self.sample_size))
+        z = z_score(alpha)
+        sd = stderr * math.sqrt(self.sample_size)
+        stray = 2 * max(stake * self.luck_left, sd)
         allowance = z**2 * stray / (2 * self.sample_size)
         return allowance + math.hypot(allowance, z * stderr)
 
@@ -291,7 +291,8 @@ def _find_row(hand: Typed, rules: Rules) -> Row:
     if (name := parse_row(hand)) is None:
         cards = parse_cards(hand)
         if len(cards) == 2 and (row := dealt_row(cards)) != NO_ROW:
-            if np.count_nonzero(np.triu(row == DEALT_ROWS)) > 1:
+            hands_in_row = np.count_nonzero(np.triu(row == DEALT_ROWS))  # In either order, once
+            if hands_in_row > 1:
                 warn(f"This tries every {rows[row]}, not {hand} alone. {_FOR_ANY_CARDS}.")
             return row
     elif name in rows:

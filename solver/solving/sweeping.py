@@ -57,7 +57,7 @@ def sweep(
     One game selected from the result, as by `.sel(decks=6, soft17="hit")`, is the table that
     `solve` gives for it. If the games differ in their rows or columns, the result has those of
     all, and a game is empty in those that it lacks. Every function that takes a table drops
-    those. No Charlie is labelled 0.
+    those. A value of None, as for no Charlie, is labelled 0.
 
     Args:
         rules: What is not varied, or its shorthand. None is the default two-deck game.
@@ -140,8 +140,8 @@ def checked_shape(vary: Vary) -> tuple[int, ...]:
         raise InputError("a sweep needs a rule to vary, such as decks over 1, 2 and 6")
     for name, values in vary.items():
         one_of("a rule to vary", name, DECLARED)
-        is_single = isinstance(values, str) or getattr(values, "ndim", 1) == 0
-        if is_single or not isinstance(values, Sized) or not len(values):
+        is_scalar = isinstance(values, str) or getattr(values, "ndim", 1) == 0
+        if is_scalar or not isinstance(values, Sized) or not len(values):
             raise InputError(f"{name} needs a list of values to vary over, not {values!r}")
     shape = tuple(map(len, vary.values()))
     if math.prod(shape) > MAX_GAMES:
@@ -176,9 +176,8 @@ def _simulate_games(games: list[Rules], targets: Targets, runner: Runner) -> Ite
     for start in range(0, len(games), _SIDE_BY_SIDE):
         group = games[start : start + _SIDE_BY_SIDE]
         group_runner = runner.span(start / len(games), (start + len(group)) / len(games))
-        for game, variables in zip(
-            group, solve_by_trials(group, targets, group_runner), strict=True
-        ):
+        solved = solve_by_trials(group, targets, group_runner)
+        for game, variables in zip(group, solved, strict=True):
             yield _to_arrays(with_hands_compared(variables, game))
 
 
@@ -213,5 +212,5 @@ def _stack(solved: Iterator[Arrays], shape: tuple[int, ...]) -> Variables:
             if name not in stacks:
                 dtype = array.dtype if array.ndim else object  # Texts differ in length.
                 stacks[name] = np.empty(shape + array.shape, dtype)
-            stacks[name][place] = array[()]
+            stacks[name][place] = array[()]  # This unwraps a scalar, and leaves an array as it is.
     return stacks

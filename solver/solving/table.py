@@ -116,5 +116,5 @@ def with_intervals(variables: Variables, confidence: float) -> Variables:
 
 
 def with_hands_compared(variables: Variables, rules: Rules) -> Variables:
-    """Add how a cell's hands differ. Trials are of whole cells, so the exact engine finds that."""
+    """Add how the hands within each cell differ, which only the exact engine can tell."""
     return variables | compare_hands_exactly(Odds(rules), variables["ev"])
