@@ -245,6 +245,8 @@ def _games_in_words(study: xr.Dataset) -> str:
         shoe = word_for("shoe", rules.shoe)
     else:
         shoe = "infinite shoe" if is_infinite(rules) else f"{rules.decks}-deck shoe"
+    if rules.spanish_deck:
+        shoe = f"Spanish {shoe}"
     return f"{study.games:,} games, each from a fresh {shoe}"
 
 

@@ -176,3 +176,7 @@ def test_the_race_lists_and_draws_every_method(tmp_path, monkeypatch, capsys):
 )
 def test_bad_input_is_refused(bjlab, line, cause):
     assert bjlab(line).refused(cause)
+
+
+def test_hit_until_bust_names_a_spanish_shoe(bjlab):
+    assert "a fresh Spanish 2-deck shoe" in bjlab("hit-until-bust --spanish-deck --games 100").out
