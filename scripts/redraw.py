@@ -70,12 +70,12 @@ def _photograph(page: Path, picture: Path) -> None:
 
 
 def _shrink(picture: Path, folder: Path) -> None:
-    """256 colours take a third of the room, and look the same."""
+    """Save a picture in 256 colours, which take a third of the room and look the same."""
     with Image.open(picture) as image:
-        few = image.convert("RGB").quantize(
+        quantized = image.convert("RGB").quantize(
             256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
         )
-    few.save(folder / picture.name, optimize=True)
+    quantized.save(folder / picture.name, optimize=True)
 
 
 if __name__ == "__main__":

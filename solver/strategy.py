@@ -153,11 +153,10 @@ def _warn_of_other_game(chart: Chart) -> None:
     """Warn that a chart is played under the default rules, if it was solved for others."""
     solved_for = rules_made_for(chart)
     if solved_for not in (None, Rules()):
-        sentence = (
+        warn(
             f"The chart came from a table for {solved_for}, but is played under the default rules, "
             f"{Rules()}, since none were given. For its own, give rules=rules_of(table)."
         )
-        warn(sentence)
 
 
 def _warn_of_unused_rows(chart: Chart, rules: Rules) -> None:
@@ -165,5 +164,4 @@ def _warn_of_unused_rows(chart: Chart, rules: Rules) -> None:
     rows = zip(chart.hands, chart.plays, strict=True)
     if unused := [hand for hand, plays in rows if hand not in used and any(plays)]:
         example = f"{unused[0]} and {len(unused) - 1} more" if len(unused) > 1 else unused[0]
-        sentence = f"Rows that this game does not use are left out of the chart: {example}."
-        warn(sentence)
+        warn(f"Rows that this game does not use are left out of the chart: {example}.")

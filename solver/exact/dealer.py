@@ -62,10 +62,10 @@ class FinalHands(NamedTuple):
     first_part: np.ndarray  # [sight], and one more for the end
     parts: np.ndarray  # [part]: the shorter part, the rank added, and how many of it that one has
     first_hand: np.ndarray  # [sight, ending], and one more for the end
-    # These four are [rank, hand]. Within an ending, they are in order of their shape for the rank:
-    # BASE × their cards + those of them that have the rank.
-    low: np.ndarray  # Its part, among the sight's. 0 is no cards, and is not listed.
-    high: np.ndarray
+    # These four are [pair's rank, hand]. Within an ending, hands are in order of their shape,
+    # which is coded as BASE × n + d_p.
+    low: np.ndarray  # Its aces and twos, as one of the sight's parts, from 1. 0 is no cards.
+    high: np.ndarray  # Its other cards, likewise
     orderings: np.ndarray
     closes: np.ndarray  # Its shape if it is the last of that shape, or else 0
     most: np.ndarray  # [rank, sight, cards]: the most of the rank in a hand of that size
@@ -86,9 +86,10 @@ def final_hands(rules: Rules, wanted: Sequence[int]) -> FinalHands:
 
 def draws_ending_in(rules: Rules, listed: np.ndarray) -> tuple[np.ndarray, ...]:
     """List the sight, counts by rank and orderings of each set of draws with a `listed[ending]`."""
-    seen = sights_of(rules)
+    all_sights = sights_of(rules)
     moves = np.array(dealer_moves(rules))
-    sights, endings, codes, orderings = _enumerate_draws(moves, seen, np.arange(len(seen)), listed)
+    wanted = np.arange(len(all_sights))
+    sights, endings, codes, orderings = _enumerate_draws(moves, all_sights, wanted, listed)
     counts = codes[:, None] // _CARD % BASE
     kept = (endings != REMAINDER) | (counts.sum(axis=1) > 1)  # No first draw alone is a bust.
     return sights[kept], counts[kept], orderings[kept]
@@ -96,12 +97,12 @@ def draws_ending_in(rules: Rules, listed: np.ndarray) -> tuple[np.ndarray, ...]:
 
 @lru_cache(maxsize=32)
 def _lay_out(
-    moves: DealerMoves, listed: tuple[bool, ...], seen: Sights, wanted: tuple[int, ...]
+    moves: DealerMoves, listed: tuple[bool, ...], all_sights: Sights, wanted: tuple[int, ...]
 ) -> FinalHands:
     sights, endings, codes, orderings = _enumerate_draws(
-        np.array(moves), seen, np.array(wanted), np.array(listed)
+        np.array(moves), all_sights, np.array(wanted), np.array(listed)
     )
-    by_ending = np.zeros((len(seen), len(listed) + 1), np.uint32)
+    by_ending = np.zeros((len(all_sights), len(listed) + 1), np.uint32)
     np.add.at(by_ending, (sights, endings + 1), np.uint32(1))
     first_hand = by_ending.cumsum(dtype=np.uint32).reshape(by_ending.shape)
 
@@ -135,7 +136,7 @@ def _lay_out(
 
 
 def _enumerate_draws(
-    moves: np.ndarray, seen: Sights, wanted: np.ndarray, listed: np.ndarray
+    moves: np.ndarray, all_sights: Sights, wanted: np.ndarray, listed: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     """List the sight, ending, code and orderings of each hand whose ending is `listed`, in order.
 
@@ -143,20 +144,20 @@ def _enumerate_draws(
     must draw.
     """
     # A hand is one number: its place in an array [sight, state, code], which is never made.
-    shape = len(seen), len(moves), BASE ** len(RANKS)
-    places, holes = np.nonzero(seen.holes[wanted])
+    shape = len(all_sights), len(moves), BASE ** len(RANKS)
+    places, holes = np.nonzero(all_sights.holes[wanted])
     sights = wanted[places]
     orderings = np.ones(len(holes))
     first_draws = np.ravel_multi_index((sights, REMAINDER, _CARD[holes]), shape)
     finished: list[tuple[np.ndarray, np.ndarray]] = [(first_draws, orderings)]
 
-    states = moves[FIRST_UPCARD + seen.upcards[sights], holes]
+    states = moves[FIRST_UPCARD + all_sights.upcards[sights], holes]
     hands = np.ravel_multi_index((sights, states, _CARD[holes]), shape)
     while len(hands):
         hands, places = np.unique(hands, return_inverse=True)
         orderings = np.bincount(places, orderings)
         states = np.unravel_index(hands, shape)[1]
-        draws = states >= FIRST_UPCARD
+        draws = states >= FIRST_UPCARD  # The lower states are the endings.
         kept = ~draws & listed.take(states, mode="clip")
         finished.append((hands[kept], orderings[kept]))
         sight, state, code = (part[:, None] for part in np.unravel_index(hands[draws], shape))
@@ -321,8 +322,9 @@ def _multiply_parts(parts: np.ndarray, taken: float, left: np.ndarray, out: np.n
     """Fill `out` with Π_r ff(s_r, d_r) for each part d."""
     set_row(out, 0, row_of(1.0))
     for part in range(len(parts)):
-        factor = minus(row(left, parts[part, 1]), row_of(taken * parts[part, 2]))
-        set_row(out, part + 1, times(row(out, parts[part, 0]), factor))
+        shorter, rank, held = parts[part, 0], parts[part, 1], parts[part, 2]
+        factor = minus(row(left, rank), row_of(taken * held))
+        set_row(out, part + 1, times(row(out, shorter), factor))
 
 
 @inline

@@ -186,7 +186,7 @@ class Odds:
 
 
 def _condition(joint: np.ndarray, chance: np.ndarray) -> np.ndarray:
-    """Condition on an event of this chance. It gives NaN if only rounding makes that possible."""
+    """Condition on an event of this chance. It gives NaN where the chance is 0 but for rounding."""
     return joint / np.where(chance > 1e-14, chance, np.nan)
 
 

@@ -47,7 +47,7 @@ def in_its_game(chart: Chart, rules: Rules | str | None) -> xr.Dataset:
     if rules is None:
         rules = rules_with_columns(checked_rules(rules_made_for(chart)), chart.upcards)
     rules = checked_rules(rules)
-    # This refuses a chart that sees more of the hole card than the game shows.
+    # Called only to refuse a chart that sees more of the hole card than the game shows
     sights_of(rules).columns_in(sights_labelled(chart.upcards))
     hands = hands_of(rules)
     for hand, plays in zip(chart.hands, chart.plays, strict=True):

@@ -47,7 +47,7 @@ _OUTCOME_COLOURS = {
 }
 _NARROWEST_LABELLED = 4.5  # Per cent
 _HEIGHT = 4.4  # Inches
-_BAR_HEIGHT = 0.2
+_INCHES_PER_BAR = 0.2
 
 
 def outcomes_of(rules: Rules) -> tuple[str, ...]:
@@ -59,14 +59,14 @@ def dealers_peek(rules: Rules, after_peek: bool) -> str:
     """Say whether the dealer's outcomes are before or after the peek."""
     if after_peek and may_have_natural(rules, ACE):
         return f"{'after the peek: ' if has_peek(rules) else ''}given no natural"
-    return _players_peek(rules, after=[])
+    return _peek_in_words(rules, peeked_under=[])
 
 
-def _players_peek(rules: Rules, after: list[Rank]) -> str:
-    """Say whether figures are before or after the peek, given the upcards that are `after` it."""
+def _peek_in_words(rules: Rules, peeked_under: list[Rank]) -> str:
+    """Say whether figures are before or after the peek, which has been made under these upcards."""
     if not has_peek(rules):
         return "with no peek"
-    peeked = [RANK_NAMES[upcard] for upcard in (TEN, ACE) if upcard in after]
+    peeked = [RANK_NAMES[upcard] for upcard in (TEN, ACE) if upcard in peeked_under]
     if len(peeked) == 1:
         return f"after the peek under {peeked[0]} only"
     return "after the peek" if peeked else "before the peek"
@@ -74,7 +74,7 @@ def _players_peek(rules: Rules, after: list[Rank]) -> str:
 
 def report_of_figures(rules: Rules, figures: Figures) -> Report:
     """Describe bust odds from their plain arrays, so that the command needs no xarray."""
-    peek = _players_peek(rules, [upcard for upcard in RANKS if peek_comes_first(rules, upcard)])
+    peek = _peek_in_words(rules, [upcard for upcard in RANKS if peek_comes_first(rules, upcard)])
     blocks = [
         _answer(rules, figures),
         Facts({"Rules": rules_in_brief(rules)}),
@@ -231,7 +231,7 @@ def odds_csv(odds: xr.Dataset) -> bytes:
 
 def draw_odds(figure: Figure, odds: xr.Dataset) -> None:
     """Draw the player's chance to bust by total, beside the dealer's outcomes."""
-    height = max(_HEIGHT, 1.2 + _BAR_HEIGHT * odds.upcard.size)
+    height = max(_HEIGHT, 1.2 + _INCHES_PER_BAR * odds.upcard.size)
     figure.set_size_inches(10, height)
     player, dealer = figure.subplots(1, 2)
     if height > _HEIGHT:  # Only the dealer's bars need the room.
@@ -252,7 +252,8 @@ def _draw_bust_curve(axes: Axes, odds: xr.Dataset) -> None:
             axes.annotate(f"{chance:.0f}", (total, chance), size=9, **above_left)
     axes.set(xticks=points, ylim=(0, 100), ylabel="Chance (%)")
     axes.tick_params(axis="x", labelsize=9)
-    axes.set(title=f"One more card busts the player,\n{_players_peek(rules_of(odds), after=[])}")
+    peek = _peek_in_words(rules_of(odds), peeked_under=[])
+    axes.set(title=f"One more card busts the player,\n{peek}")
     axes.set(xlabel="Hard total (a soft hand cannot bust)")
 
 

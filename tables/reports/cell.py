@@ -35,7 +35,7 @@ def _ranked_actions(cell: xr.Dataset) -> list[str]:
     """List the legal actions, from the one that leads at the last point."""
     evs = cell.ev.isel(trials=-1).dropna("action")
     ranked = evs.action.values[np.argsort(-evs.values, kind="stable")].tolist()
-    return sorted(ranked, key=lambda action: action != cell.best.item())
+    return sorted(ranked, key=lambda action: action != cell.best.item())  # `best` settles a tie.
 
 
 def _uncertain_actions(cell: xr.Dataset) -> list[str]:
@@ -132,7 +132,7 @@ def _explain_luck(cell: xr.Dataset) -> str:
     )
     action = _uncertain_actions(cell)[0]
     last = cell.isel(trials=-1).sel(action=action)
-    if not last.plain_stderr.item() > 2 * last.stderr.item() > 0:
+    if not 0 < 2 * last.stderr.item() < last.plain_stderr.item():  # Too small a gain to mention
         return text
     gain = (last.plain_stderr.item() / last.stderr.item()) ** 2
     if gain > _ROUNDING_GAIN:
@@ -188,7 +188,7 @@ def _draw(figure: Figure, cell: xr.Dataset) -> None:
             axes.locator_params(axis="y", nbins=6)
             axes.ticklabel_format(axis="y", useOffset=False)
             axes.set_xlim(cell.trials.values[0] / 1.25, cell.trials.values[-1] * 1.25)
-        zoom = _centre(whole, figures, "plain_") / _centre(close_up, figures, "")
+        zoom = _centre_on_exact(whole, figures, "plain_") / _centre_on_exact(close_up, figures, "")
         magnified = f"Magnified {zoom:,.0f} times" if zoom >= 2 else "Without the plain mean"
         close_up.set_title(magnified, size=9, weight="normal")
         whole.set_title(f"{_name(cell, action).capitalize()}: {exact:+z.4f}".replace("-", "−"))
@@ -223,7 +223,7 @@ def _draw_funnel(axes: Axes, figures: xr.Dataset, prefix: str, colour: str, labe
     axes.plot(trials, figures[f"{prefix}ev"], ".-", color=colour, markersize=5, label=label)
 
 
-def _centre(axes: Axes, figures: xr.Dataset, prefix: str) -> float:
+def _centre_on_exact(axes: Axes, figures: xr.Dataset, prefix: str) -> float:
     """Put the exact value in the middle, with room for every interval. Return that room."""
     exact = figures.exact_ev.item()
     ends = np.concatenate([figures[f"{prefix}ci_low"], figures[f"{prefix}ci_high"]])

@@ -32,9 +32,9 @@ _FAILURE_KEYS = {"test": "failed_test", "cell": "failed_cell", "reason": "reason
 
 _ROUNDING = 1e-9  # What two exact figures may differ by
 _LEAST_SAMPLING_ERROR = 1e-6  # A smaller error is mostly rounding, which is not normal.
-_FULL_COLOUR = 6  # Standard errors: about where a cell fails
+_LARGEST_Z = 6  # The end of the pictures' scales: about where a cell fails
 _DARK = 5  # Standard errors: chance goes so far only where an error rests on a few results.
-_INVISIBLE = 0.01  # Standard errors: an exact table stays under this, and would be a blank.
+_LEAST_VISIBLE_Z = 0.01  # An exact table stays under this, and would be a blank.
 _INCHES_PER_ROW = 0.16
 _INCHES_PER_COLUMN = 0.25
 
@@ -108,7 +108,7 @@ def check_fields(check: xr.Dataset) -> dict[str, Any]:
 
 
 def _compare_values(check: xr.Dataset) -> xr.Dataset:
-    """Gather each value three ways, and by how many standard errors they differ."""
+    """Gather each value from the table, the shoes and the exact engine, with the z-scores."""
     if "cell_ev" not in check:
         raise InputError("this check did not keep its cells' values: check the table again")
     values = xr.Dataset(
@@ -120,10 +120,10 @@ def _compare_values(check: xr.Dataset) -> xr.Dataset:
             "exact_ev": check.cell_exact_ev,
         }
     )
-    against_exact = values.table_stderr.clip(min=_ROUNDING)
-    against_shoes = np.hypot(values.table_stderr, values.shoes_stderr)
-    values["z_exact"] = (values.table_ev - values.exact_ev) / against_exact
-    values["z_shoes"] = (values.table_ev - values.shoes_ev) / against_shoes
+    stderr_v_exact = values.table_stderr.clip(min=_ROUNDING)
+    stderr_v_shoes = np.hypot(values.table_stderr, values.shoes_stderr)
+    values["z_exact"] = (values.table_ev - values.exact_ev) / stderr_v_exact
+    values["z_shoes"] = (values.table_ev - values.shoes_ev) / stderr_v_shoes
     values["failed"] = ("hand", "upcard"), _mark_cells(check, check.failed_cell.values)
     return values.reset_coords(drop=True)
 
@@ -193,8 +193,8 @@ def _draw_chart(axes: Axes, z_scores: xr.DataArray, is_failed: np.ndarray) -> Ax
     # What chance explains stays pale, so that a fault stands out.
     stops = [(0, RUST), (0.25, "#f6dcc8"), (0.5, "white"), (0.75, "#d3e3f3"), (1, NAVY)]
     colours = LinearSegmentedColormap.from_list("", stops).with_extremes(bad=UNDEALT_COLOURS.fill)
-    image = axes.imshow(furthest, colours, vmin=-_FULL_COLOUR, vmax=_FULL_COLOUR, aspect="auto")
-    if np.nan_to_num(abs(furthest)).max() < _INVISIBLE:
+    image = axes.imshow(furthest, colours, vmin=-_LARGEST_Z, vmax=_LARGEST_Z, aspect="auto")
+    if np.nan_to_num(abs(furthest)).max() < _LEAST_VISIBLE_Z:
         axes.text(0.5, 0.5, "No differences", ha="center", transform=axes.transAxes)
     for row, column in np.argwhere(is_failed):
         corner = (column - 0.5, row - 0.5)
@@ -217,13 +217,13 @@ def _draw_histogram(axes: Axes, differences: xr.DataArray, stderr: xr.DataArray)
         axes.set_axis_off()
         return
     bin_width = 0.5
-    edges = np.arange(-_FULL_COLOUR, _FULL_COLOUR + bin_width, bin_width).tolist()
-    on_scale = z_scores.clip(-_FULL_COLOUR, _FULL_COLOUR)
+    edges = np.arange(-_LARGEST_Z, _LARGEST_Z + bin_width, bin_width).tolist()
+    on_scale = z_scores.clip(-_LARGEST_Z, _LARGEST_Z)
     axes.hist(on_scale, edges, color=SKY, label=f"{z_scores.size:,} values")
-    points = np.linspace(-_FULL_COLOUR, _FULL_COLOUR, 200)
+    points = np.linspace(-_LARGEST_Z, _LARGEST_Z, 200)
     expected = [z_scores.size * bin_width * NormalDist().pdf(point) for point in points]
     axes.plot(points, expected, color=NAVY, label="Normal curve")
-    off_scale = on_scale[abs(z_scores) > _FULL_COLOUR]
+    off_scale = on_scale[abs(z_scores) > _LARGEST_Z]
     if off_scale.size:
         label = f"{off_scale.size:,} off the scale"
         axes.plot(off_scale, 0 * off_scale, "o", color=RUST, clip_on=False, label=label)

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_STEPS = (1e-6, 1e-5, 1e-4, 1e-3)  # Of cost, between the shades
+_COST_STEPS = (1e-6, 1e-5, 1e-4, 1e-3)  # Where one shade ends and the next begins
 _STEP_NAMES = ("under 0.0001%", "to 0.001%", "to 0.01%", "to 0.1%", "more")
-_RANKED = 15
+_MOST_RANKED = 15
 _RANKING_ROWS = 22  # The ranking is as tall as this many rows of the chart.
 
 # In inches
@@ -65,7 +65,7 @@ def draw_mistakes(figure: Figure, mistakes: Sequence[Mistake], rules: Rules, tit
         _draw_mistake(chart, columns.index(mistake.upcard), hands.index(mistake.hand), mistake)
     chart.set_title("Mistakes: played → best" if mistakes else "No mistakes")
     if mistakes:
-        _draw_ranking(figure.add_subplot(grid[0, 1]), mistakes[:_RANKED])
+        _draw_ranking(figure.add_subplot(grid[0, 1]), mistakes[:_MOST_RANKED])
         _draw_key(figure.add_subplot(grid[1, 1]))
 
 
@@ -82,10 +82,10 @@ def _draw_frame(axes: Axes, hands: Sequence[str], columns: Sequence[str]) -> Non
 
 
 def _draw_mistake(axes: Axes, column: int, row: int, mistake: Mistake) -> None:
-    fill, ink = SHADES[np.searchsorted(_STEPS, mistake.cost)]
+    fill, ink = SHADES[np.searchsorted(_COST_STEPS, mistake.cost)]
     axes.fill_between((column - 0.5, column + 0.5), row - 0.5, row + 0.5, color=fill, lw=0)
     text = f"{mistake.play}→{mistake.best}"
-    size = min(7.5, 42 / len(text))
+    size = min(7.5, 42 / len(text))  # In points, so that it fits the cell
     axes.text(column, row, text, color=ink, size=size, ha="center", va="center_baseline")
 
 
@@ -93,7 +93,7 @@ def _draw_ranking(axes: Axes, mistakes: Sequence[Mistake]) -> None:
     costs = [mistake.cost for mistake in mistakes]
     bars = axes.barh([mistake.cell for mistake in mistakes], costs, color=NAVY)
     axes.bar_label(bars, [f"{cost:.4%}" for cost in costs], padding=3, size=8)
-    axes.set(title="Costliest, per round", xticks=[], ylim=(_RANKED - 0.5, -0.7))
+    axes.set(title="Costliest, per round", xticks=[], ylim=(_MOST_RANKED - 0.5, -0.7))
     axes.margins(x=0.3)
     axes.tick_params(length=0, labelsize=8)
     axes.spines[:].set_visible(False)

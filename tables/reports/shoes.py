@@ -31,10 +31,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # The least share of rounds that a net result needs to be listed, drawn and labelled
-_LISTED = 1e-3
-_DRAWN = 1e-4
-_LABELLED = 0.02
+_LEAST_LISTED = 1e-3
+_LEAST_DRAWN = 1e-4
+_LEAST_LABELLED = 0.02
 
+# JSON has these keys even when the run lacks them.
 _OR_NULL = (
     "adjusted_ev",
     "adjusted_stderr",
@@ -65,7 +66,7 @@ def _answer(run: xr.Dataset) -> str:
     ev = run.get("adjusted_ev", run.ev).item() / run.attrs["spots"]
     half_width = (run.get("adjusted_ci_high", run.ci_high).item() / run.attrs["spots"]) - ev
     answer = f"Judging by {counted(run.rounds.item(), 'round')}, {edge_in_words(ev)}."
-    if 0 < half_width < abs(ev):
+    if 0 < half_width < abs(ev):  # There is an interval, and it excludes zero.
         return answer
     return f"{answer} It takes more rounds to be sure who has the edge."
 
@@ -90,7 +91,7 @@ def _payoff_blocks(run: xr.Dataset) -> list[Block]:
             number(row["payoff_stderr"], ".4%"),
         )
         for row in payoffs
-        if row["payoff_share"] >= _LISTED
+        if row["payoff_share"] >= _LEAST_LISTED
     ]
     grid = Grid(["Net result", "Rounds", "Standard error"], rows, left=0)
     if len(rows) == len(payoffs):
@@ -120,7 +121,7 @@ def _payoffs_csv(run: xr.Dataset) -> bytes:
 
 def _draw_payoffs(figure: Figure, run: xr.Dataset) -> None:
     shares = _with_payoffs(run)["payoff_share"]
-    drawn = shares[shares.values >= _DRAWN]
+    drawn = shares[shares.values >= _LEAST_DRAWN]
     payoffs = drawn["payoff"].values
     rounds = run["rounds"].item()
     figure.set_size_inches(7, 4.2)
@@ -130,7 +131,7 @@ def _draw_payoffs(figure: Figure, run: xr.Dataset) -> None:
     colours = np.select([payoffs < 0, payoffs > 0], [RUST, NAVY], GOLD).tolist()
     width = 0.8 * max(0.1, np.diff(payoffs).min(initial=0.5))
     bars = axes.bar(payoffs, 100 * drawn.values, width, color=colours)
-    labels = [f"{100 * share:.1f}" if share >= _LABELLED else "" for share in drawn.values]
+    labels = [f"{100 * share:.1f}" if share >= _LEAST_LABELLED else "" for share in drawn.values]
     axes.bar_label(bars, labels, size=7, padding=2, rotation=90 if len(payoffs) > 20 else 0)
     axes.set(title="What a round pays", xlabel="Net result, in bets", ylabel="% of rounds")
     axes.locator_params(axis="x", integer=True, nbins=16)

@@ -134,9 +134,9 @@ def _label(sweep: xr.Dataset, game: Game) -> str:
 
 
 def _shorthand(rules: Rules, name: str) -> str:
-    """Return the game's own word for a rule if it has one, such as OBO, or else the value's."""
-    games_words = (word for word in str(rules).split() if name in WORDS.get(word, ()))
-    return next(games_words, word_for(name, rules.to_dict()[name]))
+    """Find the word in a game's shorthand that sets a rule, such as OBO, or else make one."""
+    setting_words = (word for word in str(rules).split() if name in WORDS.get(word, ()))
+    return next(setting_words, word_for(name, rules.to_dict()[name]))
 
 
 def _effect_blocks(sweep: xr.Dataset) -> list[Block]:

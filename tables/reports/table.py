@@ -67,7 +67,7 @@ def _value_blocks(table: xr.Dataset) -> Iterator[Block]:
     decimals = _EXACT_DECIMALS
     if table.trials.any():
         typical_half_width = (table.ci_high - table.ev).median().item()
-        decimals = 2 + digits_for(typical_half_width)  # A percentage has two decimals fewer.
+        decimals = 2 + digits_for(typical_half_width)  # It counts a percentage's decimals.
     for panel in panels_of(rules_of(table)):
         if panel.title:
             yield Heading(panel.title)

@@ -23,7 +23,7 @@ _STYLE: dict[Any, Any] = {
     "axes.titleweight": "bold",
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
-    "pdf.fonttype": 42,
+    "pdf.fonttype": 42,  # TrueType, so that text can be searched and copied
     "savefig.dpi": 150,
     "svg.hashsalt": "bjlab",  # With no date either, the same result gives the same bytes.
     "text.parse_math": False,

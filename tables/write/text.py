@@ -1,6 +1,6 @@
 """Users' text, such as the name of a bet or a file, made safe for each format.
 
-A writer passes all its text through here, so what describes a result need not know which is whose.
+A writer passes all its text through here, so a report need not know which text is a user's.
 HTML is escaped by its templates, and the terminal's streams use `printable`.
 """
 

@@ -33,7 +33,7 @@ _VARIANTS = ("free-bet", "spanish-21", "double-exposure")
 _LEAST_GAIN = 0.002  # In bets. A two-card exception that gains less is not worth learning.
 _MOST_EXCEPTIONS = 10  # In one sentence
 
-_DOUBLED_SIX = Hand(parse_cards("2,2,2"), doubles=1)
+_ANY_DOUBLED_HAND = Hand(parse_cards("2,2,2"), doubles=1)
 _ONCE_DOUBLED = {
     Action.DOUBLE: "to redouble is to double again",
     Action.SURRENDER: "to rescue is to give up half of the stake",
@@ -233,11 +233,11 @@ def block_note(name: str, rules: Rules) -> str:
 
 def choices_once_doubled(rules: Rules) -> list[Action]:
     """List what a doubled hand may do besides standing."""
-    return [action for action in actions(rules, _DOUBLED_SIX, ACE) if action != Action.STAND]
+    return [action for action in actions(rules, _ANY_DOUBLED_HAND, ACE) if action != Action.STAND]
 
 
 def column_notes(charted: Rules, game: Rules) -> list[str]:
-    """Explain the columns of a chart for `charted`, and why it lacks any that the game has."""
+    """Explain a chart's columns. It is for the `charted` rules, and the `game` may show more."""
     sentences = explain_hole_groups(charted)
     if charted.hole_card != game.hole_card:
         sentences.append(
@@ -267,7 +267,7 @@ def _spell_run(run: str) -> str:
 
 
 def else_notes(sixteen_v_ten: str, rules: Rules) -> list[str]:
-    """Say why this play of hard 16 against 10 is not that of published charts, if it is not."""
+    """Explain the play of hard 16 against 10, if its "else" is not that of published charts."""
     if sixteen_v_ten != "Rs" or rules.surrender == "none" or is_infinite(rules):
         return []
     return [_STAND_ON_16] if three_card_rows(rules) else []

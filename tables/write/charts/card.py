@@ -1,4 +1,4 @@
-"""The card: a table on one page, to print and take to the casino.
+"""The strategy card: a table on one page, to print and take to the casino.
 
 It fits A4 and US Letter, unless a game shows many more added rows than any named one. The page then
 grows longer, and a printer scales it down.
@@ -33,7 +33,7 @@ _LOW_CELL_HEIGHT = 0.195  # For a crowded page
 _ADDED_CELL_WIDTH = 0.265  # It leaves room for longer labels.
 
 # With the hole card seen
-_LOWEST = 10.45  # Below it, the last line and the margin fill US Letter.
+_CHART_BOTTOM = 10.45  # Below it, the last line and the margin fill US Letter.
 _TITLE_HEIGHT = 0.22
 _PANEL_GAP = 0.06  # Between panels, and between their blocks
 _LABEL_WIDTH = 0.45
@@ -109,7 +109,7 @@ def _draw_added_blocks(pen: Pen, blocks: list[Block], top: float) -> float:
             for left, lines in ((MARGIN, block.lines[:half]), (RIGHT, block.lines[half:])):
                 bottoms[left] = _draw_block(pen, Block(block.name, lines), left, top)
         else:
-            left = min(bottoms, key=lambda edge: bottoms[edge])
+            left = min(bottoms, key=bottoms.__getitem__)
             bottoms[left] = _draw_block(pen, block, left, bottoms[left] + GAP)
     return max(bottoms.values())
 
@@ -140,7 +140,9 @@ def _draw_in_panels(pen: Pen, layout: Layout, edge: Edge | None, top: float) -> 
 
 def _draw_panels(pen: Pen, layout: Layout, top: float) -> float:
     left = MARGIN + (_ADDED_LABEL_WIDTH if layout.blocks[-1].is_added else _LABEL_WIDTH)
-    pen = _fit_pen(pen, layout, _cell_width(layout.panels, left), _LOWEST - top - _TITLE_HEIGHT)
+    pen = _fit_pen(
+        pen, layout, _cell_width(layout.panels, left), _CHART_BOTTOM - top - _TITLE_HEIGHT
+    )
     lefts = {}
     for panel in layout.panels:
         lefts[panel] = left
@@ -195,7 +197,8 @@ def _draw_block_across(pen: Pen, block: Block, lefts: dict[Panel, float], top: f
 
 def _draw_labels(pen: Pen, labels: Sequence[str], left: float, top: float) -> None:
     """Draw a row of grey cells, in type that fits the longest label."""
-    width, height = pen.cell_width, pen.cell_height
+    width = pen.cell_width
+    height = pen.cell_height
     size = min(pen.type_size or _LARGEST_TYPE, _POINTS_PER_WIDTH * width / max(map(len, labels)))
     for place, label in enumerate(labels):
         x = left + place * width

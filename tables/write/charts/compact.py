@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...game.actions import UNDEALT_MARK, Action, actions_of
+from ...game.actions import LETTERS, UNDEALT_MARK, Action, actions_of
 from ...game.definition import Hand, actions_against_any, split, step
 from ...game.rules import Rules
 from ...game.sights import sights_of
@@ -58,7 +58,7 @@ class Code(NamedTuple):
     """What a cell says."""
 
     play: str
-    hits_from: int = 0  # The cards from which the hand hits instead, or 0
+    hits_from: int = 0  # With this many cards or more, the hand hits instead. 0 is never.
     free: bool = False  # Whether the house stakes its double or split
     marked: bool = False  # As a tie or a mistake: the layout's keys say which
     undealt: bool = False
@@ -181,10 +181,10 @@ class _FoldedChart:
 
     def line(self, row: Row) -> Line:
         """Return one row as it is printed."""
-        free = _free_actions(self._rules, row)
+        free_letters = tuple(LETTERS[action] for action in _free_actions(self._rules, row))
         doubled = _is_doubled(self._rules, row)
         codes = tuple(
-            code._replace(free=not free.isdisjoint(actions_of(code.play)[:1]), doubled=doubled)
+            code._replace(free=code.play.startswith(free_letters), doubled=doubled)
             for code in self._codes[row]
         )
         label = self._hands[row]
@@ -210,7 +210,10 @@ class _FoldedChart:
         return self._row_of.get(added._replace(cards=0), by_total) if added.cards else by_total
 
     def _acts_as(self, plays_for: Callable[[AddedRow], np.ndarray | str]) -> np.ndarray:
-        """Return [row, column]: whether its hands would act the same, given these added plays."""
+        """Return [row, column]: whether its hands act as they would if added rows had these plays.
+
+        A doubled row is compared with standing, which is what it does if it is not shown.
+        """
         changed = self._plays.copy()
         for added, row in self._row_of.items():
             changed[row] = "S" if added.doubled else plays_for(added)
@@ -280,7 +283,7 @@ def _is_doubled(rules: Rules, row: Row) -> bool:
 
 
 def _free_actions(rules: Rules, row: Row) -> set[Action]:
-    """Find which of a double and a split of the row's two cards add nothing to what is risked."""
+    """Find the actions that the house stakes for the row's two cards: a double, a split or both."""
     hand = _two_card_hand(rules, row) if rules.free_bets else None
     if hand is None:
         return set()

@@ -133,7 +133,8 @@ def _find_dealt_cells(chart: Chart, rules: Rules) -> np.ndarray:
     """Return [row, column]: whether the shoe can deal that cell of the chart."""
     charted = rules_with_columns(rules, chart.upcards)
     chances = sights_of(charted).by_column(choice_chances(charted).sum(axis=-1))
-    return cell_hands(charted).in_row[:NO_ROW] @ chances.T > 0
+    chances_by_cell = cell_hands(charted).in_row[:NO_ROW] @ chances.T
+    return chances_by_cell > 0
 
 
 def _mark_line(line: Line, marked: np.ndarray | None, dealt: np.ndarray | None) -> Line:

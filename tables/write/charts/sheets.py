@@ -21,8 +21,9 @@ CORNER = "Hand"
 def chart_csv(dataset: xr.Dataset) -> bytes:
     """Write every row of a chart, since a CSV has no legend to explain a briefer form."""
     chart = Chart(dataset.play)
-    plays = [*chart.plays[: len(HANDS)], *spelled_out(chart, chart.hands)[len(HANDS) :]]
-    rows = zip(chart.hands, plays, strict=True)
+    usual = chart.plays[: len(HANDS)]
+    added = spelled_out(chart, chart.hands)[len(HANDS) :]
+    rows = zip(chart.hands, [*usual, *added], strict=True)
     cells = [[hand, *(play or NO_PLAY for play in row)] for hand, row in rows]
     return csv_bytes(pd.DataFrame(cells, columns=[CORNER, *chart.upcards]))
 

@@ -21,7 +21,8 @@ from .layout import Layout, Panel, table_layout
 from .sheets import CORNER
 
 _HEADER_ROW = 5
-_LAST_COLUMN = 11  # Of a paragraph
+_PARAGRAPH_COLUMNS = 11
+_LETTERS_PER_LINE = 70
 _THIN = Side("thin", color="999999")
 _THICK = Side("medium", color="111111")
 
@@ -52,8 +53,8 @@ def _write_heading(sheet: Worksheet, rules: Rules) -> None:
 
 def _write_paragraph(sheet: Worksheet, row: int, text: str) -> None:
     _write(sheet, row, 1, text, size=10).alignment = Alignment(wrap_text=True, vertical="top")
-    sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_LAST_COLUMN)
-    lines = 1 + len(text) // 70
+    sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_PARAGRAPH_COLUMNS)
+    lines = 1 + len(text) // _LETTERS_PER_LINE
     sheet.row_dimensions[row].height = 14 * lines  # Merged cells do not grow by themselves.
 
 
@@ -88,8 +89,8 @@ def _lay_out(sheet: Worksheet, layout: Layout) -> None:
     sheet.column_dimensions["A"].width = max(len(line.label) for line in layout.lines) + 3
     for column in range(2, 2 + max(len(panel.heads) for panel in layout.panels)):
         sheet.column_dimensions[get_column_letter(column)].width = 6.5
-    # One panel's header would mislead above another's plays.
-    sheet.freeze_panes = f"B{_HEADER_ROW + 1 if len(layout.panels) == 1 else 1}"
+    # With several panels only the labels freeze: one's header would mislead above another's plays.
+    sheet.freeze_panes = f"B{_HEADER_ROW + 1}" if len(layout.panels) == 1 else "B1"
     sheet.sheet_view.showGridLines = False
     sheet.page_setup.fitToPage = True
 

@@ -31,9 +31,9 @@ _LEFT = _MARGIN + _FRAME_PADDING
 _WIDTH = _PAGE[0] - 2 * _LEFT
 _HEIGHT = _PAGE[1] - 2 * (_MARGIN + _FRAME_PADDING)
 _PADDING = 4  # At each side of a grid's entry
-_USUAL_COLUMN = 1.15 * inch
+_USUAL_COLUMN_WIDTH = 1.15 * inch
 _GAP = 6
-_SIZE = 8.5
+_FONT_SIZE = 8.5
 _LEADING = 11.5
 
 _REGULAR = "DejaVuSans"
@@ -43,7 +43,7 @@ _MONO = "DejaVuSansMono"
 _PROSE = ParagraphStyle(
     "prose",
     fontName=_REGULAR,
-    fontSize=_SIZE,
+    fontSize=_FONT_SIZE,
     leading=_LEADING,
     textColor=HexColor(INK),
     spaceBefore=_GAP,
@@ -129,7 +129,7 @@ def _draw_sections(blocks: Sequence[Block]) -> list[list[Flowable]]:
 
 
 def _keep_whole(sections: list[list[Flowable]]) -> Iterator[Flowable]:
-    """Start a section on a new page if that keeps it whole, or the last one from standing alone."""
+    """Start a section on a new page if that keeps it whole. The last two share one if they fit."""
     heights = [sum(map(_height_of, section)) for section in sections]
     if len(heights) > 1 and heights[-2] + heights[-1] <= _HEIGHT:
         heights[-2] += heights[-1]
@@ -196,7 +196,7 @@ def _draw_grid(grid: Grid) -> Table:
 
 
 def _width_of(text: str) -> float:
-    return stringWidth(text, _BOLD, _SIZE) + 2 * _PADDING
+    return stringWidth(text, _BOLD, _FONT_SIZE) + 2 * _PADDING
 
 
 def _wrap_if_wide(text: str, width: float) -> str | Paragraph:
@@ -206,12 +206,14 @@ def _wrap_if_wide(text: str, width: float) -> str | Paragraph:
 def _column_widths(texts: list[list[str]], left: int) -> list[float]:
     """Give each column what it needs. The widest column of text takes the rest, or wraps in it."""
     widths = [max(map(_width_of, column)) for column in zip(*texts, strict=True)]
-    flexible = max(range(max(left, 1)), key=widths.__getitem__)
+    text_columns = range(max(left, 1))
+    flexible = max(text_columns, key=widths.__getitem__)
     share_of_spare = max(0, _WIDTH - sum(widths)) / len(widths)
     for column in range(left, len(widths)):
-        widths[column] = max(widths[column], min(widths[column] + share_of_spare, _USUAL_COLUMN))
+        widened = min(widths[column] + share_of_spare, _USUAL_COLUMN_WIDTH)
+        widths[column] = max(widths[column], widened)
     others = sum(widths) - widths[flexible]
-    widths[flexible] = max(_WIDTH - others, min(widths[flexible], _USUAL_COLUMN))
+    widths[flexible] = max(_WIDTH - others, min(widths[flexible], _USUAL_COLUMN_WIDTH))
     shrink = min(1, _WIDTH / sum(widths))
     return [width * shrink for width in widths]
 
@@ -222,7 +224,7 @@ _EVERYWHERE = (0, 0), (-1, -1)
 
 def _plain_style() -> list[Any]:
     return [
-        ("FONT", *_EVERYWHERE, _REGULAR, _SIZE, _LEADING),
+        ("FONT", *_EVERYWHERE, _REGULAR, _FONT_SIZE, _LEADING),
         ("TEXTCOLOR", *_EVERYWHERE, INK),
         ("VALIGN", *_EVERYWHERE, "TOP"),
         ("LEFTPADDING", *_EVERYWHERE, _PADDING),

@@ -131,13 +131,14 @@ def _opaque(colour: str) -> str:
 
 def _number_format(text: str) -> str | None:
     """Return the format that shows a number as it was printed, if there is one."""
-    if text.startswith("<"):
+    if text.startswith("<"):  # A bound, such as <0.001, is shown as it stands.
         return f'"{text}"'
     printed = _NUMBER.fullmatch(text)
     if not printed:
         return None
     sign, dollar, decimals, percent, words = printed.groups("")
-    plain = dollar + "#,##0" + re.sub(r"\d", "0", decimals) + percent + (words and f'"{words}"')
+    quoted_words = f'"{words}"' if words else ""
+    plain = dollar + "#,##0" + re.sub(r"\d", "0", decimals) + percent + quoted_words
     return f"+{plain};-{plain};{plain}" if sign == "+" else plain
 
 
@@ -146,7 +147,8 @@ def _column_widths(grids: Sequence[Grid]) -> dict[int, int]:
     widths = dict.fromkeys(range(1, _PROSE_COLUMNS + 1), _LEAST_WIDTH)
     for grid in grids:
         for column, entries in enumerate(zip(grid.header, *grid.rows, strict=True), 1):
-            if column == len(grid.header) <= grid.left:  # Its text runs on over empty cells.
+            is_last = column == len(grid.header)
+            if is_last and column <= grid.left:  # Its text runs on over empty cells.
                 entries = [entry for entry in entries if isinstance(entry, Number)]
             needed = [len(str(entry)) + _PADDING for entry in entries]
             widths[column] = max([widths.get(column, _LEAST_WIDTH), *needed])

@@ -182,5 +182,5 @@ def test_the_pairs_other_card_must_be_in_the_shoe():
 def test_a_charlie_is_named_and_a_finished_hand_has_no_next_card(bjlab):
     charlie, short = (bjlab(f"hand {cards} 10 --charlie 5").out for cards in ("22334", "2334"))
     assert "(hard 14, a Charlie)" in charlie and "Next card" not in charlie
-    assert "Charlie" not in short and "Next card" in short
+    assert "2,3,3,4 (hard 12) against" in short and "Next card" in short
     assert "Next card" not in bjlab("hand A,K 10").out

@@ -1,7 +1,7 @@
 """The page: one HTML file that needs no network, for one game or for all those of a sweep.
 
 What differs between games is the blocks of `templates/page.html`, the details of each cell,
-and the questions for practice. The first game is written into the page, which so has a chart even
+and the questions for practice. The first game is written into the page, so there is a chart even
 without scripts. A sweep's games are each compressed, and the script unpacks the chosen one.
 
 The page's content security policy lets nothing load and nothing run but its own style and script.
@@ -131,7 +131,7 @@ def _pack_game(game: Game) -> str:
     slots = {name: "".join(render(html.new_context(game))) for name, render in html.blocks.items()}
     data = game["for_script"] | {"slots": slots, "edge": game["edge"]}
     text = json.dumps(data, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
 
 
 def _hash(source: str) -> str:

@@ -1,4 +1,4 @@
-"""The cells of the page's chart, and what the panel says of each.
+"""The cells of the page's chart, and the details that it gives of a chosen one.
 
 A `Choice` is one cell of the solved table. A `PageCell` is one that the page draws, which may stand
 for several of those: `doubled hard 6-16` for eleven totals, or `S4` for hands of each length.
@@ -63,7 +63,7 @@ class PageCell(NamedTuple):
 
     upcard: str  # The label of its column
     code: Code
-    choice: Choice  # The one whose values the panel gives
+    choice: Choice  # The one whose values the details give
     choices: list[Choice]  # One for each row that it is named for, the highest total first
     longer: list[Choice]  # For the same hands with more cards
 
@@ -130,7 +130,7 @@ def cells_in_line(
 
 
 def describe_cell(cell: PageCell, table: xr.Dataset) -> dict[str, Any]:
-    """Gather what the script needs to fill the panel, and to compare the cell across games."""
+    """Gather what the script needs to show the details, and to compare the cell across games."""
     return {
         "rows": [choice.hand for choice in cell.choices],
         "upcard": cell.upcard,
@@ -142,7 +142,7 @@ def describe_cell(cell: PageCell, table: xr.Dataset) -> dict[str, Any]:
 
 
 def _format_value(value: ActionValue, choice: Choice, table: xr.Dataset) -> list[str]:
-    """Write a row of the panel's table: action and EV, and if simulated, interval and trials."""
+    """Write a row of the details: action and EV, and if simulated, interval and trials."""
     digits = choice.digits
     figures = [choice.names[value.action], f"{value.ev:+z.{digits}f}"]
     if captions.is_exact(table):
@@ -187,7 +187,7 @@ def _exceptions(cell: PageCell) -> list[str]:
                 deal = " against ".join(filter(None, [exception.cards, exception.dealer]))
                 best = choice.names[Action[exception.best.upper()]]
                 usual = choice.names[Action[exception.instead_of.upper()]]
-                gain = np.format_float_positional(exception.gain, 2, fractional=False)
+                gain = np.format_float_positional(exception.gain, precision=2, fractional=False)
                 sentences.append(f"With {deal}, {best} beats {usual} by {gain}.")
     return ["Exceptions among this cell's two-card hands:", *sentences] if sentences else []
 

@@ -35,12 +35,12 @@ from ....strategy.cells import (
 from ..compact import block_name
 from .cells import Choice
 
-_MOST_COST = 0.2  # In bets
+_COST_CAP = 0.2  # In bets
 _DOUBLED_OR_FREE_SHARE = 0.1  # Roughly, of the hands that hold given cards
 _NEAR = 2  # The most columns, points or cards between a special cell and its neighbours
 _ENDLESS = 10**6  # Copies of each card, which stand for an infinite shoe
 _HANDS_PER_CELL = 4
-_PRICED_DIGITS = 5
+_PRICED_DIGITS = 5  # Decimals shown of a cost that the table stores for a hand's own cards
 
 Json = dict[str, Any]
 
@@ -146,11 +146,13 @@ class _Examiner:
             deal._replace(held=order) for deal in deals for order in self.orders(kind, deal.held)
         ]
         if kind.doubled:
-            ordered = [deal for deal in ordered if self._doubles(deal.held[:2], column)] or ordered
+            ordered = [
+                deal for deal in ordered if self._chart_doubles(deal.held[:2], column)
+            ] or ordered
         kept = list(dict.fromkeys(deal.held for deal in ordered))[:_HANDS_PER_CELL]
         return [deal for deal in ordered if deal.held in kept]
 
-    def _doubles(self, cards: Cards, column: int) -> bool:
+    def _chart_doubles(self, cards: Cards, column: int) -> bool:
         return self.choices[dealt_row(cards)][column].play.startswith("D")
 
     def _stored_costs(self, choice: Choice, deal: _Deal) -> list[float] | None:
@@ -174,9 +176,9 @@ def _cell_costs(choice: Choice, deal: _Deal) -> list[float]:
     """Price each answer by the cell's values, corrected by any exception for these cards."""
     charted = choice.values[0]
     costs = {str(value.action): charted.ev - value.ev for value in choice.values}
+    held = cards_label(deal.held)
     for exception in choice.exceptions:
-        is_dealt = exception.cards == cards_label(deal.held)
-        is_dealt = is_dealt and exception.dealer in ("", deal.dealer)
+        is_dealt = exception.cards == held and exception.dealer in ("", deal.dealer)
         if is_dealt and exception.instead_of == str(charted.action) and exception.best in costs:
             costs[exception.best] = -exception.gain
     figures = choice.digits + 1
@@ -203,7 +205,7 @@ def _weight(choice: Choice, chance: float, kind: AddedRow | None) -> float:
     """Weigh a question, to three figures, which keeps the page small."""
     if kind and (kind.doubled or kind.free):
         chance *= _DOUBLED_OR_FREE_SHARE
-    cost = min(max(choice.margin, EQUAL), _MOST_COST)
+    cost = min(max(choice.margin, EQUAL), _COST_CAP)
     return float(f"{chance * cost:.3g}")
 
 
@@ -241,14 +243,14 @@ def _orders_to_deal(rules: Rules, kind: AddedRow, cards: Cards) -> list[Cards]:
     """Choose one order for these cards, or if doubled, one for each card that may be last."""
     orders = _ways_to_reach(rules, kind, cards)
     if kind.doubled:
-        return [order for order in orders if order[0] <= order[1]]
+        return [order for order in orders if order[0] <= order[1]]  # Not both 2,3 and 3,2
     return list(islice(orders, 1))
 
 
 def _ways_to_reach(rules: Rules, kind: AddedRow, cards: Cards) -> Iterator[Cards]:
     """Yield each order in which these cards make a hand of the added row.
 
-    Low cards come first, as most hits are on those. A free hand starts as it was priced.
+    Low cards come first, as most hits are on those. A free hand starts with its split card.
     """
     last_action = Action.DOUBLE if kind.doubled else Action.HIT
     for first, rest in _pick_each(cards):

@@ -53,7 +53,8 @@ def make_legend(layout: Layout) -> list[Key]:
     for key, meaning in layout.keys.items():
         digits = sorted(digit for play, digit in plays_and_digits if play == key)
         is_mark = key.text is not None  # For a tie, or a cell that is never dealt
-        if is_mark or 0 in digits:
+        is_shown_without_digit = 0 in digits
+        if is_mark or is_shown_without_digit:
             legend.append(Key([key], meaning))
         if with_digits := [key._replace(hits_from=digit) for digit in digits if digit]:
             legend.append(Key(with_digits, f"{meaning}; hit from that many cards"))
