@@ -49,9 +49,9 @@ def check_values(path: PathLike, rules: Rules, within: float | None = None) -> C
     _refuse_unread_actions(path, unread, exact)
     z = z_score(FALSE_ALARMS / len(values))
 
-    def compare_with(exact: _Exact, chart: Chart | None = None) -> list[Comparison]:
+    def compare_with(exact: _Exact, place: int = 0) -> list[Comparison]:
         return [
-            _compare(value, exact.of(value, chart), z * value.stderr or within) for value in values
+            _compare(value, exact.of(value, place), z * value.stderr or within) for value in values
         ]
 
     comparisons = compare_with(exact)
@@ -65,8 +65,8 @@ def check_values(path: PathLike, rules: Rules, within: float | None = None) -> C
             comparisons = compare_with(exact)
 
     else_plays = {}
-    for other_chart in exact.charts[1:]:
-        if _count_failures(compare_with(exact, other_chart)) != _count_failures(comparisons):
+    for place, other_chart in enumerate(exact.charts[1:], 1):
+        if _count_failures(compare_with(exact, place)) != _count_failures(comparisons):
             else_plays = _plays_that_differ(exact.charts[0], other_chart)
 
     stated = [each for each in comparisons if each.is_legal or not math.isnan(each.ev)]
@@ -155,20 +155,26 @@ class _Exact:
         self._row_values = [value for value in values if value.hand in self._rows]
         self._of_cards = cache(self._value_cards)
 
-    def of(self, value: Value, chart: Chart | None = None) -> float:
-        """Return what a value should be. A row is played by `chart`, or by the best of `charts`."""
-        column = self._columns[value.upcard]
+    def of(self, value: Value, place: int = 0) -> float:
+        """Return what a value should be. A row is played by `charts[place]`."""
         if not isinstance(value.hand, str):
-            return self._of_cards(value.hand).item(column, value.action)
+            return self._of_cards(value.hand).item(self._columns[value.upcard], value.action)
         if value.hand not in self._rows:
             return math.nan
-        by_cell = self._by_chart[self.charts[0] if chart is None else chart]
-        return by_cell.item(self._rows[value.hand], column, value.action)
+        return self._of_row(value, self._by_place[place])
 
     @cached_property
     def charts(self) -> list[Chart]:
         """The charts that the file's rows may follow, with the one that fits them best first."""
         return sorted(self._by_chart, key=self._total_miss) if self._row_values else []
+
+    @cached_property
+    def _by_place(self) -> list[np.ndarray]:
+        """The cells' values under each of `charts`. A chart is too slow to hash for every value."""
+        return [self._by_chart[chart] for chart in self.charts]
+
+    def _of_row(self, value: Value, by_cell: np.ndarray) -> float:
+        return by_cell.item(self._rows[str(value.hand)], self._columns[value.upcard], value.action)
 
     def _value_cards(self, cards: Cards) -> np.ndarray:
         """[column, action]: the mean over a column's sights, of which a shown total has several."""
@@ -233,5 +239,6 @@ class _Exact:
         return list(dict.fromkeys(chart.replace(plays) for chart in (basic, published)))
 
     def _total_miss(self, chart: Chart) -> float:
-        misses = [value.ev - self.of(value, chart) for value in self._row_values]
+        by_cell = self._by_chart[chart]
+        misses = [value.ev - self._of_row(value, by_cell) for value in self._row_values]
         return float(np.nansum(np.abs(misses)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 
 from ..errors import InputError
 from ..files import PathLike, blaming, checked_path
@@ -240,4 +241,5 @@ def _has_plays(sheet: Sheet) -> bool:
 
 
 def _is_large(sheet: Sheet) -> bool:
-    return sum(bool(field.text) for line in sheet.lines for field in line) > _LARGEST_GRID
+    filled = accumulate(len([field for field in line if field.text]) for line in sheet.lines)
+    return any(count > _LARGEST_GRID for count in filled)
