@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from ..game.rules import Rules
@@ -62,11 +63,11 @@ class ComparedEvs(Record):
     splits: Splits | None
     else_plays: dict[str, str]
 
-    @property
+    @cached_property
     def compared(self) -> list[Comparison]:
         return [comparison for comparison in self.comparisons if comparison.is_legal]
 
-    @property
+    @cached_property
     def failures(self) -> list[Comparison]:
         """The values that are too far out, the furthest first."""
         failures = [comparison for comparison in self.comparisons if comparison.fails]
