@@ -53,6 +53,8 @@ _SWEPT = {
 _SET_UP = (
     "deal --rounds 100000 --seed 1 -o log.csv",
     "solve --method exact --no-check -o table.nc",
+    "solve --rules spanish-21 --hole-card shown --method exact --no-check -o large.nc",
+    "show large.nc --values -o values.csv",
 )
 _COMMANDS = (
     "hand 10,6 10",
@@ -60,10 +62,14 @@ _COMMANDS = (
     "bust",
     "cell 16 10 --seed 1",
     "show table.nc",
+    "show large.nc -o page.html",
+    "check values.csv --rules spanish-21 --hole-card shown",
+    "grade values.csv --rules spanish-21 --hole-card shown",
     "solve --seed 1 -o solved.nc",
     "solve --method exact --no-check -o card.pdf",
     "solve --rules spanish-21 --seed 1 -o solved.nc",
     "sweep --vary decks=1,2,4,6 --vary soft17=stand,hit --vary surrender=none,late,early",
+    "sweep --rules free-bet --vary decks=1,2,4,6,8 --vary soft17=stand,hit --vary das=yes,no",
     "simulate --seed 1",
     "simulate --no-adjust --seed 1",
     "simulate --others 6 --rounds 1e7 --seed 1",
