@@ -125,8 +125,12 @@ def _refuse_misplaced(rules: Any, strategy: Any) -> None:
     remedy = "give them by name, as rules=... and strategy=..."
     if _is_strategy(rules) and _is_strategy(strategy):
         raise InputError(f"there are two strategies here, and no rules: {remedy}")
-    if _is_strategy(rules) or isinstance(strategy, Rules):
+    if isinstance(strategy, Rules) or (_is_strategy(rules) and isinstance(strategy, str)):
         raise InputError(f"the rules and the strategy are swapped: {remedy}")
+    if _is_strategy(rules):
+        raise InputError(
+            "the rules come first, then the strategy, and any other setting is given by name"
+        )
 
 
 def _checked_plays(strategy: object) -> Any:

@@ -112,6 +112,7 @@ def test_a_number_a_switch_or_a_game_is_not_taken_from_any_value(name, argument)
         (lambda: solver.price_ramp(RUN, [1, 2, 4]), "0:1,2:4"),
         (lambda: solver.bust_odds(after_peek="no"), "True, False"),
         (lambda: solver.solve(TABLE), "not a Dataset"),
+        (lambda: solver.simulate(TABLE, 1000), "any other setting is given by name"),
         (lambda: solver.side_odds("6D", "21+3"), "no side bet '6D'"),
         (lambda: save("out.nc", TABLE), "path must be text"),
         (lambda: save(TABLE.assign_attrs(note=None), "out.nc"), "cannot hold"),

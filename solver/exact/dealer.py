@@ -243,7 +243,7 @@ def dealer_chances(hands: FinalHands, shoes: Shoes, sights: np.ndarray, held: Ca
 
 def sets_holding(ranks: Cards) -> np.ndarray:
     """[set]: whether it has a card of each of these ranks."""
-    return by_composition().counts[:, list(ranks)].all(axis=1)
+    return np.asarray(by_composition().counts[:, list(ranks)].all(axis=1))
 
 
 @cache
