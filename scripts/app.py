@@ -213,11 +213,6 @@ def _tune_process() -> None:
         # Here numpy's default matrix routines crash on some processors: see pyproject.toml.
         os.environ.setdefault("OPENBLAS_CORETYPE", "Nehalem")
     gc.set_threshold(100_000)  # Importing makes many objects, and hardly any garbage.
-    # Only a cluster needs Dask, but xarray takes 0.2 s to import it wherever it is installed.
-    # Once a script has imported xarray, that has seen Dask, and fails if it is then hidden.
-    needs_dask = any(word.startswith("--scheduler") for word in sys.argv)
-    if not needs_dask and "xarray" not in sys.modules:
-        sys.modules.update(dask=None, distributed=None)  # pyright: ignore
 
 
 def _interrupt_on_termination() -> list[int]:
