@@ -39,7 +39,7 @@ from .engine.luck import Luck, new_luck, round_luck
 from .engine.machine import DEALT, PER_SIGHT, Machine, build_machine, strided
 from .engine.outcomes import Outcomes, blank_outcomes, bonuses_of, record_outcome, record_showdown
 from .engine.round import Played, deal, first_node
-from .engine.shuffling import Pack, pack_of, shuffle, unshuffled
+from .engine.shuffling import Pack, new_spares, pack_of, shuffle_anew, unshuffled
 from .engine.tally import Tally, across_keys, blank_sums, filled_tally, record, record_luck
 from .runtime.batches import Arrays
 from .runtime.jit import inline, kernel
@@ -109,9 +109,10 @@ def play(
     outcomes = blank_outcomes(machine, rounds)
     places = new_places(None, shoes)
     trail = None if luck is None else luck.trail
-    keys = _laid_out(keys, machine)
+    # Adjusted rounds share a kernel, whatever their keys. Plain ones are quicker with none.
+    laid_out = _laid_out(keys, machine) if keys.any() or luck is not None else None
     _play_shoes(
-        machine, None, shoes, places, rounds, keys, sums, outcomes, luck, trail, None, insuring
+        machine, None, shoes, places, rounds, laid_out, sums, outcomes, luck, trail, None, insuring
     )
     return filled_tally(shoes, machine, sums, outcomes)
 
@@ -125,13 +126,12 @@ def play_by_count(
 ) -> Arrays:
     """Deal rounds to a counter, and return a `Tally`'s arrays by level, and its `across_keys`."""
     machine = counter.machine
-    keys = _laid_out(ONE_KEY, machine)
     sums = blank_sums(len(counter.scale.counts))
     outcomes = blank_outcomes(machine, rounds)
     places = new_places(counter, shoes)
     trail = None if luck is None else luck.trail
     _play_shoes(
-        machine, counter, shoes, places, rounds, keys, sums, outcomes, luck, trail, wonger, None
+        machine, counter, shoes, places, rounds, None, sums, outcomes, luck, trail, wonger, None
     )
     away = time_away(wonger)
     tally = filled_tally(shoes, machine, sums, outcomes, away)
@@ -150,7 +150,7 @@ def _play_shoes(
     shoes: Shoes,
     places: np.ndarray,
     rounds: int,
-    keys: np.ndarray,
+    keys: np.ndarray | None,
     sums: np.ndarray,
     outcomes: Outcomes,
     luck: Luck | None,
@@ -172,7 +172,9 @@ def _play_shoes(
             side_luck = 0.0  # Insurance's
 
             if counter is None:
-                key = _key_of_deal(machine, keys, cards, start) if sums.shape[1] > 1 else 0
+                key = 0
+                if keys is not None and sums.shape[1] > 1:
+                    key = _key_of_deal(machine, keys, cards, start)
                 payoff = _record_insured(outcomes, insuring, lane, cards, played)
                 if insuring is not None and luck is not None:
                     dealt = deal(cards, start)
@@ -229,13 +231,22 @@ def draw_cards(rules: Rules, cards: int) -> int:
     pack = pack_of(rules)
     drawn = np.zeros(1, np.int64)
     depth = to_cut_card(rules, PENETRATION).depth
-    _draw(pack, unshuffled(pack), depth, cards, stream_of(generator((0,))), drawn)
+    spares = new_spares(pack, depth)
+    _draw(pack, unshuffled(pack), depth, spares, cards, stream_of(generator((0,))), drawn)
     return drawn.item()
 
 
 @kernel
 def _draw(
-    pack: Pack, cards: np.ndarray, depth: int, wanted: int, stream: np.ndarray, drawn: np.ndarray
+    pack: Pack,
+    cards: np.ndarray,
+    depth: int,
+    spares: np.ndarray,
+    wanted: int,
+    stream: np.ndarray,
+    drawn: np.ndarray,
 ) -> None:
+    shoes = 0
     while drawn[0] < wanted:
-        drawn[0] += shuffle(pack, cards, 0, depth, stream)
+        drawn[0] += shuffle_anew(pack, cards, depth, spares, shoes, stream)
+        shoes += 1

@@ -11,7 +11,7 @@ from ..runtime.arguments import apart, zeros_apart
 from ..runtime.jit import inline
 from ..runtime.streams import Key, generator, stream_of
 from .round import NO_SHOWDOWN
-from .shuffling import Pack, pack_of, shuffle_anew, shuffle_more, unshuffled
+from .shuffling import Pack, new_spares, pack_of, shuffle_anew, shuffle_more, unshuffled
 
 PENETRATION = 0.75
 CARDS_PER_ROUND = 5.4  # About, for one seat and a standard shoe
@@ -59,6 +59,7 @@ class Shoes(NamedTuple):
     pack: Pack
     dealing: Dealing
     cards: np.ndarray  # [lane, position]
+    spares: np.ndarray  # [spare, position]: shoes that are shuffled ahead, for the lanes to take
     lanes: np.ndarray  # [lane]: a record of `_LANE`
     totals: np.ndarray  # One record of `_TOTALS`
     in_a_row: int  # Shoes that go to one group before the next has its turn
@@ -71,8 +72,8 @@ def to_cut_card(rules: Rules, penetration: float, seats: int = 1) -> Dealing:
     pack = pack_of(rules)
     note_unused(_ENDLESS, penetration=pack.replaced and penetration != PENETRATION)
     cut = max(1, round((0.5 if pack.replaced else penetration) * pack.size))
-    fewest, usual = _cards_per_round(seats)
-    return Dealing(cut, pack.size, cut + fewest, 1 / usual, seats)
+    _, usual = _cards_per_round(seats)
+    return Dealing(cut, pack.size, cut + math.ceil(usual), 1 / usual, seats)
 
 
 def for_rounds(rules: Rules, rounds: int, seats: int = 1) -> Dealing:
@@ -113,11 +114,12 @@ def new_shoes(rules: Rules, dealing: Dealing, rounds: int, key: Key) -> Shoes:
     lanes["dealt"] = dealing.cut
     lanes["showdown"] = NO_SHOWDOWN
     cards = apart(np.tile(unshuffled(pack, dealing.seats), (lane_count, 1)))
+    spares = new_spares(pack, dealing.depth)
     totals = zeros_apart(1, _TOTALS)
     # A group's sums stay in the processor's cache during its turn. Each gets at least two turns.
     most_rounds = min(dealing.rounds, dealing.cut // FEWEST_CARDS_PER_ROUND + 1)
     in_a_row = max(1, rounds // (2 * GROUPS * most_rounds))
-    return Shoes(pack, dealing, cards, lanes, totals, in_a_row, stream_of(generator(key)))
+    return Shoes(pack, dealing, cards, spares, lanes, totals, in_a_row, stream_of(generator(key)))
 
 
 @inline
@@ -129,7 +131,8 @@ def is_spent(shoes: Shoes, lane: Any) -> bool:
 def reshuffle(shoes: Shoes, lane: Any, cards: np.ndarray) -> None:
     """Start a new shoe in a lane."""
     totals = shoes.totals[0]
-    lane.ready = shuffle_anew(shoes.pack, cards, shoes.dealing.depth, shoes.stream)
+    depth = shoes.dealing.depth
+    lane.ready = shuffle_anew(shoes.pack, cards, depth, shoes.spares, totals.shoes, shoes.stream)
     lane.group = totals.shoes // shoes.in_a_row % GROUPS
     lane.dealt = lane.rounds = 0
     totals.shoes += 1

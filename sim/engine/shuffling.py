@@ -5,6 +5,7 @@ past the shuffled part, more is shuffled and the round is played again. That is 
 round does with its first cards cannot depend on later ones.
 
 The array holds the shoe, then room for its discards, in case the cards run out inside a round.
+Shoes that are dealt deep are shuffled ahead, several at once, as *spares*.
 """
 
 from functools import lru_cache
@@ -15,7 +16,7 @@ import numpy as np
 from ...tables.game.cards import RANKS
 from ...tables.game.fields import MAX_SPLIT_HANDS
 from ...tables.game.rules import Rules, is_infinite
-from ..runtime.arguments import zeros_apart
+from ..runtime.arguments import apart, zeros_apart
 from ..runtime.jit import inline, outline
 from ..runtime.streams import below, next_word
 
@@ -23,6 +24,7 @@ MAX_SEATS = 7
 DRAWS_PER_WORD = 3
 LONGEST_ROUND = 21 * (MAX_SPLIT_HANDS + 1) + 8  # In cards, with those that a hand looks ahead at
 ENDLESS = 2 * LONGEST_ROUND  # The size given to an infinite shoe, of which half is dealt
+_SPARES = 4 * DRAWS_PER_WORD  # Shoes that are shuffled ahead, all at once
 _MORE = 4 * DRAWS_PER_WORD  # Cards to shuffle when a round has read past those that are ready
 
 
@@ -52,6 +54,15 @@ def room_for(pack: Pack, seats: int = MAX_SEATS) -> np.ndarray:
     return zeros_apart(2 * pack.size + seats * LONGEST_ROUND, pack.cards.dtype)
 
 
+def new_spares(pack: Pack, depth: int) -> np.ndarray:
+    """Return the shoes that `shuffle_anew` shuffles ahead, by [spare, position].
+
+    A spare is copied whole, so a shoe of which little is dealt is quicker without.
+    """
+    is_dealt_deep = not pack.replaced and 4 * depth >= pack.size
+    return apart(np.tile(pack.cards, (_SPARES if is_dealt_deep else 0, 1)))
+
+
 @inline
 def card_at(cards: np.ndarray, position: int) -> int:
     return cards[np.uint64(position)]  # Unsigned, or numba would test for a negative index.
@@ -66,9 +77,38 @@ def shuffle(pack: Pack, cards: np.ndarray, start: int, stop: int, stream: np.nda
 
 
 @outline
-def shuffle_anew(pack: Pack, cards: np.ndarray, depth: int, stream: np.ndarray) -> int:
-    """Start a shoe. It is compiled apart, so as to leave the loop of rounds its registers."""
-    return shuffle(pack, cards, 0, depth, stream)
+def shuffle_anew(
+    pack: Pack, cards: np.ndarray, depth: int, spares: np.ndarray, number: int, stream: np.ndarray
+) -> int:
+    """Start the shoe of this number in `cards`, and return how many of them are ready.
+
+    It is compiled apart, so as to leave the loop of rounds its registers.
+    """
+    if not len(spares):
+        return shuffle(pack, cards, 0, depth, stream)
+    ready = min(depth, pack.size)
+    if number % _SPARES == 0:
+        _shuffle_together(pack, spares, ready, stream)
+    spare = spares[number % _SPARES]
+    for position in range(pack.size):
+        cards[position] = spare[position]
+    return ready
+
+
+@inline
+def _shuffle_together(pack: Pack, spares: np.ndarray, depth: int, stream: np.ndarray) -> None:
+    """Make the first `depth` cards of every spare random.
+
+    A swap may move a card that the last one moved, so the processor takes one shoe's in order.
+    Here each shoe has a swap in turn, and it overlaps them.
+    """
+    state = stream[0], stream[1], stream[2], stream[3]
+    for position in range(depth):
+        for first in range(0, _SPARES, DRAWS_PER_WORD):
+            word, state = next_word(state)
+            for step in range(DRAWS_PER_WORD):
+                word = _swap_in(spares[first + step], position, pack.size, word)
+    stream[0], stream[1], stream[2], stream[3] = state
 
 
 @outline
