@@ -2,6 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from importlib import import_module
+from itertools import chain
 
 from ..tables.errors import whole_number
 from .engine.tally import Tally
@@ -20,6 +23,11 @@ _SMALLEST_BATCH = 2**18
 _LARGEST_BATCH = 2**22
 
 _ANY_KEY = (0,)
+
+# These are slow to import, so that is done while the workers deal. A shorter run would be over
+# first, and its seconds would be those of the imports.
+_LIBRARIES_FOR_RESULTS = ("scipy.special", "xarray")
+_LONG_RUN = 5 * 10**7
 
 NewBatch = Callable[[int, Key], Batch]  # Makes the batch that plays so many rounds from a stream
 
@@ -51,7 +59,12 @@ def timed_tally(runner: Runner, new_batch: NewBatch, rounds: int) -> tuple[Tally
     empty_batch = new_batch(0, _ANY_KEY)
     empty_batch()  # It loads or compiles the kernel, which must not be timed as dealing.
     start = time.perf_counter()
-    arrays = sum_of(run_rounds(runner, new_batch, rounds))
+    with closing(run_rounds(runner, new_batch, rounds)) as results:
+        first = next(results)  # Asking for it is what starts the workers.
+        if rounds >= _LONG_RUN and runner.is_parallel():
+            for library in _LIBRARIES_FOR_RESULTS:
+                import_module(library)
+        arrays = sum_of(chain([first], results))
     seconds = time.perf_counter() - start
     fields = len(Tally._fields)
     return Tally(*arrays[:fields]), arrays[fields:], seconds

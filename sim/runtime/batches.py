@@ -92,6 +92,10 @@ class Runner:
         if self._progress:
             self._progress(self._scaled(share))
 
+    def is_parallel(self) -> bool:
+        """Tell whether workers run the batches, which leaves the caller free meanwhile."""
+        return _backend().effective_n_jobs(self._jobs_for_joblib()) > 1
+
     def run(self, batches: Iterable[Batch], *, count: int | None = None) -> Results:
         """Yield the batches' results, in order. Given their `count`, report the progress."""
         if self._checkpoint:
@@ -123,6 +127,10 @@ class Runner:
         start, stop = self._span
         return start + share * (stop - start)
 
+    def _jobs_for_joblib(self) -> int:
+        _, configured_jobs = joblib.parallel.get_active_backend()
+        return self._jobs or configured_jobs or -1
+
     def _in_parallel(self, batches: Iterable[Batch]) -> Results:
         with self._workers() as (parallel, send):
             yield from parallel(joblib.delayed(send)(batch) for batch in batches)
@@ -130,7 +138,7 @@ class Runner:
     @contextmanager
     def _workers(self) -> Iterator[tuple[Any, Callable[[Batch], Arrays]]]:
         """Yield a `joblib.Parallel`, and what its workers call to get a batch's result."""
-        backend, configured_jobs = joblib.parallel.get_active_backend()
+        backend, _ = joblib.parallel.get_active_backend()
         if hasattr(backend, "client"):
             note_unused("the cluster sets its own workers", jobs=self._jobs)
             with through_dask(backend, MAX_JOBS) as workers:
@@ -140,7 +148,7 @@ class Runner:
         # overrides the caller's configuration, while `prefer` alone would ignore it.
         can_stream = getattr(backend, "supports_return_generator", False)
         parallel = joblib.Parallel(
-            n_jobs=self._jobs or configured_jobs or -1,
+            n_jobs=self._jobs_for_joblib(),
             prefer="threads",
             return_as="generator" if can_stream else "list",
         )
