@@ -25,6 +25,7 @@ DRAWS_PER_WORD = 3
 LONGEST_ROUND = 21 * (MAX_SPLIT_HANDS + 1) + 8  # In cards, with those that a hand looks ahead at
 ENDLESS = 2 * LONGEST_ROUND  # The size given to an infinite shoe, of which half is dealt
 _SPARES = 4 * DRAWS_PER_WORD  # Shoes that are shuffled ahead, all at once
+_LARGEST_SPARE = 1000  # In cards. Larger ones would not all fit the processor's cache.
 _MORE = 4 * DRAWS_PER_WORD  # Cards to shuffle when a round has read past those that are ready
 
 
@@ -57,10 +58,10 @@ def room_for(pack: Pack, seats: int = MAX_SEATS) -> np.ndarray:
 def new_spares(pack: Pack, depth: int) -> np.ndarray:
     """Return the shoes that `shuffle_anew` shuffles ahead, by [spare, position].
 
-    A spare is copied whole, so a shoe of which little is dealt is quicker without.
+    A spare is copied whole, so a shoe that is huge, or of which little is dealt, gets none.
     """
-    is_dealt_deep = not pack.replaced and 4 * depth >= pack.size
-    return apart(np.tile(pack.cards, (_SPARES if is_dealt_deep else 0, 1)))
+    is_worth_copying = not pack.replaced and pack.size <= min(4 * depth, _LARGEST_SPARE)
+    return apart(np.tile(pack.cards, (_SPARES if is_worth_copying else 0, 1)))
 
 
 @inline
@@ -76,16 +77,28 @@ def shuffle(pack: Pack, cards: np.ndarray, start: int, stop: int, stream: np.nda
     return _fisher_yates(cards, start, stop, pack.size, stream)
 
 
-@outline
+@inline
 def shuffle_anew(
     pack: Pack, cards: np.ndarray, depth: int, spares: np.ndarray, number: int, stream: np.ndarray
 ) -> int:
     """Start the shoe of this number in `cards`, and return how many of them are ready.
 
-    It is compiled apart, so as to leave the loop of rounds its registers.
+    Either way is compiled apart, so as to leave the loop of rounds its registers.
     """
-    if not len(spares):
-        return shuffle(pack, cards, 0, depth, stream)
+    if len(spares):
+        return _take_spare(pack, cards, depth, spares, number, stream)
+    return _shuffle_in_place(pack, cards, depth, stream)
+
+
+@outline
+def _shuffle_in_place(pack: Pack, cards: np.ndarray, depth: int, stream: np.ndarray) -> int:
+    return shuffle(pack, cards, 0, depth, stream)
+
+
+@outline
+def _take_spare(
+    pack: Pack, cards: np.ndarray, depth: int, spares: np.ndarray, number: int, stream: np.ndarray
+) -> int:
     ready = min(depth, pack.size)
     if number % _SPARES == 0:
         _shuffle_together(pack, spares, ready, stream)

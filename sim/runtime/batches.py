@@ -127,7 +127,7 @@ class Runner:
         start, stop = self._span
         return start + share * (stop - start)
 
-    def _jobs_for_joblib(self) -> int:
+    def _jobs_for_joblib(self) -> Any:
         _, configured_jobs = joblib.parallel.get_active_backend()
         return self._jobs or configured_jobs or -1
 
