@@ -163,13 +163,13 @@ def _play_shoes(
         for turn in range(min(rounds_left, len(shoes.lanes))):
             lane = shoes.lanes[turn]
             cards = shoes.cards[turn]
-            counted = places[turn]
-            if wonger is not None and sits_out(wonger, counter, shoes, turn, counted, luck):  # type: ignore
+            lane_places = places[turn]
+            if wonger is not None and sits_out(wonger, counter, shoes, turn, lane_places, luck):  # type: ignore
                 continue
-            played = deal_round(machine, counter, shoes, lane, cards, counted, trail)
+            played = deal_round(machine, counter, shoes, lane, cards, lane_places, trail)
             start = lane.dealt
             payoff = played.payoff
-            side_luck = 0.0  # Insurance's
+            side_luck = 0.0  # The luck of the insurance bet
 
             if counter is None:
                 key = 0
@@ -180,9 +180,9 @@ def _play_shoes(
                     dealt = deal(cards, start)
                     side_luck = insuring_luck(luck, insuring, dealt, start, start + 3, turn)
             else:
-                key = level_of(counter, counted, start)
+                key = level_of(counter, lane_places, start)
                 insurance = insurance_payoff_of(
-                    counter, cards, counted, start, 1, played.hands, played.dealer
+                    counter, cards, lane_places, start, 1, played.hands, played.dealer
                 )
                 payoff += insurance
                 if luck is not None:

@@ -16,7 +16,7 @@ from .shuffling import Pack, new_spares, pack_of, shuffle_anew, shuffle_more, un
 PENETRATION = 0.75
 CARDS_PER_ROUND = 5.4  # About, for one seat and a standard shoe
 FEWEST_CARDS_PER_ROUND = 4
-_ENDLESS = "an infinite shoe is never shuffled"
+_NEVER_SHUFFLED = "an infinite shoe is never shuffled"
 
 # Rounds of one shoe are correlated, so a sample is a group of whole shoes.
 GROUPS = 128
@@ -49,7 +49,7 @@ class Dealing(NamedTuple):
     cut: int
     rounds: int
     depth: int  # Cards to shuffle at first: about as many as will be dealt
-    rounds_per_card: float  # About
+    rounds_per_card: float  # On average, roughly
     seats: int
 
 
@@ -70,21 +70,21 @@ def to_cut_card(rules: Rules, penetration: float, seats: int = 1) -> Dealing:
     """Deal this share of each shoe, and finish the round."""
     penetration = number("penetration", penetration, 0.001, 1)
     pack = pack_of(rules)
-    note_unused(_ENDLESS, penetration=pack.replaced and penetration != PENETRATION)
+    note_unused(_NEVER_SHUFFLED, penetration=pack.replaced and penetration != PENETRATION)
     cut = max(1, round((0.5 if pack.replaced else penetration) * pack.size))
     _, usual = _cards_per_round(seats)
     return Dealing(cut, pack.size, cut + math.ceil(usual), 1 / usual, seats)
 
 
 def for_rounds(rules: Rules, rounds: int, seats: int = 1) -> Dealing:
-    """Deal so many rounds from each shoe."""
+    """Deal a fixed number of rounds from each shoe."""
     pack = pack_of(rules)
     fewest, usual = _cards_per_round(seats)
     most = 10**9 if pack.replaced else max(1, pack.size // fewest)
     rounds = whole_number("rounds per shoe, for this shoe,", rounds, 1, most)
     if pack.replaced:
         return to_cut_card(rules, PENETRATION, seats)
-    depth = round(usual * rounds + 2 * math.sqrt(rounds))
+    depth = round(usual * rounds + 2 * math.sqrt(rounds))  # With a margin for long rounds
     return Dealing(pack.size, rounds, depth, 1 / usual, seats)
 
 
@@ -96,7 +96,7 @@ def dealing_of(
         return to_cut_card(rules, PENETRATION if penetration is None else penetration, seats)
     if penetration is not None:
         raise InputError("penetration and rounds per shoe both say when to shuffle: give one")
-    note_unused(_ENDLESS, rounds_per_shoe=pack_of(rules).replaced)
+    note_unused(_NEVER_SHUFFLED, rounds_per_shoe=pack_of(rules).replaced)
     return for_rounds(rules, rounds_per_shoe, seats)
 
 
@@ -111,14 +111,14 @@ def new_shoes(rules: Rules, dealing: Dealing, rounds: int, key: Key) -> Shoes:
     pack = pack_of(rules)
     lane_count = min(_MOST_LANES, 1 + rounds // (_ROUNDS_PER_LANE_AND_CARD * pack.size))
     lanes = zeros_apart(lane_count, _LANE)
-    lanes["dealt"] = dealing.cut
+    lanes["dealt"] = dealing.cut  # As if spent
     lanes["showdown"] = NO_SHOWDOWN
     cards = apart(np.tile(unshuffled(pack, dealing.seats), (lane_count, 1)))
     spares = new_spares(pack, dealing.depth)
     totals = zeros_apart(1, _TOTALS)
     # A group's sums stay in the processor's cache during its turn. Each gets at least two turns.
-    most_rounds = min(dealing.rounds, dealing.cut // FEWEST_CARDS_PER_ROUND + 1)
-    in_a_row = max(1, rounds // (2 * GROUPS * most_rounds))
+    most_per_shoe = min(dealing.rounds, dealing.cut // FEWEST_CARDS_PER_ROUND + 1)
+    in_a_row = max(1, rounds // (2 * GROUPS * most_per_shoe))
     return Shoes(pack, dealing, cards, spares, lanes, totals, in_a_row, stream_of(generator(key)))
 
 

@@ -20,7 +20,7 @@ from .round import NO_HANDS, NO_SHOWDOWN, Played, last_hand, other_hands
 EVENT_SETS = np.arange(2 * max(Event))
 
 _CENTS = 100  # Net results are told apart to a hundredth of a bet.
-_BASE = 64  # More than the hands of a round
+_BONUS_BASE = 64  # More than the hands of a round, so no digit carries
 _LISTED = np.dtype([("payoff", float), ("bonuses", np.int64)])
 
 
@@ -28,14 +28,14 @@ class Outcomes(NamedTuple):
     """Counts of rounds, for kernels to add to.
 
     A round is in `by_showdown`, or else in `by_events` and in one of `by_payoff` and `listed`.
-    A round's *bonuses* are one number, with a digit for how often it is paid each mean over suits.
+    A round's *bonuses* are one number, with a digit for each suited bonus: how many hands won it.
     """
 
     by_showdown: np.ndarray
     by_events: np.ndarray
     by_payoff: np.ndarray  # In hundredths of a bet, with zero in the middle
     bonuses: np.ndarray  # [showdown]
-    listed: np.ndarray  # The rounds that have any. It has no room if the game has none.
+    listed: np.ndarray  # The rounds that have bonuses. It has no room if the game has none.
     filled: np.ndarray  # One item: how many are listed
 
 
@@ -51,7 +51,7 @@ def blank_outcomes(machine: Machine, rounds: int, spots: int = 1) -> Outcomes:
     """Return counts of zero, with room for so many rounds and for every net result."""
     bonuses = np.zeros(len(machine.payoffs), np.int64)
     for digit, mean in enumerate(_means_over_suits(machine)):
-        bonuses[(machine.payoffs == mean) & ~_is_natural(machine)] = _BASE**digit
+        bonuses[(machine.payoffs == mean) & ~_is_natural(machine)] = _BONUS_BASE**digit
     sizes = np.where(bonuses, float(max(SUITED_BONUSES)), np.abs(machine.payoffs))
     most_by_split = machine.most_hands * sizes[~_is_natural(machine)].max()
     most_for_a_spot = max(sizes.max(), most_by_split) + 1  # With a bet for insurance
@@ -81,7 +81,7 @@ def counts_of(machine: Machine, outcomes: Outcomes) -> Counts:
     suit_squares = 0.0
     means = _means_over_suits(machine)
     for (payoff, bonuses), rounds in unshared.items():
-        digits = bonuses // _BASE ** np.arange(len(means)) % _BASE
+        digits = bonuses // _BONUS_BASE ** np.arange(len(means)) % _BONUS_BASE
         paid = means.repeat(digits)
         for result, chance in paid_by_suits(payoff, paid).items():
             by_payoff[place_of(by_payoff, result)] += rounds * chance

@@ -199,14 +199,14 @@ def end_round(
 ) -> tuple[int, int]:
     """Play the dealer's turn, and return the dealer's ending and the next `at`.
 
-    Unless a hand is `live`, and so waits for them, the dealer's draws stay in the shoe.
+    A hand is `live` if it waits for the dealer. If none is, the dealer's draws stay in the shoe.
     """
     if not machine.hole_card:
         _mark(trail, at, DEALER + upcard * STRIDE)
         hole = card_at(cards, at)
         at += 1
     dealer, end = play_dealer(machine, upcard, hole, cards, at, trail)
-    return dealer, at + (end - at) * live
+    return dealer, at + (end - at) * live  # `end if live else at`, with no branch
 
 
 @inline

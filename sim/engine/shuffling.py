@@ -21,7 +21,7 @@ from ..runtime.jit import inline, outline
 from ..runtime.streams import below, next_word
 
 MAX_SEATS = 7
-DRAWS_PER_WORD = 3
+DRAWS_PER_WORD = 3  # Cards picked by each 64 random bits
 LONGEST_ROUND = 21 * (MAX_SPLIT_HANDS + 1) + 8  # In cards, with those that a hand looks ahead at
 ENDLESS = 2 * LONGEST_ROUND  # The size given to an infinite shoe, of which half is dealt
 _SPARES = 4 * DRAWS_PER_WORD  # Shoes that are shuffled ahead, all at once
@@ -71,7 +71,7 @@ def card_at(cards: np.ndarray, position: int) -> int:
 
 @inline
 def shuffle(pack: Pack, cards: np.ndarray, start: int, stop: int, stream: np.ndarray) -> int:
-    """Make the cards from `start` to at least `stop` random, and return how far they are."""
+    """Make the cards from `start` to at least `stop` random, and return where they end."""
     if pack.replaced:
         return _draw_with_replacement(pack.cards, cards, start, stop, stream)
     return _fisher_yates(cards, start, stop, pack.size, stream)
@@ -112,8 +112,8 @@ def _take_spare(
 def _shuffle_together(pack: Pack, spares: np.ndarray, depth: int, stream: np.ndarray) -> None:
     """Make the first `depth` cards of every spare random.
 
-    A swap may move a card that the last one moved, so the processor takes one shoe's in order.
-    Here each shoe has a swap in turn, and it overlaps them.
+    One shoe's swaps must wait for each other, since two may move the same card. Here the shoes
+    take turns, so that the processor can overlap their swaps.
     """
     state = stream[0], stream[1], stream[2], stream[3]
     for position in range(depth):

@@ -12,8 +12,8 @@ from .luck import ROUNDING
 from .machine import Machine
 from .outcomes import EVENT_SETS, Outcomes, counts_of
 
-# Bets. With its luck out, a skewed shoe varies most in rare rounds, which a short run may not meet.
-# So the error allows for one more round, that strays this far.
+# With its luck out, a skewed shoe varies most in rare rounds, which a short run may not meet.
+# So the error allows for one more round, that strays from the mean by this share of a bet.
 _RARE_STRAY = 0.25
 
 _SUMS = np.dtype(
@@ -26,9 +26,9 @@ _SUMS = np.dtype(
     ]
 )
 
-# The items of a sample, for one key, after the 1. A sample is a group of shoes.
-_ALL_ROUNDS = 1  # With the time of any that the player was away for
-_ROUNDS = 2  # Those that have the key, as the rest are
+# The items of a sample, for one key, after `ONE`. A sample is a group of shoes.
+_ALL_ROUNDS = 1  # Of every key, with the rounds that the player was away for
+_ROUNDS = 2  # This and the rest are of the key's rounds alone.
 _PAYOFFS = 3
 _SQUARES = 4
 _ADJUSTED = 5  # The payoffs, less their luck

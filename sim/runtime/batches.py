@@ -69,7 +69,7 @@ class Runner:
     def part(self, name: str, start: float = 0, stop: float = 1) -> Self:
         """Return a runner for a stage of the work, with its own streams and span of progress."""
         part = self.span(start, stop)
-        part._branch = (*self._branch, *name.encode(), 0)
+        part._branch = (*self._branch, *name.encode(), 0)  # The 0 ends the name.
         return part
 
     def span(self, start: float, stop: float) -> Self:
@@ -139,7 +139,7 @@ class Runner:
     def _workers(self) -> Iterator[tuple[Any, Callable[[Batch], Arrays]]]:
         """Yield a `joblib.Parallel`, and what its workers call to get a batch's result."""
         backend, _ = joblib.parallel.get_active_backend()
-        if hasattr(backend, "client"):
+        if hasattr(backend, "client"):  # Dask
             note_unused("the cluster sets its own workers", jobs=self._jobs)
             with through_dask(backend, MAX_JOBS) as workers:
                 yield workers
@@ -204,7 +204,7 @@ class _Board:
                         return
                     step, place, batch = self._claim()
                 try:
-                    self._enter(step, place, run(batch))
+                    self._hand_in(step, place, run(batch))
                 except BaseException:
                     self.abandon()  # Or the other turns would wait for this plan for ever.
                     raise
@@ -222,7 +222,7 @@ class _Board:
             wave = [self._claim() for _ in range(ready)]
             results = run([batch for _, _, batch in wave])
             for (step, place, _), result in zip(wave, results, strict=True):
-                self._enter(step, place, result)
+                self._hand_in(step, place, result)
                 yield
 
     def abandon(self) -> None:
@@ -239,13 +239,13 @@ class _Board:
             self._steps.append(step)
         return step, place, batch
 
-    def _enter(self, step: _Step, place: int, result: Arrays) -> None:
+    def _hand_in(self, step: _Step, place: int, result: Arrays) -> None:
         """Store a result. Whoever brings a step's last runs its plan on, outside the lock."""
         with self._changed:
             step.results[place] = result
             step.awaited -= 1
-            is_whole = not step.awaited
-        if is_whole and not self._advance(step.plan, step.results):
+            is_complete = not step.awaited
+        if is_complete and not self._advance(step.plan, step.results):
             self._open_next()
 
     def _open_next(self) -> None:

@@ -18,7 +18,8 @@ from .parts import VECTOR_SIZE
 class _VectorType(types.Type):
     def __init__(self, name: str, number: Any, ir_number: Any) -> None:
         super().__init__(name)
-        self.number, self.ir = number, ir.VectorType(ir_number, VECTOR_SIZE)
+        self.number = number
+        self.ir = ir.VectorType(ir_number, VECTOR_SIZE)
 
 
 @register_model(_VectorType)

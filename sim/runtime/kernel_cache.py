@@ -1,7 +1,7 @@
 """Kernels' machine code, kept in the user's cache folder and loaded by LLVM alone.
 
-numba's own cache needs numba, lies beside the source, where pip leaves it behind, and notices a
-change to a kernel's own file only. Here each file is named by a digest of all that went into it.
+numba's cache will not do: it needs numba, outlives an uninstall beside the source, and misses
+changes outside a kernel's own file. Here each file is named by a digest of all that went into it.
 It starts with a checksum, and is compiled again if that does not match.
 """
 
@@ -29,7 +29,7 @@ from .arguments import Layout
 ENTRY = "bjlab_entry"  # The name of the function in each kernel's machine code
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-_SETTINGS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "DISABLE_JIT")
+_NUMBA_SETTINGS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "DISABLE_JIT")
 _COMPILERS_FILES = ("arguments.py", "compiler.py", "instructions.py", "parts.py")
 
 # As numba calls its functions: places for a result and for an error, then the arguments. It returns
@@ -113,13 +113,13 @@ def _toolchain() -> str:
 
     Each minor release of numba has its own llvmlite, whose version is quicker to find.
     """
-    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
-    settings = [os.environ.get(f"NUMBA_{name}") for name in _SETTINGS]
+    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), _cpu_features()
+    settings = [os.environ.get(f"NUMBA_{name}") for name in _NUMBA_SETTINGS]
     files = [Path(__file__).with_name(name).read_text("utf-8") for name in _COMPILERS_FILES]
     return fingerprint(sys.version, llvmlite.__version__, processor, settings, files)
 
 
-def _features() -> str:
+def _cpu_features() -> str:
     try:
         return llvm.get_host_cpu_features().flatten()
     except RuntimeError:  # LLVM cannot list them on every system.
