@@ -1,6 +1,6 @@
 """What rounds through shoes come to, summed by a key and by the group of shoes that dealt them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -133,7 +133,7 @@ def across_keys(sums: np.ndarray, away: np.ndarray) -> np.ndarray:
     payoffs = np.stack([by_key["payoffs"], by_key["payoffs"] - by_key["luck"]], axis=-1)
     time = by_key["rounds"].sum(axis=0) + away[: len(sums)]
     # A small shoe can have hundreds of counts, and a batch meets few of them.
-    is_met = by_key["rounds"].any(axis=-1)
+    is_met: Any = by_key["rounds"].any(axis=-1)
     items = np.flatnonzero([True, True, *is_met])  # After the 1 and the time
     moments = np.zeros((2, 2 + len(is_met), 2 + len(is_met)))
     moments[:, items[:, None], items] = moments_of(time[:, None], *payoffs[is_met])
