@@ -24,7 +24,10 @@ Failures = Mapping[Path, str]  # Why each file could not be written
 def prepare(
     kind: str | None, paths: Sequence[Path], *, inputs: Sequence[str | Path | None] = ()
 ) -> None:
-    """Refuse a path that cannot be written, or that is one of the command's own `inputs`."""
+    """Refuse a path that cannot be written, or that is one of the command's own `inputs`.
+
+    `kind` names the dataset that the command makes. It is None for a record.
+    """
     for path in paths:
         from ..tables.exporting import ensure_exportable  # Only -o needs the writers.
 
@@ -52,7 +55,7 @@ def writing_each(
     def export_all() -> Failures:
         failures = {}
         for path, result in results.items():
-            from ..tables.exporting import export
+            from ..tables.exporting import export  # Only -o needs the writers.
 
             try:
                 export(result, path, values=values and path.suffix.lower() == ".csv")

@@ -31,7 +31,8 @@ def present(
     contents: dict[Path, Result | Report] = dict.fromkeys(paths, result)
     if top is not None:  # --top shortens a report in a file too.
         report_paths = [path for path in paths if _takes_report(result, path)]
-        note_unused("JSON has every row", top=as_json and not report_paths)
+        is_top_unused = as_json and not report_paths
+        note_unused("JSON has every row", top=is_top_unused)
         contents |= {path: report(result, top=top) for path in report_paths}
     with outputs.writing_each(contents, values=values):
         if as_json:

@@ -1,8 +1,8 @@
 """Two kernels that look for what the ranks of single cards cannot show.
 
 **Faces and suits,** where a log gives them. In a fair shoe, a ten-valued card is as likely to be
-any of those that are left, and a card of one face to be any of that face. So the surprises of faces
-and suits are martingales of their own, whatever the ranks did.
+any of those that are left, and a card of one face to be any of that face. So their *surprises*,
+each what came less its chance, sum to martingales of their own, whatever the ranks did.
 
 **Repeats,** such as a generator with few seeds deals. Each round ends a *run*: as few rounds as
 have together a chance under 2⁻⁸⁰, which is five or six. So fair cards match a given earlier run
@@ -106,7 +106,7 @@ def follow_faces(
             for card in side.cards[side.starts[row] : side.ends[row]]:
                 if card != _NEXT_HAND and pack.size[0] > LAST_CARDS:
                     lacked = _see(int(pack.reads_as[card]), pack)
-                    overdealt[row] = max(overdealt[row], lacked)
+                    overdealt[row] = max(overdealt[row], lacked)  # NO_CARD is below any card.
         if pack.size[0] <= LAST_CARDS:  # The round may have gone on with the discards.
             overdealt[row] = NO_CARD
 
@@ -116,7 +116,8 @@ def _shuffle(pack: Pack) -> None:
     pack.size[0] = 0
     for card in range(_NAMED_CARDS):
         pack.left[card] = pack.full[card]
-        pack.size[0] += pack.full[card] * (card < _REAL_CARDS)
+    for card in range(_REAL_CARDS):
+        pack.size[0] += pack.full[card]
 
 
 @inline
@@ -186,6 +187,7 @@ def find_repeats(
 @inline
 def _hash_run(rounds: np.ndarray, end: int) -> tuple[np.uint64, np.uint64, float]:
     """Return the two hashes of the run that ends with this round, and its chance."""
+    # Any start will do, so each borrows the other's multiplier.
     run_hash = _FOR_SLOT
     slot_hash = _FOR_RUN
     chance = 1.0

@@ -22,7 +22,8 @@ class Round(NamedTuple):
     bet: float
 
 
-Trait = Callable[[Round], str | None]  # What can be said of a round, to follow "all 285"
+# What can be said of a round, if anything. Its words follow a count: "all 285 rounds have a split".
+Trait = Callable[[Round], str | None]
 
 
 def _is_21_in_two(cards: Cards) -> bool:

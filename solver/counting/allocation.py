@@ -10,7 +10,8 @@ count in proportion to its frequency, so the rate at which it takes the offer is
 
     rate = constant × closeness / √(frequency of the count)
 
-The same root shares a cell's trials between its stages, and gives fewer to a rare cell.
+The same root shares a cell's trials between its two *stages*, its opening hands and its longer
+ones, and gives fewer to a rare cell.
 """
 
 import numpy as np
@@ -24,6 +25,7 @@ _MOST_IF_CLEAR = 0.06  # The highest rate that this gives them
 _RARE_CELL = 3e-4  # A share of all decisions: about that of one pair against one upcard
 _RARE_COUNT = FEWEST_MET / 5  # A count that is expected less often will not decide anything.
 _WIDTH = 0.7  # Of the trials about a break-even count, in bandwidths
+_CARDS_IN_DECK = 52
 
 
 def closeness_of_actions(fit: Fit, legal: np.ndarray, bandwidth: float) -> np.ndarray:
@@ -42,7 +44,10 @@ def closeness_of_actions(fit: Fit, legal: np.ndarray, bandwidth: float) -> np.nd
 
 
 def closeness_to_index(entry: Entry, middles: np.ndarray, bandwidth: float) -> np.ndarray:
-    """Return how close each count is to an index, at which neither stage alone may break even."""
+    """Return how close each count is to an index, at which neither stage alone may break even.
+
+    `middles` has the middle of the unrounded counts that each whole count stands for.
+    """
     return _gaussian((middles - entry.crossing) / (_WIDTH * bandwidth + entry.stderr))
 
 
@@ -64,6 +69,7 @@ def sampling_rates(closeness: np.ndarray, met: np.ndarray, growth: float, cards:
     by_cell = by_stage.sum(axis=0)
     frequency = by_count / by_count.sum()
 
+    # A cell that is rare at a count may have been missed, so it gets at least its even share.
     expected = growth * np.maximum(by_cell * frequency, met.sum(axis=0))
     closeness = np.where(expected < _RARE_COUNT, 0, closeness)
 
@@ -71,5 +77,5 @@ def sampling_rates(closeness: np.ndarray, met: np.ndarray, growth: float, cards:
     if_close = _RATE * np.sqrt(by_stage / by_cell * commonness / frequency)
     if_clear = (_LEAST_CLOSENESS * if_close).clip(max=_MOST_IF_CLEAR)
     # More of a trial's luck is taken out in a large shoe, which needs half as many as one deck.
-    thinning = min(0.5 + 26 / cards, 1)
+    thinning = min((1 + _CARDS_IN_DECK / cards) / 2, 1)
     return thinning * (closeness * if_close).clip(if_clear, 1)

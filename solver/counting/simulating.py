@@ -121,12 +121,13 @@ def deal_by_count(
     levels_met = np.flatnonzero(tally.rounds[:_ALL_COUNTS])
     dealt = slice(levels_met.min(), levels_met.max() + 1)
     counts = scale_of(rules, counter.play.system).counts[dealt]
-    (plain_moments, adjusted_moments), *across_spots = moments
+    plain_moments, adjusted_moments = moments[0]
     data = _plain_variables(tally, plain_moments, dealt)
     if adjust:
         data |= _adjusted_variables(tally, adjusted_moments, dealt)
     if seating.spots > 1:
-        covariance, stderr = spot_covariance(across_spots[0], seating.spots)
+        pair_moments = moments[1]  # Of two spots' results. Only a `SeatsBatch` gives them.
+        covariance, stderr = spot_covariance(pair_moments, seating.spots)
         data |= {"spot_covariance": covariance, "spot_covariance_stderr": stderr}
     result = COUNTS.build(
         rules,
@@ -176,7 +177,7 @@ def _covariance(moments: np.ndarray, dealt: slice) -> np.ndarray:
     `moments` sums, over groups of shoes, the products of: 1, the rounds, and each count's payoff.
     Each estimate is a ratio, so a group's error is its payoff less the estimate times its rounds.
     """
-    one, time, first_payoff = range(3)
+    one, time, first_payoff = range(3)  # Their places along each axis of `moments`
     payoffs = slice(first_payoff + dealt.start, first_payoff + dealt.stop)
     samples = moments[one, one]
     rounds = moments[one, time]

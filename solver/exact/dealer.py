@@ -46,7 +46,8 @@ REMAINDER = DEALER_ENDINGS.index(HIGHER_BUST)  # The ending that takes in those 
 _BITS = 4
 BASE = 2**_BITS  # The dealer draws fewer cards than this.
 _CARD = BASE ** np.array(RANKS, np.int64)  # [rank]: the code of one such card
-_LOW_CARDS = int((BASE - 1) * _CARD[[ACE, RANKS[0]]].sum())  # The digits of aces and twos
+_TWO = RANKS[0]
+_LOW_CARDS = int((BASE - 1) * _CARD[[ACE, _TWO]].sum())  # The digits of aces and twos
 
 
 class FinalHands(NamedTuple):
@@ -102,6 +103,7 @@ def _lay_out(
     sights, endings, codes, orderings = _enumerate_draws(
         np.array(moves), all_sights, np.array(wanted), np.array(listed)
     )
+    # Each count stands one place late, so that the running sum gives where each ending starts.
     by_ending = np.zeros((len(all_sights), len(listed) + 1), np.uint32)
     np.add.at(by_ending, (sights, endings + 1), np.uint32(1))
     first_hand = by_ending.cumsum(dtype=np.uint32).reshape(by_ending.shape)
@@ -119,6 +121,8 @@ def _lay_out(
     runs = ((sights * len(listed) + endings) * BASE**2 + shapes).astype(np.uint32)
     order = runs.argsort(kind="stable")
     runs = np.take_along_axis(runs, order, axis=1)
+    ends_run = np.diff(runs, append=0) != 0
+    sorted_shapes = runs % BASE**2
 
     codes_by_sight = np.split(codes, first_hand[1:, 0])
     parts, low, high = zip(*map(_cut_into_parts, codes_by_sight), strict=True)
@@ -129,7 +133,7 @@ def _lay_out(
         low=np.array([*chain(*low)], np.uint16)[order],
         high=np.array([*chain(*high)], np.uint16)[order],
         orderings=orderings[order],
-        closes=np.where(np.diff(runs, append=0), runs % BASE**2, 0).astype(np.uint8),
+        closes=np.where(ends_run, sorted_shapes, 0).astype(np.uint8),
         most=most.reshape(len(RANKS), -1, BASE),
         longest=longest,
     )
@@ -154,11 +158,11 @@ def _enumerate_draws(
     states = moves[FIRST_UPCARD + all_sights.upcards[sights], holes]
     hands = np.ravel_multi_index((sights, states, _CARD[holes]), shape)
     while len(hands):
-        hands, places = np.unique(hands, return_inverse=True)
-        orderings = np.bincount(places, orderings)
+        hands, merged_into = np.unique(hands, return_inverse=True)
+        orderings = np.bincount(merged_into, orderings)
         states = np.unravel_index(hands, shape)[1]
         draws = states >= FIRST_UPCARD  # The lower states are the endings.
-        kept = ~draws & listed.take(states, mode="clip")
+        kept = ~draws & listed.take(states, mode="clip")  # Those that draw lie past its end.
         finished.append((hands[kept], orderings[kept]))
         sight, state, code = (part[:, None] for part in np.unravel_index(hands[draws], shape))
         hands = np.ravel_multi_index((sight, moves[state[:, 0]], code + _CARD), shape).ravel()
@@ -248,9 +252,10 @@ def sets_holding(ranks: Cards) -> np.ndarray:
 
 @cache
 def _sets_in_rows(held: Cards) -> np.ndarray:
-    """[row, rank, lane]: the counts of each set that has these ranks. The last fills its row."""
+    """[row, rank, lane]: the counts of each set that has these ranks."""
     counts = by_composition().counts[sets_holding(held)]
-    counts = counts.take(np.arange(len(counts) + -len(counts) % VECTOR_SIZE), axis=0, mode="clip")
+    spare_lanes = -len(counts) % VECTOR_SIZE  # They repeat the last set.
+    counts = counts.take(np.arange(len(counts) + spare_lanes), axis=0, mode="clip")
     return counts.reshape(-1, VECTOR_SIZE, len(RANKS)).swapaxes(1, 2).astype(float, order="C")
 
 

@@ -124,9 +124,9 @@ def _sections_with_values(sections: list[Section]) -> list[Section]:
 def _is_meant_as_row(row: Row, *, spaced: bool) -> bool:
     """Tell a row, even a faulty one, from prose, in which one word may fit by chance."""
     understood = len(row.understood)
-    if understood != 1 or spaced:
-        return understood > 1
-    return sum(bool(field.text) for field in row.values()) >= 3
+    if understood == 1 and not spaced:  # Prose fills many fields only if spaces part them.
+        return sum(bool(field.text) for field in row.values()) >= 3
+    return understood > 1
 
 
 def _has_ev(fields: Line) -> bool:
@@ -138,6 +138,7 @@ def _read_row(row: Row, section: Section) -> Iterator[Value]:
     hand, upcard = _read_cell(row)
     play = row["play"].text if "play" in row else ""
     columns = [(action, name) for name, action in _ACTIONS.items() if name in row]
+    # Beside columns for the actions, `action` and `ev` are read only where both are filled in.
     if "ev" in row and (not columns or (_has(row, "action") and _has(row, "ev"))):
         columns.append((_read_action(row["action"]), "ev"))
     for action, column in columns:
@@ -181,6 +182,7 @@ def _has(row: Row, column: str) -> bool:
 def _read_cell(row: Row) -> tuple[str | Cards, str]:
     """Read a row's hand and upcard."""
     if "card1" in row and "card2" in row:
+        # A shorter hand leaves its last columns empty, or fills them with 0.
         later = [name for name in _CARD_COLUMNS[2:] if _has(row, name) and row[name].text != "0"]
         fields = [row[name] for name in ("card1", "card2", *later)]
         field = joined(fields, ",")

@@ -62,6 +62,7 @@ _LONGEST_LINE = 10**5
 _LONGEST_PATH = 4096
 _CHUNK = 2**14  # Characters, so few that only a chunk's last line can be too long
 _LARGEST_NUMBER = 1e15
+# As in `1,500,000.25`: the `rest` has more groups after the same mark, and decimals after another.
 _THOUSANDS = re.compile(
     r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '])\d{3}(?P<rest>(\1\d{3})*((?!\1)[.,]\d*)?)"
 )
@@ -99,6 +100,7 @@ class Header:
     def find(self, titles: Iterable[str]) -> dict[str, list[int]]:
         """For each column that is there, find the titles that spell it most aptly."""
         matches = [(*match, at) for at, match in enumerate(map(self._match, titles)) if match]
+        # A name's lowest rank comes last, and so is the one that stays.
         best = {name: rank for rank, name, _ in sorted(matches, reverse=True)}
         return {name: [at for rank, _, at in matches if rank == best[name]] for name in best}
 
@@ -114,7 +116,8 @@ class Header:
             if others:
                 second = others[0] + 1
                 raise InputError(f"column {second}: this is a second {name} column; keep one")
-        for part in self.missing({*places, *seen}):
+        if missing := self.missing({*places, *seen}):
+            part = missing[0]
             column = part.split()[0]
             hint = "" if column in self.names else f". {_REQUIRED[column]}"
             raise InputError(
@@ -168,7 +171,7 @@ def open_log(log: Any, header: Header) -> AbstractContextManager[Records]:
     of_kind("a log", log, pd.DataFrame, "a path, a DataFrame or a list of dicts")
     places = header.places(list(map(str, log.columns)))
     titles = {column: str(log.columns[place]) for column, place in places.items()}
-    batches = frame_batches(log, list(places.values()))
+    batches = frame_batches(log, list(places.values()))  # Its first row is line 2, as in a CSV.
     return nullcontext(Records(titles, batches, "", lambda batch: (batch.lines[-1] - 1) / len(log)))
 
 
@@ -199,7 +202,8 @@ def parse_number(text: str, ambiguous: str = "") -> float:
 
     In `1,500` the mark is a decimal point, unless it is among the `ambiguous`, which are refused.
     """
-    digits = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", re.sub(" ?[$€£] ?", "", plain_text(text)))
+    amount = re.sub(" ?[$€£] ?", "", plain_text(text))
+    digits = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", amount)  # `(15)` and `15-` are -15.
     if grouped := _THOUSANDS.fullmatch(digits):
         if grouped["rest"] or grouped["mark"] not in ",.":
             digits = digits.replace(grouped["mark"], "")
@@ -268,14 +272,14 @@ def _csv_records(lines: Iterator[str], header: Header) -> Records:
 
     above, delimiter = max(product(range(len(top)), DELIMITERS), key=aptness)
     lines = chain(top[above:], lines)
-    end, titles = next(csv_rows(lines, delimiter, above))
+    header_end, titles = next(csv_rows(lines, delimiter, above))
     with blaming(f"line {above + 1}"):
         places = header.places(titles)
     skipped = (line.rstrip(f"{delimiter}\n").split(delimiter) for line in top[:above])
     if any(len(fields) >= len(places) for fields in skipped):  # A title is shorter than a row.
         warn_of([f"What stands above the header in line {above + 1} is not read."])
     named = {column: titles[place].strip() for column, place in places.items()}
-    read = partial(csv_batches, lines, end, delimiter, titles)
+    read = partial(csv_batches, lines, header_end, delimiter, titles)
     if delimiter == ",":
         return Records(named, refuse_parted_amounts(read, places, len(titles)), delimiter)
     return Records(named, read([*places.values()]), delimiter)

@@ -57,7 +57,7 @@ class CountedChart:
         return chart_policy(self.chart, rules)
 
     def policy_at(self, count: int, rules: Rules) -> Policy:
-        """Return the policy at this count. A pair with an index is resplit only if it is split."""
+        """Return the policy at this count. Where an index stops a split, it stops resplits too."""
         chart = self.at(count)
         states = states_of(rules)
         unsplit = first_legal_actions(chart, rules)
@@ -101,8 +101,8 @@ def _play_at(count: int, indices: Sequence[Index], usual: str) -> str:
     that none names still comes first, so an index for standing leaves a surrender in place.
     """
     plays = [indices[0].below, *(index.play for index in indices if index.index <= count)]
-    replaced = "HS" + "".join(index.play + index.below for index in indices).upper()
-    kept = "".join(letter for letter in usual.upper() if letter not in replaced)
+    indexed_letters = "HS" + "".join(index.play + index.below for index in indices).upper()
+    kept = "".join(letter for letter in usual.upper() if letter not in indexed_letters)
     needs_fallback = not kept.endswith("P")
     return (kept + plays[-1] if needs_fallback else kept).capitalize()
 

@@ -12,6 +12,10 @@ from .kinds import INTERNAL, system_in
 from .systems import in_shoe
 
 
+def _has_counter(result: Dataset) -> bool:
+    return "tags" in result.attrs
+
+
 def count_in_words(result: Dataset) -> str:
     return system_in(result).describe(rules_of(result))
 
@@ -19,7 +23,7 @@ def count_in_words(result: Dataset) -> str:
 def game_facts(result: Dataset) -> dict[str, str]:
     """State a result's rules, and how its player counts, if the player does."""
     facts = {"Rules": rules_in_brief(rules_of(result))}
-    if "tags" in result.attrs:
+    if _has_counter(result):
         facts["Count"] = count_in_words(result)
     return facts
 
@@ -72,7 +76,7 @@ def counter_fields(
 ) -> dict[str, Any]:
     """Collect a result's settings and single figures, with its system filled in for its shoe."""
     fields = fields_of(result, or_null=or_null)
-    if "tags" in result.attrs:
+    if _has_counter(result):
         system = system_in(result)
         is_one_game = result["rules"].ndim == 0  # A comparison has rules for each game.
         fields |= vars(in_shoe(system, rules_of(result)) if is_one_game else system)

@@ -28,6 +28,7 @@ UNDEALT_MARK = "?"  # Written after the play of a cell that is never dealt
 EQUAL = 1e-12  # Values that differ by less differ by rounding alone.
 
 _PLAY = re.compile("(D|R|DR|RD)?[SHP]")
+_AFTER_THE_END = re.compile("(?<=[SHP]).*")  # A play ends at its first stand, hit or split.
 _LONGEST_PLAY = 3
 _NO_ACTION = len(Action)
 
@@ -84,5 +85,5 @@ def with_else(play: str, three_card_play: str) -> str:
 def _plays_by_ranking() -> np.ndarray:
     """Build the look-up [best, second, third action] of plays. An index may be `_NO_ACTION`."""
     rankings = map("".join, product([*LETTERS, ""], repeat=_LONGEST_PLAY))
-    plays = [re.sub("(?<=[SHP]).*", "", ranking).capitalize() for ranking in rankings]
+    plays = [_AFTER_THE_END.sub("", ranking).capitalize() for ranking in rankings]
     return np.array(plays, object).reshape((_NO_ACTION + 1,) * _LONGEST_PLAY)

@@ -118,13 +118,15 @@ def _split_wording(hands: int) -> Wording:
         phrases += forbidden(_RESPLIT)
     words = f"SP{hands} SPL{splits}"
     logged = f"pairs were split to {hands} hands"
-    return Wording(words, f"Split to {hands} hands", logged, phrases=phrases)
+    return Wording(words, f"Split to {hands} hands", logged=logged, phrases=phrases)
 
 
 def _charlie_wording(cards: int) -> Wording:
     caption = f"{cards} cards without busting win (Charlie)"
     phrases = [f"{spelled(cards)} card charlie( rule| wins)?"]
-    return Wording(f"CH{cards}", caption, f"every hand of {cards} cards won", phrases=phrases)
+    return Wording(
+        f"CH{cards}", caption, logged=f"every hand of {cards} cards won", phrases=phrases
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,7 +163,7 @@ class RuleFields:
             "stand": Wording(
                 "S17",
                 "Dealer stands on soft 17",
-                "the dealer stood on every soft 17",
+                logged="the dealer stood on every soft 17",
                 phrases=[
                     f"{_STANDS}(( on)?( all)? hard (and|or))?{_SOFT_17}{_OR_MORE}",
                     f"{_STANDS}{_ON_17}{_OR_MORE}",
@@ -171,7 +173,7 @@ class RuleFields:
             "hit": Wording(
                 "H17",
                 "Dealer hits soft 17",
-                "the dealer hit every soft 17",
+                logged="the dealer hit every soft 17",
                 phrases=[_HITS_SOFT_17, f"{_STANDS} on 17,? (and|but) {_HITS_SOFT_17}"],
             ),
         },
@@ -208,7 +210,7 @@ class RuleFields:
             "ace": Wording(
                 "",
                 "Dealer peeks under an ace only",
-                "the dealer peeked only under an ace",
+                logged="the dealer peeked only under an ace",
                 phrases=[
                     f"{_PEEKS} (on|under) {_ACE} only",
                     f"{_PEEKS} only (on|under) {_ACE}",
@@ -227,7 +229,7 @@ class RuleFields:
             False: Wording(
                 "",
                 "No peek for blackjack",
-                "the dealer never peeked",
+                logged="the dealer never peeked",
                 phrases=[
                     f"no (hole card )?{_PEEKS}",
                     f"{_DEALER_DOES_NOT} {_PEEKS}",
@@ -246,21 +248,21 @@ class RuleFields:
             "all": Wording(
                 "TAKES-ALL",
                 "Blackjack takes doubles and splits too",
-                "a dealer's natural took every stake",
-                "A natural that no peek found takes every stake",
+                logged="a dealer's natural took every stake",
+                means="A natural that no peek found takes every stake",
             ),
             "original": Wording(
                 "TAKES-OB",
                 "Blackjack takes the original bet only",
-                "a dealer's natural took only the original bet",
-                "It takes the original bet only, as in PEEKA TAKES-OB",
+                logged="a dealer's natural took only the original bet",
+                means="It takes the original bet only, as in PEEKA TAKES-OB",
                 phrases=["(lose )?original bets? only"],
             ),
             "original-and-busted": Wording(
                 "TAKES-OBB",
                 "Blackjack takes original and busted bets",
-                "a dealer's natural took only original and busted bets",
-                "It takes busted stakes and one bet from each other hand",
+                logged="a dealer's natural took only original and busted bets",
+                means="It takes busted stakes and one bet from each other hand",
                 phrases=["(lose )?original and busted bets only"],
             ),
         },
@@ -271,12 +273,14 @@ class RuleFields:
         "Two-card 21 is blackjack",
         "A two-card 21 is a natural. If not, nobody peeks.",
         {
-            True: Wording("NATURALS", "", "naturals were paid", "A two-card 21 is a natural"),
+            True: Wording(
+                "NATURALS", "", logged="naturals were paid", means="A two-card 21 is a natural"
+            ),
             False: Wording(
                 "NO-NATURALS",
                 "A two-card 21 is an ordinary 21",
-                "a two-card 21 counted as any other 21",
-                "A two-card 21 is an ordinary 21, and nobody peeks",
+                logged="a two-card 21 counted as any other 21",
+                means="A two-card 21 is an ordinary 21, and nobody peeks",
                 phrases=["no naturals"],
             ),
         },
@@ -290,7 +294,7 @@ class RuleFields:
             "10-11": Wording(
                 "D10",
                 "Double on 10 or 11 only",
-                "10 and 11 were doubled",
+                logged="10 and 11 were doubled",
                 phrases=allowed(
                     f"{_DOUBLE_ON} (10|ten)( or | and | & | to |, ?|/|-)(11|eleven)( only)?"
                 ),
@@ -298,14 +302,14 @@ class RuleFields:
             "9-11": Wording(
                 "D9",
                 "Double on 9 to 11 only",
-                "9 to 11 were doubled",
+                logged="9 to 11 were doubled",
                 phrases=allowed(f"{_DOUBLE_ON} {_NINE_TO_11}( only)?"),
             ),
             "9-11-soft": Wording(
                 "D9S",
                 "Double on 9 to 11 only, soft or hard",
-                "9 to 11 were doubled, with an ace as 1 too",
-                "Double on 9 to 11 only, where an ace may count as 1, so on A,8 and A,9 too",
+                logged="9 to 11 were doubled, with an ace as 1 too",
+                means="Double on 9 to 11 only, where an ace may count as 1, so on A,8 and A,9 too",
                 phrases=allowed(
                     f"{_DOUBLE_ON} {_NINE_TO_11}( only)?,? (soft or hard|hard or soft)"
                 ),
@@ -313,7 +317,7 @@ class RuleFields:
             "any": Wording(
                 "DOA DA2",
                 "Double on any two cards",
-                "any two cards were doubled",
+                logged="any two cards were doubled",
                 phrases=allowed(
                     f"{_DOUBLE_ON} ((any( first)?|(the )?first) (2|two)( cards)?|anything)"
                 ),
@@ -329,7 +333,7 @@ class RuleFields:
             True: Wording(
                 "DAS",
                 "Double after a split",
-                "hands were doubled after a split",
+                logged="hands were doubled after a split",
                 phrases=allowed(_AFTER_SPLIT),
             ),
             False: Wording("NDAS", "No double after a split", phrases=forbidden(_AFTER_SPLIT)),
@@ -353,7 +357,7 @@ class RuleFields:
             True: Wording(
                 "RSA",
                 "Resplit aces",
-                "aces were split again",
+                logged="aces were split again",
                 phrases=[*allowed(_RESPLIT_ACES), "aces (may|can) be re ?split"],
             ),
             False: Wording(
@@ -376,7 +380,7 @@ class RuleFields:
             True: Wording(
                 "HSA",
                 "Split aces may draw",
-                "split aces played on",
+                logged="split aces played on",
                 phrases=allowed(_HIT_SPLIT_ACES),
             ),
             False: Wording(
@@ -402,8 +406,8 @@ class RuleFields:
             "late": Wording(
                 "LS",
                 "Late surrender",
-                "hands were surrendered after the peek",
-                "Late surrender, after the peek",
+                logged="hands were surrendered after the peek",
+                means="Late surrender, after the peek",
                 phrases=[
                     *allowed("(late )?surrender|ls"),
                     "late surrender, after the peek",
@@ -413,7 +417,7 @@ class RuleFields:
             "early-ten": Wording(
                 "ES10",
                 "Early surrender, except against an ace",
-                "hands were surrendered before the peek under a ten",
+                logged="hands were surrendered before the peek under a ten",
                 phrases=[
                     f"early surrender {_AGAINST} {_TEN}( only)?",
                     f"early surrender,? except {_AGAINST} {_ACE}",
@@ -422,8 +426,8 @@ class RuleFields:
             "early": Wording(
                 "ES",
                 "Early surrender",
-                "hands were surrendered before the peek",
-                "Early surrender, before the peek",
+                logged="hands were surrendered before the peek",
+                means="Early surrender, before the peek",
                 phrases=[
                     *allowed("(full )?early surrender"),
                     "early surrender, before the peek",
@@ -567,11 +571,13 @@ class RuleFields:
     doubles: int = rule(
         1,
         "Doubles on one hand",
-        "A doubled hand under 21 may double again, on any total, until it has so often: 1 to 3.",
+        "How often a hand may double, 1 to 3. Once doubled, it may again on any total under 21.",
         {
             1: Wording("DBL1", phrases=forbidden("re ?doubl(e|es|ing)")),
-            2: Wording("DBL2", "Double a hand up to twice", "hands were doubled twice"),
-            3: Wording("DBL3", "Double a hand up to 3 times", "hands were doubled three times"),
+            2: Wording("DBL2", "Double a hand up to twice", logged="hands were doubled twice"),
+            3: Wording(
+                "DBL3", "Double a hand up to 3 times", logged="hands were doubled three times"
+            ),
         },
         example=3,
         matters=_allows_doubling,

@@ -56,7 +56,7 @@ class Moves:
 
     @cached_property
     def ever_legal(self) -> np.ndarray:
-        """[state, action]: whether it is legal against any upcard."""
+        """[state, action]: whether it is legal against some upcard."""
         return np.logical_or.reduce(self.legal)
 
     @cached_property
@@ -67,6 +67,7 @@ class Moves:
     @cached_property
     def stopped(self) -> np.ndarray:
         """[state, action]: its ending if it chose that action, and a peek then finds a natural."""
+        # Only a surrender can come before the peek. Otherwise the hand ends as it stands.
         taken = [action if action == Action.SURRENDER else Action.STAND for action in Action]
         return self.ends[:, taken]
 
@@ -154,7 +155,7 @@ class _Explorer:
         self.rules = rules
         self.numbers: dict[Hashable, int] = {}
         self.hands: list[Hand] = []
-        self.usual: list[list[bool]] = []  # [state][action]: legal against any upcard
+        self.allowed: list[list[bool]] = []  # [state][action], leaving surrender to `legal`
         self.after: list[list[list[int]]] = []  # As `Moves.after`
 
     def number(self, hand: Hand) -> int:
@@ -165,11 +166,11 @@ class _Explorer:
         return state
 
     def _add(self, hand: Hand) -> int:
-        usual = actions_against_any(self.rules, hand)
-        drawn = {action: self._drawn(hand, action) for action in DRAWS if action in usual}
+        actions = actions_against_any(self.rules, hand)
+        drawn = {action: self._drawn(hand, action) for action in DRAWS if action in actions}
         state = len(self.hands)
         self.hands.append(hand)
-        self.usual.append([action in usual for action in _ACTIONS])
+        self.allowed.append([action in actions for action in _ACTIONS])
         unchanged = [state] * len(RANKS)
         self.after.append([drawn.get(action, unchanged) for action in (Action.STAND, *DRAWS)])
         return state
@@ -182,7 +183,7 @@ class _Explorer:
 
     def legal(self) -> np.ndarray:
         """Return what is legal, as [upcard, state, action]."""
-        legal = np.array([self.usual]).repeat(len(RANKS), axis=0)
+        legal = np.array([self.allowed]).repeat(len(RANKS), axis=0)
         legal[..., Action.SURRENDER] = [
             [may_surrender(self.rules, hand, upcard) for hand in self.hands] for upcard in RANKS
         ]

@@ -84,15 +84,15 @@ def _summary(par: xr.Dataset) -> Iterator[Block]:
     variance_stderr = par.variance_stderr.item()
     sd = math.sqrt(variance)
     sd_stderr = variance_stderr / (2 * sd) if sd else 0
-    bound = "upper bound" if par.split_chance else _EXACT
+    precision = "upper bound" if par.split_chance else _EXACT
     rows: list[tuple[Entry, ...]] = [(name, value, _EXACT) for name, value in _edges(par).items()]
     rows.append(("Variance", number(variance, ".5f"), _error(variance_stderr, ".6f")))
     rows.append(("Standard deviation", number(sd, ".5f"), _error(sd_stderr, ".6f")))
     results = "Hit frequency (a net win)", "Pushes", "Losses"
     for name, row in zip(results, records(par, "result"), strict=True):
         rows.append((name, number(row["result_share"], ".4%"), _error(row["result_stderr"], ".5%")))
-    rows.append(("The most that a round can win", number(par.most_won.item(), "zg"), bound))
-    rows.append(("The most that a round can lose", number(par.most_lost.item(), "zg"), bound))
+    rows.append(("The most that a round can win", number(par.most_won.item(), "zg"), precision))
+    rows.append(("The most that a round can lose", number(par.most_lost.item(), "zg"), precision))
     beaten = ["the main game"] if par.ev + gain > 0 else []
     for table in _side_tables(par):
         rows.append((f"RTP of the side bet {table.bet}", number(1 + table.ev, "z.4%"), _EXACT))
@@ -260,7 +260,8 @@ def _dealer(par: xr.Dataset) -> list[Block]:
     by_label = zip((*columns, "All"), (*par.dealer.values, par.dealer_overall.values), strict=True)
     rows = [(label, *(number(chance, spec) for chance in chances)) for label, chances in by_label]
     grid = Grid((corner, *map(str.capitalize, par.outcome.values.tolist())), rows, has_total=True)
-    words = f"These are exact, {dealers_peek(rules, False)}, for a hand that is always played out."
+    peek = dealers_peek(rules, after_peek=False)
+    words = f"These are exact, {peek}, for a hand that is always played out."
     if rules.naturals:
         words += " A natural is a blackjack."
     if rules.hole_card == SHOWN:
@@ -374,7 +375,8 @@ def _one_in(chance: float, stderr: float) -> Entry:
     if not _is_known(chance, stderr):
         return ""
     odds = 1 / chance
-    return Number(f"{odds:.2f}" if odds < 100 else f"{float(f'{odds:.3g}'):,.0f}", odds)
+    to_three_figures = float(f"{odds:.3g}")
+    return Number(f"{odds:.2f}" if odds < 100 else f"{to_three_figures:,.0f}", odds)
 
 
 # The keys of each list of records in the JSON, and the variables that they hold

@@ -30,7 +30,8 @@ TOTAL_ROWS = range(len(TOTALS))
 PAIR_ROWS = range(len(TOTALS), len(HANDS))
 _FIRST_SOFT = HANDS.index("soft 12")
 BLOCKS = {"hard": TOTAL_ROWS[:_FIRST_SOFT], "soft": TOTAL_ROWS[_FIRST_SOFT:], "pair": PAIR_ROWS}
-NO_ROW = -1  # For a hand with no choice, such as a 21. Arrays over rows may end with one for it.
+# For a hand with no choice, such as a 21. An array may end with a row for it: `[:NO_ROW]` drops it.
+NO_ROW = -1
 
 
 class Cell(NamedTuple):
@@ -65,12 +66,15 @@ DEALT_ROWS = np.array([[dealt_row((first, second)) for second in RANKS] for firs
 PAIR_TOTAL_ROWS = np.array([total_row(total_of((rank, rank))) for rank in RANKS])
 
 
+_ANY_LENGTH = 0
+
+
 class AddedRow(NamedTuple):
     """A row that follows the 36, in a game whose rules make more than the total matter."""
 
     doubled: bool = False
     free: bool = False
-    cards: int = 0  # 0 for any number. A game's longest rows cover longer hands too.
+    cards: int = _ANY_LENGTH  # A game's longest rows cover longer hands too.
     total: Total = Total()
 
     @property
@@ -101,7 +105,7 @@ def _card_sets() -> dict[tuple[int, Total], list[Cards]]:
 def _added_rows(
     lengths: Sequence[int], free_lengths: Sequence[int], *, doubled: bool
 ) -> list[AddedRow]:
-    """List the added rows of these lengths that some hand can be in. A length of 0 is any."""
+    """List the added rows of these lengths that some hand can be in."""
     rows = [AddedRow(total=total, cards=cards) for cards in lengths for total in TOTALS]
     rows += [
         AddedRow(total=total, cards=cards, free=True) for cards in free_lengths for total in TOTALS
@@ -115,14 +119,14 @@ def _added_rows(
 def every_added_row() -> dict[str, AddedRow]:
     """Return the added rows of all games by label, in the order in which they follow the 36."""
     lengths = range(3, CHARLIES[-1])
-    return {str(row): row for row in _added_rows(lengths, [0, *lengths], doubled=True)}
+    return {str(row): row for row in _added_rows(lengths, [_ANY_LENGTH, *lengths], doubled=True)}
 
 
 @lru_cache(maxsize=64)
 def added_rows(rules: Rules) -> dict[AddedRow, Row]:
     """Return the rows that a game adds, each with its number in that game's chart."""
     lengths = range(3, longest_told_apart(rules) + 1)
-    free_lengths = [0, *lengths] if rules.charlie else [0]
+    free_lengths = [_ANY_LENGTH, *lengths] if rules.charlie else [_ANY_LENGTH]
     doubled = has_choice_once_doubled(rules)
     rows = _added_rows(lengths, free_lengths if rules.free_bets else [], doubled=doubled)
     return {row: number for number, row in enumerate(rows, len(HANDS))}
@@ -138,7 +142,9 @@ def three_card_rows(rules: Rules) -> dict[AddedRow, Row]:
         return {}
     rows = _added_rows([3], [3] if rules.free_bets else [], doubled=False)
     return {
-        row: added_rows(rules)[row._replace(cards=0)] if row.free else total_row(row.total)
+        row: added_rows(rules)[row._replace(cards=_ANY_LENGTH)]
+        if row.free
+        else total_row(row.total)
         for row in rows
         if row.total.points > (16 if row.total.soft else 11)
     }
@@ -159,7 +165,7 @@ def refuse_added_rows(rules: Rules, work: str) -> None:
     refuse_seen_hole_card(rules, work)
     if added_rows(rules):
         values = {name: getattr(rules, name) for name, rule in DECLARED.items() if rule.values}
-        causes = [
+        causes = [  # The rules that would add rows even to the default game
             word_for(name, value)
             for name, value in values.items()
             if added_rows(Rules(**{name: value}))
@@ -190,6 +196,7 @@ def _added_row_of(rules: Rules, hand: Hand) -> AddedRow:
     """Return the added row that a hand would follow, if its game has that row."""
     if hand.doubled:
         return AddedRow(doubled=True, total=hand.total)
-    by_length = len(hand.cards) > 2 and (rules.charlie is not None or not hand.free)
-    cards = min(len(hand.cards), longest_told_apart(rules)) if by_length else 0
+    has_rows_by_length = not hand.free or rules.charlie is not None  # As in `added_rows`
+    by_length = has_rows_by_length and len(hand.cards) > 2
+    cards = min(len(hand.cards), longest_told_apart(rules)) if by_length else _ANY_LENGTH
     return AddedRow(free=hand.free, cards=cards, total=hand.total)

@@ -154,7 +154,7 @@ def _select_columns(blocks: list[Block], columns: Sequence[int]) -> list[Block]:
     """Keep only these columns, and only the added lines that say something in them."""
     selected = []
     for block in blocks:
-        unsaid = _GOES_WITHOUT_SAYING.get(block.name)
+        unsaid = _GOES_WITHOUT_SAYING.get(block.name)  # None, which is no play, keeps every line.
         lines = []
         for line in block.lines:
             codes = tuple(line.codes[column] for column in columns)
