@@ -110,3 +110,14 @@ def test_the_shallowest_cut_still_plays_one_round():
 def test_bad_dealing_is_refused(settings, cause):
     with pytest.raises(InputError, match=cause):
         simulate(**settings)
+
+
+def test_a_long_run_imports_its_libraries_only_while_workers_deal(monkeypatch):
+    imported = []
+    monkeypatch.setattr("bjlab.sim.rounds.import_module", imported.append)
+    short_run = simulate(rounds=1e6, seed=1, jobs=2)
+    monkeypatch.setattr("bjlab.sim.rounds._LONG_RUN", 10**6)
+    assert simulate(rounds=1e6, seed=1, jobs=1).identical(short_run)
+    assert not imported  # They would have counted among the run's seconds.
+    assert simulate(rounds=1e6, seed=1, jobs=2).identical(short_run)
+    assert "xarray" in imported
