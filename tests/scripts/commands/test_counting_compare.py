@@ -58,7 +58,10 @@ def test_a_real_player_wins_what_the_separate_steps_give(bjlab):
     (row,) = bjlab(f"{line} --json").json["games"]
     run = simulate_counting("LS", rounds=3e5, **player)
     assert (row["indices"], row["rounds_per_hour"]) == (run.indices, 52.5)
-    assert row["win_per_hour"] == price_ramp(run, row["ramp"], unit=row["unit"]).win_per_hour
+    ramp = {count["count"]: count["bet"] for count in row["counts"]}
+    assert row["win_per_hour"] == price_ramp(run, ramp, unit=row["unit"]).win_per_hour
+    from_text = price_ramp(run, row["ramp"], unit=row["unit"])  # Its bets have ten digits.
+    assert row["win_per_hour"] == pytest.approx(from_text.win_per_hour.item(), rel=1e-9)
     bets = [round(row["unit"] * count["bet"], 4) for count in row["counts"]]
     assert not any(bet % 5 for bet in bets)
     screen = " ".join(bjlab(line).out.split())
