@@ -74,7 +74,7 @@ def _play_trips(
     won: np.ndarray,
     has_bet: np.ndarray,
 ) -> None:
-    """Fill `won` and `has_bet`, dealing from the first lane. Overwrites `places`."""
+    """Fill `won` and `has_bet`, dealing from the first lane. Overwrites the counter's `places`."""
     lane = shoes.lanes[0]
     cards = shoes.cards[0]
     for trip in range(len(won)):

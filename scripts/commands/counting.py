@@ -377,9 +377,10 @@ def _with_priced_ramps(fields: dict[str, Any], by_rank: list[dict[str, Dataset]]
 def _note_missing_quotes(games: list[str]) -> None:
     """Note words that would make one game, as `spanish-21 H17` would. A shell makes them two."""
     joined = " ".join(games)
-    are_distinct_words = len(joined.split()) == len(set(games)) == len(games) > 1
+    are_single_words = len(joined.split()) == len(games)
+    are_distinct = len(set(games)) == len(games)
     has_later_name = any(game.lower() in NAMED_GAMES for game in games[1:])
-    if are_distinct_words and not has_later_name:
+    if len(games) > 1 and are_single_words and are_distinct and not has_later_name:
         with suppress(InputError):
             Rules.parse(joined)
             note(f'Note: these are {len(games)} games. One game goes in quotes: "{joined}".')
@@ -424,7 +425,7 @@ def _parse_tags(text: str) -> tuple[float, ...]:
     """Parse ten tags, with a note if they seem to have the ace last, as many books do."""
     tags = CountingSystem(parse_numbers(text)).tags
     *_, nine, ten = tags
-    if nine < 0 and nine <= ten:
+    if nine < 0 and nine <= ten:  # With the ace last, the ten's tag is read as the nine's.
         note(f"Note: tags go ace first, so here a nine counts {nine:g} and a ten {ten:g}.")
     return tags
 

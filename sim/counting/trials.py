@@ -161,7 +161,7 @@ def _play_action(
     at = decision.seen
     upcard = decision.upcard
     hand = machine.starts[upcard, decision.state, action]
-    while True:
+    while True:  # A hand that read past the shuffled cards is played again.
         played = play_on(
             machine, hand, decision.first, upcard, _NO_HOLE, cards, at, None, luck.trail
         )

@@ -17,7 +17,7 @@ from ..runtime.jit import inline
 from .machine import FINISHED, Event, Machine, showdown
 from .round import NO_HANDS, NO_SHOWDOWN, Played, last_hand, other_hands
 
-EVENT_SETS = np.arange(2 * max(Event))
+EVENT_SETS = np.arange(2 ** len(Event))  # Every combination of the events' bits
 
 _CENTS = 100  # Net results are told apart to a hundredth of a bet.
 _BONUS_BASE = 64  # More than the hands of a round, so no digit carries
@@ -52,9 +52,9 @@ def blank_outcomes(machine: Machine, rounds: int, spots: int = 1) -> Outcomes:
     bonuses = np.zeros(len(machine.payoffs), np.int64)
     for digit, mean in enumerate(_means_over_suits(machine)):
         bonuses[(machine.payoffs == mean) & ~_is_natural(machine)] = _BONUS_BASE**digit
-    sizes = np.where(bonuses, float(max(SUITED_BONUSES)), np.abs(machine.payoffs))
-    most_by_split = machine.most_hands * sizes[~_is_natural(machine)].max()
-    most_for_a_spot = max(sizes.max(), most_by_split) + 1  # With a bet for insurance
+    most_by_showdown = np.where(bonuses, float(max(SUITED_BONUSES)), np.abs(machine.payoffs))
+    most_by_split = machine.most_hands * most_by_showdown[~_is_natural(machine)].max()
+    most_for_a_spot = max(most_by_showdown.max(), most_by_split) + 1  # With a bet for insurance
     most_cents = math.ceil(_CENTS * spots * most_for_a_spot)
     return Outcomes(
         by_showdown=zeros_apart(FINISHED, np.int64),

@@ -58,10 +58,10 @@ class Native:
             raise RuntimeError("a kernel calls a function that this system lacks")
         self._function = _FUNCTION(self._engine.get_function_address(ENTRY))
 
-    def __call__(self, words: bytes) -> None:
+    def __call__(self, packed_arguments: bytes) -> None:
         result = ctypes.c_void_p()
         error = ctypes.c_void_p()
-        if self._function(ctypes.byref(result), ctypes.byref(error), words):
+        if self._function(ctypes.byref(result), ctypes.byref(error), packed_arguments):
             raise RuntimeError("a kernel failed, as on an index that NUMBA_BOUNDSCHECK refuses")
 
 

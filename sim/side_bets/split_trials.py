@@ -37,10 +37,12 @@ class _Deals(NamedTuple):
 
 def split_chances(rules: Rules, policy: Policy) -> np.ndarray:
     """Find the chance that a round starts with each [upcard, pair, hole card], and is split."""
-    actions = policy.actions[:, policy.moves(rules).two_cards.diagonal()]
+    pair_states = policy.moves(rules).two_cards.diagonal()
+    actions = policy.actions[:, pair_states]  # [sight, pair]
     splits = (actions[sights_of(rules).of_start] == Action.SPLIT).swapaxes(1, 2)
-    stopped = natural_pairs(rules) & [[peeks(rules, upcard)] for upcard in RANKS]
-    return deal_chances(rules, by_composition().two_cards.diagonal()) * splits * ~stopped[:, None]
+    ends_at_peek = natural_pairs(rules) & [[peeks(rules, upcard)] for upcard in RANKS]
+    chances = deal_chances(rules, by_composition().two_cards.diagonal())
+    return chances * splits * ~ends_at_peek[:, None]
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def _play_splits(
         hole = deals.hole[deal]
         for _ in range(deals.trials[deal]):
             ready = shuffle(pack, cards, 0, DEPTH_FOR_SPLITS, stream)
-            while True:
+            while True:  # A round that runs past the shuffled cards is played again, with more.
                 played = play_on(machine, SPLIT, pair, upcard, hole, cards, 0, None, None)
                 if played.end <= ready:
                     break

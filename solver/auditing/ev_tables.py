@@ -36,6 +36,7 @@ from ..exact.strategies import Cells, analyse, best_basic, best_composition, pla
 
 WITHIN = 1e-4
 FALSE_ALARMS = 5e-4  # Half of the 1 in 1,000 that is promised, since errors are only nearly normal
+_PERFECT_FIT = (0, 0)  # No split fails, and none is out at all.
 
 
 def check_values(path: PathLike, rules: Rules, within: float | None = None) -> ComparedEvs:
@@ -58,12 +59,14 @@ def check_values(path: PathLike, rules: Rules, within: float | None = None) -> C
     if not any(comparison.is_legal for comparison in comparisons):
         raise InputError(f"{path}: none of its values is for an action that these rules allow")
     has_splits = bool(_splits_in(comparisons))
-    if _misfit_of_splits(comparisons) > (0, 0):  # Else the other convention cannot fit better.
+    if _misfit_of_splits(comparisons) > _PERFECT_FIT:
         with_best_splits = _Exact(rules, values, "best-play")
         if _misfit_of_splits(compare_with(with_best_splits)) < _misfit_of_splits(comparisons):
             exact = with_best_splits
             comparisons = compare_with(exact)
 
+    # The charts differ in what a play falls back to, as Rh and Rs do. Where that changes how many
+    # values fail, the report names the plays that were assumed.
     else_plays = {}
     for place, other_chart in enumerate(exact.charts[1:], 1):
         if _count_failures(compare_with(exact, place)) != _count_failures(comparisons):
@@ -185,6 +188,7 @@ class _Exact:
         dealt = np.flatnonzero((chances > 0) & (sights.column_of != NO_COLUMN))
         if not len(dealt) or is_too_long(rules, cards):
             return by_column
+        # An early surrender is chosen before the peek, but a third card always comes after it.
         has_peeked = peek_comes_first if len(cards) == 2 else peeks
         state = self._odds.game.find(Hand(cards))
         values = [self._by_state[has_peeked(rules, sights.upcards[s])][s, state] for s in dealt]

@@ -127,7 +127,8 @@ def _from_stored_indices(chart: Chart, system: CountingSystem, indices: xr.Datas
 
 def _from_priced_ramp(chart: Chart, system: CountingSystem, priced: xr.Dataset) -> CountedChart:
     indices = indices_in(priced)
-    if priced.attrs.get("indices") != len(indices):
+    count_played = priced.attrs.get("indices")
+    if count_played != len(indices):
         warn("The ramp does not record its run's indices, so none are played: give them.")
     return CountedChart(system, chart, indices, priced.attrs.get("insurance"))
 

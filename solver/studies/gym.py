@@ -125,6 +125,7 @@ class _Column:
         bonus = self._value_of_sticking(_SOFT_21, is_natural=True) - self.q[_SOFT_21][STICK]
         self.ev = sum(chance * self._value(total) for total, chance in dealt.items())
         self.ev += self.chances[_SOFT_21][STICK] * dealt[_SOFT_21] * bonus
+        # Of the episodes that come to a soft 21, only those that were dealt it get the bonus.
         self.q[_SOFT_21][STICK] += bonus * dealt[_SOFT_21] / self._visits()[_SOFT_21]
 
     def _value(self, total: Total) -> float:

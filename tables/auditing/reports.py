@@ -43,8 +43,8 @@ def _report(audit: xr.Dataset) -> Report:
         "Rules": rules_in_brief(rules_of(audit)),
         "Rounds": f"{audit.rounds.item():,}, betting {audit.bet.item():,.12g} in all",
     }
-    noes = (not audit.rules_kept) + (not audit.cards_fair)
-    listed = _LIST_LENGTHS[noes]
+    failed_questions = (not audit.rules_kept) + (not audit.cards_fair)
+    listed = _LIST_LENGTHS[failed_questions]
     blocks = [
         _outcome(audit),
         Facts(facts),
@@ -242,8 +242,9 @@ def _failed(tests: list[Test]) -> list[Test]:
 
 
 def _miss(test: Test) -> float:
-    """Measure how far out a test is, as a multiple of what it allows. Repeats are allowed none."""
-    return abs(test["observed"] - test["expected"]) / (test["allowed"] or 1e-9)
+    """Measure how far out a test is, as a multiple of what it allows."""
+    allowed = test["allowed"] or 1e-9  # The test for repeated runs of cards allows none.
+    return abs(test["observed"] - test["expected"]) / allowed
 
 
 VIEWS = (Views(AUDIT, _report, _json_fields),)

@@ -85,7 +85,7 @@ class Field(NamedTuple):
     row: int
     column: int  # In space-aligned text, that of its first character
     sheet: str = ""
-    seen_column: str = ""  # The column that it heads, if that is more than an upcard
+    seen_column: str = ""  # In a header that tells of the hole card too, its column's label
 
     @property
     def place(self) -> str:

@@ -237,7 +237,8 @@ def _play_and_digit(text: str) -> tuple[str, int]:
 def _parse_meaning(phrase: str) -> str:
     """Parse the action that a phrase starts with, and the one that it gives in its place."""
     instead = r"(?:\b(?:else|otherwise|or|not(?: allowed| possible)?)\b|/)[ ,]*(?:then )?"
-    words = re.findall(rf"(?:^|{instead}|(?=\w+ if not))({_WORD})\b", phrase)
+    if_not_follows = r"(?=\w+ if not)"  # As in `double, hit if not allowed`
+    words = re.findall(rf"(?:^|{instead}|{if_not_follows})({_WORD})\b", phrase)
     return "".join(_look_up(_LEGEND_WORDS, word) or "" for word in words[:2])
 
 
@@ -257,8 +258,8 @@ def _parse_one_hand(text: str, kind: str | None = None) -> Label | None:
     """Parse a total such as `16`, or two cards that make a pair or a soft hand."""
     if text in ("bj", "blackjack", "natural"):
         return Label(SOFT, (21,))
-    is_twos = text == "22" and kind not in (HARD, SOFT)
-    if re.fullmatch(r"\d\d?", text) and int(text) <= _HIGHEST_TOTAL and not is_twos:
+    is_pair_of_twos = text == "22" and kind not in (HARD, SOFT)
+    if re.fullmatch(r"\d\d?", text) and int(text) <= _HIGHEST_TOTAL and not is_pair_of_twos:
         return Label(None, (int(text),))
     if match := re.fullmatch(rf"({_CARD})(?:'?s)?", text):  # `8s`, `Aces` or `T`
         text = f"{match[1]},{match[1]}"
@@ -289,7 +290,7 @@ def _parse_range(text: str, kind: str | None) -> Label | None:
     for dash in re.finditer(r" ?(?:-|~|to|through|\.\.) ?", text):
         first = _parse_one_hand(text[: dash.start()], kind)
         last = _parse_one_hand(text[dash.end() :], kind)
-        if first and first.kind == SOFT:
+        if first and first.kind == SOFT:  # In `A,8-10`, the last hand shares the first's ace.
             last = _parse_one_hand(f"a{text[dash.end() :]}") or last
         if first and last and first.kind == last.kind:
             return first.between(*sorted(first.numbers + last.numbers))

@@ -147,13 +147,14 @@ class Section:
                 continue
             for row in run:
                 self._refuse_surplus(row)
+                # The kind may have no field, so it borrows the place of one that every row has.
                 row["kind"] = row["upcard"].saying(_kind_of_row(row, kind) or "")
                 yield row
 
     def parse(self, line: Line) -> Row:
         """Put the fields of a line under their columns, in the way that makes most sense."""
         row = self._row_as_split(line)
-        misfits = self._tests.keys() - row.understood
+        misfits = self._cell_checks.keys() - row.understood
         all_fit = all(row[name].text.lower() in NO_VALUE for name in misfits)
         if "hand" in self.places and not (all_fit and len(line) == len(self.header)):
             rows = [row, *map(self._row_as_split, self._other_splits(line))]
@@ -261,7 +262,7 @@ class Section:
     # Reading a row
 
     @cached_property
-    def _tests(self) -> dict[str, Callable[[str], object]]:
+    def _cell_checks(self) -> dict[str, Callable[[str], object]]:
         """What each field of a row should hold, apart from its kind."""
         names = {*self.places, "upcard"} - KINDS.keys()
         return {name: self.columns[name].holds for name in names}
@@ -279,7 +280,8 @@ class Section:
         if "pair" in row and "hand" in row and _is_in_pair_column(row):
             row["hand"] = row["pair"]
             row["kind"] = row["pair"].saying(PAIR)
-        row.understood = {name for name, holds in self._tests.items() if holds(row[name].text)}
+        checks = self._cell_checks
+        row.understood = {name for name, holds in checks.items() if holds(row[name].text)}
         return row
 
     def _other_splits(self, line: Line) -> Iterator[Line]:
@@ -350,7 +352,8 @@ def whole_sections(sections: list[Section], wanted: str) -> list[Section]:
 def score_split(sheet: Sheet, columns: Columns) -> float:
     """Count the cells that are understood. The number of titles that are known breaks a tie."""
     sections = find_sections([sheet], columns)
-    score = max((len(section.places) for section in sections), default=0) / 100
+    titles_known = max((len(section.places) for section in sections), default=0)
+    score = titles_known / 100  # Less than one cell's worth
     for section in sections:
         if not section.missing:
             score += sum(len(section.parse(line).understood) for line in section.lines)

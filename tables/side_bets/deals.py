@@ -193,6 +193,7 @@ class Part:
     def orderings(self) -> np.ndarray:
         """[hand]: in how many orders its cards can come."""
         if self._comes_in_any_order:
+            # m cards from one pile have repeats of 0 to m - 1, so they divide the orders by m!.
             return math.factorial(_SIZES[self.seen]) / (self.repeats + 1).prod(axis=1)
         return np.array(list(self._card_by_card.values()), float)
 
@@ -290,7 +291,7 @@ class Deals(NamedTuple):
         """Find each deal's chance in a shoe [real card]. An infinite one's cards are `replaced`."""
         taken = np.zeros(MOST_CARDS) if replaced else np.arange(MOST_CARDS, dtype=float)
         left = (shoe @ INSIDE[CARD_PILES])[:, None] - taken
-        left[NO_PILE] = 1
+        left[NO_PILE] = 1  # So that padding leaves the product as it is
         falling = np.cumprod([1, *(shoe.sum() - taken).clip(min=1)])
         chances = self.orderings / falling[self.sizes]
         for draws in self.draws:
@@ -302,7 +303,7 @@ def deals_of(bet: SideBet, rules: Rules) -> Deals:
     """List every deal of a bet's cards, with its outcome."""
     parts, outcomes = _outcomes_in_enough_detail(bet, rules)
     player, dealer = parts
-    if player.by_rank and not dealer.by_rank:
+    if player.by_rank and not dealer.by_rank:  # Real cards are drawn first.
         draws = _draws(dealer, player).swapaxes(1, 2)
     else:
         draws = _draws(player, dealer)
