@@ -7,6 +7,7 @@ The best time of each is kept, and speeds are also given as ratios within the ru
 import itertools
 import math
 import os
+import re
 import shlex
 import subprocess
 import sysconfig
@@ -245,7 +246,8 @@ class _Installation:
 
     def has(self, line: str) -> bool:
         """Tell whether it knows a line's command. An earlier release may not."""
-        return f" {line.split()[0]} " in self._help
+        name = line.split()[0]
+        return bool(re.search(rf"^\W+ {name}  ", self._help, re.MULTILINE))  # As help lists it
 
     @cached_property
     def _help(self) -> str:

@@ -1,7 +1,9 @@
 import gc
 import io
 import json
+import os
 import sys
+import tempfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -19,6 +21,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    if not tempfile.gettempdir().isascii():  # joblib's processes cannot use such a folder.
+        os.environ.setdefault("JOBLIB_TEMP_FOLDER", str(drafts_folder()))
     examples = 40 if config.getoption("--slow") else 12
     settings.register_profile(
         "seeded", derandomize=True, database=None, deadline=None, max_examples=examples

@@ -2,6 +2,7 @@
 
 import dataclasses
 import html
+import json
 import re
 import subprocess
 import sys
@@ -11,11 +12,9 @@ from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
-import nbformat
 import numpy as np
 import pytest
 from matplotlib.image import imread
-from nbclient import NotebookClient
 
 import bjlab
 from bjlab.solver import advise, bust_odds, exact_ev, grade, removal_effects, solve
@@ -31,27 +30,34 @@ def rows_of(shown):
     return [([cell.text for cell in row], list(row)) for row in tree.iter("tr")]
 
 
+TOUR = Path(__file__).parents[1] / "docs/tour.ipynb"
+
+
 @pytest.fixture
-def tour():
-    return nbformat.read(Path(__file__).parents[1] / "docs/tour.ipynb", as_version=4)
+def tour_cells():
+    return json.loads(TOUR.read_bytes())["cells"]
 
 
-def test_the_tour_stores_no_output(tour):
-    assert not any(cell.get("outputs") for cell in tour.cells)
+def test_the_tour_stores_no_output(tour_cells):
+    assert not any(cell.get("outputs") for cell in tour_cells)
 
 
-def test_the_tours_code_runs_at_a_small_size(tour, monkeypatch):
+def test_the_tours_code_runs_at_a_small_size(tour_cells, monkeypatch):
     monkeypatch.setattr(bjlab, "solve", partial(solve, precision=0.05, tolerance=0.05))
     monkeypatch.setattr(bjlab, "check", partial(bjlab.check, rounds=1e5))
     names = {}
-    for cell in tour.cells:
-        if cell.cell_type == "code":
-            exec(cell.source, names)
+    for cell in tour_cells:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
     assert names["verdict"].passed
 
 
 @pytest.mark.slow
-def test_the_tour_runs(tour, tmp_path, monkeypatch):
+def test_the_tour_runs(tmp_path, monkeypatch):
+    import nbformat  # Only here, since it cannot be imported under Wine
+    from nbclient import NotebookClient
+
+    tour = nbformat.read(TOUR, as_version=4)
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     NotebookClient(tour, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in tour.cells for output in cell.get("outputs", ())]

@@ -17,7 +17,7 @@ def test_help_fits_a_screen(bjlab, command):
 
 
 def test_help_names_each_rule_in_a_few_lines_and_rules_explains_it(bjlab):
-    (panel,) = re.findall(r"╭─ Rules.*?╰", bjlab("edge --help").out, re.DOTALL)
+    (panel,) = re.findall(r"[╭┌]─ Rules.*?[╰└]", bjlab("edge --help").out, re.DOTALL)
     assert panel.count("\n") <= 9
     rows = bjlab("rules").out.splitlines()
     for name, rule in DECLARED.items():
