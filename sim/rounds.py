@@ -3,8 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from importlib import import_module
-from itertools import chain
 
 from ..tables.errors import whole_number
 from .engine.tally import Tally
@@ -58,13 +56,11 @@ def timed_tally(runner: Runner, new_batch: NewBatch, rounds: int) -> tuple[Tally
     """Play so many rounds, and return their tally, any further arrays, and the seconds taken."""
     empty_batch = new_batch(0, _ANY_KEY)
     empty_batch()  # It loads or compiles the kernel, which must not be timed as dealing.
+    if rounds >= _LONG_RUN:
+        runner = runner.importing(*_LIBRARIES_FOR_RESULTS)
     start = time.perf_counter()
     with closing(run_rounds(runner, new_batch, rounds)) as results:
-        first = next(results)  # Asking for it is what starts the workers.
-        if rounds >= _LONG_RUN and runner.is_parallel():
-            for library in _LIBRARIES_FOR_RESULTS:
-                import_module(library)
-        arrays = sum_of(chain([first], results))
+        arrays = sum_of(results)
     seconds = time.perf_counter() - start
     fields = len(Tally._fields)
     return Tally(*arrays[:fields]), arrays[fields:], seconds

@@ -15,6 +15,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from functools import partial, reduce
+from importlib import import_module
 from typing import Any, Self
 
 import numpy as np
@@ -65,6 +66,7 @@ class Runner:
         self._progress = progress
         self._span = (0.0, 1.0)  # The part of the whole progress that this runner's work fills
         self._branch: Key = ()  # What tells its streams from those of other stages
+        self._libraries: tuple[str, ...] = ()  # To import while the workers run
 
     def part(self, name: str, start: float = 0, stop: float = 1) -> Self:
         """Return a runner for a stage of the work, with its own streams and span of progress."""
@@ -84,6 +86,12 @@ class Runner:
         runner._progress = progress
         return runner
 
+    def importing(self, *libraries: str) -> Self:
+        """Return a runner that imports these slow libraries while it waits for its workers."""
+        runner = copy.copy(self)
+        runner._libraries = (*self._libraries, *libraries)
+        return runner
+
     def key(self, *place: int) -> Key:
         """Return the key of the random stream for one piece of this runner's work."""
         return (self.seed, *self._branch, *place)
@@ -91,10 +99,6 @@ class Runner:
     def report(self, share: float) -> None:
         if self._progress:
             self._progress(self._scaled(share))
-
-    def is_parallel(self) -> bool:
-        """Tell whether workers run the batches, which leaves the caller free meanwhile."""
-        return _backend().effective_n_jobs(self._jobs_for_joblib()) > 1
 
     def run(self, batches: Iterable[Batch], *, count: int | None = None) -> Results:
         """Yield the batches' results, in order. Given their `count`, report the progress."""
@@ -104,6 +108,8 @@ class Runner:
             results = self._in_parallel(batches)
         with closing(results):  # Or they would go on for as long as a traceback is kept.
             for done, result in enumerate(results, start=1):
+                if done == 1:  # Asking for the first result is what starts the workers.
+                    self._import_meanwhile()
                 if count:
                     self.report(done / count)
                 yield result
@@ -122,6 +128,11 @@ class Runner:
                     self.report(share_done())
             finally:
                 board.abandon()
+
+    def _import_meanwhile(self) -> None:
+        if self._libraries and _backend().effective_n_jobs(self._jobs_for_joblib()) > 1:
+            for library in self._libraries:
+                import_module(library)
 
     def _scaled(self, share: float) -> float:
         start, stop = self._span

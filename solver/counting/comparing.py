@@ -142,7 +142,7 @@ def compare_games(
             results.append(game_indices)
             counter = with_indices(counter, game_indices)
             part = part.span(_INDEX_TIME, 1)
-        run = deal_by_count(counter, part, rounds)
+        run = deal_by_count(counter, part.importing("scipy.optimize"), rounds)  # For the ramp
         results.append(run)
         row = {"label": label, "number": number, "rounds_per_hour": pace} | _describe(counter)
         try:

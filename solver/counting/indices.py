@@ -183,7 +183,9 @@ class _Study:
         shape = len(STAGES), len(hands_of(self.rules)), len(UPCARDS), len(self.counts)
         first = self.survey(_FIRST_PILOT, runner, [], np.full(shape, _FIRST_RATE))
         second = self.survey(_SECOND_PILOT, runner, first.entries, self.rates_after(first))
-        return self.survey(_MAIN, runner, second.entries, self.rates_after(second))
+        return self.survey(
+            _MAIN, runner.importing("xarray"), second.entries, self.rates_after(second)
+        )
 
     def survey(
         self, phase: _Phase, runner: Runner, entries: list[Entry], rates: np.ndarray
