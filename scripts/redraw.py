@@ -50,8 +50,10 @@ def command(folder: Path, /, *names: str) -> None:
 
 
 def _draw(name: str) -> None:
+    script = race.command if name == "race" else None  # The race is not one of bjlab's commands.
     for line in _RECIPES[name]:
-        if run(shlex.split(line), race.command if name == "race" else None):
+        exit_code = run(shlex.split(line), only=script)
+        if exit_code:
             raise InputError(f"{name} was not drawn")
     if name == "page":
         _photograph(Path("page.html"), Path("page.png"))

@@ -88,7 +88,11 @@ def _play_shoes_to_seats(
     trail: np.ndarray | None,
     wonger: Wonger | None,
 ) -> None:
-    """Deal `rounds` rounds, and add those played to `sums`, `outcomes` and `squares[group]`."""
+    """Deal `rounds` rounds, and add those played to `sums`, `outcomes` and `squares[group]`.
+
+    `sums` is keyed by the count's level at the bet, and `squares` sums each spot's squared payoff.
+    `places[lane, position]` is the count before each card, as a place in the counter's look-up.
+    """
     for rounds_left in range(rounds, 0, -len(shoes.lanes)):
         for turn in range(min(rounds_left, len(shoes.lanes))):
             lane = shoes.lanes[turn]
@@ -106,13 +110,13 @@ def _play_shoes_to_seats(
             record_outcome(outcomes, events, payoff, bonuses)
             squares[lane.group] += spot_squares
             if luck is not None:
-                key_luck = _insurance_luck(
+                level_luck = _insurance_luck(
                     luck, seats, counter, cards, lane_places, lane.dealt, turn, played.dealer
                 )
                 to_come = rounds_to_come(shoes, lane)
                 parts = seats_luck(luck, seats, played, cards, lane.dealt, turn, to_come)
-                key_luck += total(plus(parts.deal, parts.draws))
-                record_luck(sums, level, lane.group, key_luck, total(parts.later_rounds))
+                level_luck += total(plus(parts.deal, parts.draws))
+                record_luck(sums, level, lane.group, level_luck, total(parts.later_rounds))
             advance(lane, played.end)
 
 

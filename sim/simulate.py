@@ -120,7 +120,7 @@ def play_seated(
     data = _figures(tally, confidence, adjust)
     data["shoes"] = 1 if is_infinite(rules) else tally.shoes
     if seating.spots > 1:
-        _, pair_moments = further_moments
+        _across_keys, pair_moments = further_moments
         data["covariance"], data["covariance_stderr"] = spot_covariance(pair_moments, seating.spots)
     payoffs, _ = payoff_shares(tally.by_payoff)
     result = SHOES.build(
@@ -143,7 +143,7 @@ def _figures(tally: Tally, confidence: float, adjust: bool) -> dict[str, Any]:
     """Work out a result's variables from its tally."""
     events = (Event.NATURAL, Event.BUST, Event.DOUBLE, Event.SPLIT)
     payoffs, shares = payoff_shares(tally.by_payoff)
-    rounds = tally.rounds[-1]  # The last key holds all the rounds.
+    rounds = tally.rounds[-1]  # A tally has a row for each key, and a last for all together.
     won_pushed_lost = (shares[np.sign(payoffs) == sign].sum() for sign in (1, 0, -1))
     figures = {
         "sd": np.sqrt(tally.variance_with_suits),

@@ -30,12 +30,12 @@ from .simulating import checked_seats, seating_of
 from .strategy import BASIC, Strategy, allow_strategy_alone, label_of, policy_of
 
 HOURS = 4
-SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
+SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)  # The levels of the quantiles
 
 _MAX_ROUNDS = _MAX_TRIPS = 10**7
 _MAX_MONEY = 10**12
 _FEWEST_TRIPS = 100  # The interval of an SD needs that many.
-_USUAL_TRIPS = 100_000  # Only so many are kept whole, for the fan chart, to save memory.
+_USUAL_TRIPS = 100_000  # The default, and the most whose whole paths are kept for the fan chart
 _USUAL_HANDS = 10**8  # Longer trips, or fuller tables, get fewer trips.
 _BATCH_HANDS = 2**21
 _BATCH_TRIPS = 2**13

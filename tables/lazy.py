@@ -36,7 +36,8 @@ else:
     joblib = _LazyModule("joblib")
     pd = _LazyModule("pandas")
     xr = _LazyModule("xarray")
-    # Since Python 3.14 these are evaluated in the module that uses them, so they need no global.
+    # From Python 3.14 these are evaluated in the module that uses them, which may lack `pd` or
+    # `xr`. `__import__` works in any module.
     DataFrame = ForwardRef("__import__('pandas').DataFrame")
     DataArray = ForwardRef("__import__('xarray').DataArray")
     Dataset = ForwardRef("__import__('xarray').Dataset")

@@ -51,7 +51,7 @@ def command(
         output: .md .pdf .xlsx for the report. May be repeated.
     """
     hand, upcard = split_at_upcard(cards)
-    outputs.prepare(None, output)
+    outputs.prepare(kind=None, paths=output)
     advice = advise(
         hand,
         upcard,

@@ -169,7 +169,7 @@ def check_command(
         note_unused(
             "no cards are dealt for a table of EVs", rounds=rounds != CHECK_ROUNDS, **is_given
         )
-        outputs.prepare(None, output, inputs=[file])
+        outputs.prepare(kind=None, paths=output, inputs=[file])
         comparison = check_values(reading.apply(file), game.resolve(), within)
         return present(comparison, output, as_json=json)
 

@@ -33,7 +33,7 @@ def edge_command(
         top: How many exceptions to list. JSON has them all. [default: 20]
         output: .md .pdf .xlsx for the report. May be repeated.
     """
-    outputs.prepare(None, output, inputs=[strategy])
+    outputs.prepare(kind=None, paths=output, inputs=[strategy])
     result = edge(game.resolve(strategy), reading.apply(strategy), exceptions=exceptions)
     return present(result, output, as_json=json, top=top)
 

@@ -43,7 +43,8 @@ SUMS = np.dtype([(name, float) for name in ("cards", "observed", "expected", "sp
 
 # A step is what a hand did in a state, and the card that this brought.
 STEP = np.dtype([("state", np.int32), ("action", np.int32), ("card", np.int32)])
-# What the kernel is told of a round: its numbers of steps and of dealer's cards, and two flags
+# What the kernel is told of a round: its numbers of steps and of dealer's cards, whether a shuffle
+# came before it, and whether the hand was still in play at any peek
 ROUND = np.dtype(
     [("steps", np.int64), ("dealer_cards", np.int64), ("shuffled", bool), ("heeds_peek", bool)]
 )
@@ -421,6 +422,7 @@ def _find_chances(shoe: Shoe, ruled_out: int, chances: np.ndarray) -> bool:
         size += shoe.left[rank]
     for not_rank in range(_RANK_COUNT):
         if shoe.hidden[not_rank]:
+            # The chance that an unseen card of another rank is not one of those hole cards
             in_shoe = 1 - shoe.hidden[not_rank] / max(
                 shoe.hidden[not_rank], size - shoe.left[not_rank]
             )
@@ -436,7 +438,11 @@ def _find_chances(shoe: Shoe, ruled_out: int, chances: np.ndarray) -> bool:
 
 @inline
 def _take(shoe: Shoe, card: int) -> None:
-    """Take a card out of the shoe, and note its rank if none was left."""
+    """Take a card out of the shoe, and note its rank if none was left.
+
+    Near the shoe's end it may be a discard, unless the round began with no cards or the shoe never
+    had that rank.
+    """
     status = shoe.status[0]
     if shoe.left[card]:
         shoe.left[card] -= shoe.taken

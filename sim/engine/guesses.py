@@ -87,7 +87,8 @@ def guess(machine: Machine, shares: np.ndarray, sights: Sequence[int], *, effect
     rows[dealers:upcard] = dealers_rows
     rows[upcard:] = _rows(np.vstack([by_upcard, by_hole, *by_deal, slopes]), shares)
     hole_page = len(machine.moves) if pages > 1 else 0
-    return Guesses(rows, hole_page, dealers - DEALER, upcard, holes, firsts, of_effects)
+    dealers_origin = dealers - DEALER  # The dealer's nodes are numbered from DEALER, not from 0.
+    return Guesses(rows, hole_page, dealers_origin, upcard, holes, firsts, of_effects)
 
 
 def _sight_count(machine: Machine) -> int:
@@ -117,7 +118,7 @@ def _dealers_part(machine: Machine, shares: np.ndarray) -> tuple[np.ndarray, np.
 @lru_cache(maxsize=16)  # It is the same for every policy. Arrays cannot be keys, but bytes can.
 def _solve_dealer(*arrays: bytes) -> tuple[np.ndarray, np.ndarray]:
     moves, payoffs, shares = map(np.frombuffer, arrays, (NODE, float, float))
-    payoffs = payoffs.reshape(-1, STRIDE)[:, :FIRST_UPCARD]
+    payoffs = payoffs.reshape(-1, STRIDE)[:, :FIRST_UPCARD]  # The dealer's endings come first.
     worth = np.zeros((len(payoffs), PEEKING // STRIDE))
     worth[:, :FIRST_UPCARD] = payoffs
     _work_back_dealer(moves, shares, worth)
@@ -221,6 +222,7 @@ def _split_worth(page: _Page, most_hands: int, block: int, pair: int) -> float:
         for finished in range(hands - 1, -1, -1):
             if hands < most_hands:
                 resplit = worth[split_card(block, pair, hands + 1, finished) >> STRIDE_BITS]
+                # A resplit's worth includes the later hands, which are added again below.
                 worth[SPLIT >> STRIDE_BITS] = resplit - later_hands
             node = split_card(block, pair, hands, finished)
             later_hands += _fill_row(page, node)

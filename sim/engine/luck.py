@@ -111,7 +111,7 @@ def _add_draws(
     for drawn in range(min(played.end - start, shoe_size(luck) - 1 - out)):
         node = node_at(luck, start + drawn)
         row = load(guesses.rows, row_place(guesses, node, hole, played.hands))
-        if others != NO_HANDS and node < PEEKING:
+        if others != NO_HANDS and node < PEEKING:  # The dealer's card, after a split
             row = plus(row, _dealers_rows(guesses, others, node))
         of_card, left = card_luck(luck, row, card_at(cards, start + drawn), left, out + drawn)
         sums = plus(sums, of_card)
@@ -165,7 +165,7 @@ def round_luck(
     of_deal, left = deal_luck(luck, machine, deal(cards, start), before, start)
     hole = card_at(cards, start + 3)
     of_draws, left = _shoe_draws_luck(luck, played, hole, cards, out, left)
-    store(luck.left, left_before(lane, played.end), left)
+    store(luck.left, left_before(lane, played.end), left)  # For the lane's next round
     later = later_luck(luck, before, start, left, played.end, rounds_to_come)
     return RoundLuck(of_deal, of_draws, later)
 

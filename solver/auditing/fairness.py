@@ -94,7 +94,7 @@ def judge_roles(sums: np.ndarray) -> dict[str, np.ndarray]:
     by_role = np.vstack([by_role, by_role.sum(axis=0, keepdims=True)])
     shares = np.ones(by_role.shape[:-1])
     shares[Role.DEALER_DRAWS, BUSTS] = BUST_SHARES
-    return _judge(by_role, 1 / shares)
+    return _judge(by_role, choices=1 / shares)
 
 
 def judge_clumps(pairs: np.ndarray) -> Iterator[Pattern]:
@@ -251,7 +251,9 @@ class Repeats:
                 f"{repeats:,} runs of rounds had come before, card for card. The first ends at "
                 f"line {line}, and had ended at line {earlier_line}"
             )
-            p_value = min(1.0, SHARES * (rounds**2 / 2 * RARE_RUN + rounds * _HASH_COLLISION))
+            pairs_of_runs = rounds**2 / 2
+            chance_if_fair = pairs_of_runs * RARE_RUN + rounds * _HASH_COLLISION
+            p_value = min(1.0, SHARES * chance_if_fair)
         yield Pattern(REPEATS, "runs of rounds", finding, repeats, 0, 0, p_value)
 
 
@@ -293,7 +295,10 @@ def _test(
 
 
 def _judge(sums: np.ndarray, choices: float | np.ndarray, unit: float = 1) -> dict[str, np.ndarray]:
-    """Work out the evidence in some sums, by the formula at the head of this file."""
+    """Work out the evidence in some sums, by the formula at the head of this file.
+
+    The test gets 1 / `choices` shares of the false alarms, so one with many has `choices` under 1.
+    """
     cards, observed, expected, spread = np.moveaxis(sums, -1, 0)
     tests = SHARES * choices
     rho = _RHO * unit**2

@@ -107,6 +107,7 @@ class _Seat:
         self.game = game
         self.hands = hands
         self.upcard = upcard
+        # A step is (state, action, card). The first card's state and action are only fillers.
         self.steps: list[tuple[int, int, int]] = [(0, Action.STAND, hands[0][0])]
         self.endings: list[int] = []
         self.insured = False
@@ -154,18 +155,18 @@ class _Seat:
         self.endings.append(self.at_peek)
 
     def _play_split(self, letters: list[str]) -> None:
-        pair = self.dealt[0]
+        pair_rank = self.dealt[0]
         hands_so_far = 2
         self._require(self.opening, Action.SPLIT, self.dealt)
         self.steps.append((self.opening, Action.SPLIT, NO_CARD))
         resplits = _marked_resplits(letters) or _guess_resplits(self.hands)
         for place, (cards, hand_letters) in enumerate(zip(self.hands, letters, strict=True)):
-            if cards[0] != pair or len(cards) < 2:
-                wanted = f"its {RANK_NAMES[pair]}, and then a card or more"
+            if cards[0] != pair_rank or len(cards) < 2:
+                wanted = f"its {RANK_NAMES[pair_rank]}, and then a card or more"
                 raise _IllegalError(Breach.MISMATCH, f"each split hand should be {wanted}")
             for _ in range(resplits[place]):
-                state = self._second_card(place, hands_so_far, pair)
-                self._require(state, Action.SPLIT, (pair, pair), hands_so_far)
+                state = self._second_card(place, hands_so_far, pair_rank)
+                self._require(state, Action.SPLIT, (pair_rank, pair_rank), hands_so_far)
                 self.steps.append((state, Action.SPLIT, NO_CARD))
                 hands_so_far += 1
             state = self._second_card(place, hands_so_far, cards[1])
@@ -173,10 +174,11 @@ class _Seat:
 
     def _second_card(self, place: int, hands_so_far: int, card: Rank) -> int:
         """Deal a split hand its second card, and return its state."""
-        pair = self.dealt[0]
+        pair_rank = self.dealt[0]
         is_added = int(place > 0)
-        has_room = int(hands_so_far < most_hands(self.rules, pair))
-        return self._draw(self.game.split_cards.item(is_added, has_room, pair), Action.HIT, card)
+        has_room = int(hands_so_far < most_hands(self.rules, pair_rank))
+        one_card = self.game.split_cards.item(is_added, has_room, pair_rank)
+        return self._draw(one_card, Action.HIT, card)
 
     def _play_hand(self, state: int, cards: Cards, letters: str) -> None:
         """Play on from a hand's second card."""
@@ -219,7 +221,8 @@ def _marked_resplits(letters: list[str]) -> list[int] | None:
     hands = len(letters)
     splits = [hand.count(_SPLIT) for hand in letters]
     each_was_made = all(sum(splits[:place]) >= place for place in range(hands))
-    return [splits[0] - 1, *splits[1:]] if sum(splits) == hands - 1 and each_was_made else None
+    resplits = [splits[0] - 1, *splits[1:]]  # The first hand's first P is the opening split.
+    return resplits if sum(splits) == hands - 1 and each_was_made else None
 
 
 def _guess_resplits(hands: tuple[Cards, ...]) -> list[int]:

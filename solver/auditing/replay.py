@@ -106,7 +106,7 @@ class Referee:
         if None in rounds.actions.values:
             return self._replay_inferring(rounds, draws, bonuses)
         plays = self._plays(rounds.hands, rounds.actions, draws)
-        sides = zipped(
+        sides = zipped(  # `settle` takes a side's fault in its place, and passes it on.
             plays.map(lambda play: play.fault or play.stakes),
             draws.map(lambda dealer: dealer.fault or dealer.showing),
             bonuses,
@@ -122,8 +122,12 @@ class Referee:
 
     def _plays(self, hands: Coded[Any], letters: Coded[Any], draws: Coded[Draws]) -> Coded[Play]:
         faced = draws.map(lambda dealer: (self._alike[dealer.upcard], dealer.stopped))
-        turns = zipped(hands, letters, faced)
-        return turns.map(lambda turn: self._player(turn[0], turn[1], *turn[2]))
+
+        def replay_turn(turn: tuple[Any, ...]) -> Play:
+            cards, hand_letters, (upcard, stopped) = turn
+            return self._player(cards, hand_letters, upcard, stopped)
+
+        return zipped(hands, letters, faced).map(replay_turn)
 
     def _replay_inferring(
         self, rounds: Rounds, draws: Coded[Draws], bonuses: Coded[Bonuses]

@@ -164,7 +164,7 @@ def compare_games(
         "others": others,
         **{name: counters[0].settings.get(name) for name in WONGING},
         "top": top,
-        **_record_limits(limits, is_posted=table is not None),
+        **_record_limits(limits, has_table_limits=table is not None),
         **counters[0].play.system.settings,
     }
     return _rank(rows, settings)
@@ -281,7 +281,10 @@ def _price_best_stakes(
 
 
 def _best_score(run: xr.Dataset, limits: Limits, confidence: float) -> dict[str, float]:
-    """Find the highest SCORE in the spread, which needs no bankroll. A losing game has none."""
+    """Find the highest SCORE in the spread, which needs no bankroll.
+
+    A losing game has no SCORE, so win / SD is given too. If no ramp can be priced, neither is.
+    """
     try:
         priced = price_ramp(run, best_ramp(run, limits.allowed_spread()), confidence=confidence)
     except NoRampError:
@@ -290,15 +293,15 @@ def _best_score(run: xr.Dataset, limits: Limits, confidence: float) -> dict[str,
     return {name: priced[name].item() for name in _SCORE_FIGURES} | {"win_over_sd": win_over_sd}
 
 
-def _record_limits(limits: Limits, *, is_posted: bool) -> dict[str, Any]:
+def _record_limits(limits: Limits, *, has_table_limits: bool) -> dict[str, Any]:
     return {
         "bankroll": limits.bankroll,
         "ruin": limits.ruin,
         "chip": limits.chip,
         "spread_low": limits.spread[0],
         "spread_high": limits.spread[1],
-        "table_low": limits.least if is_posted else None,
-        "table_high": limits.most if is_posted else None,
+        "table_low": limits.least if has_table_limits else None,
+        "table_high": limits.most if has_table_limits else None,
     }
 
 

@@ -53,7 +53,7 @@ from .entries import Entry, Insurance, best_entries, cell_entries, insurance_ind
 ROUNDS = 2 * 10**7
 
 _BATCH_ROUNDS = 2**19
-_FIRST_RATE = 0.03  # The first pilot tries every cell and count alike.
+_FIRST_RATE = 0.03  # The chance that the first pilot tries a hand, in any cell and at any count
 _BANDWIDTH = 0.35  # Of the smoothing kernel, in standard deviations of the count
 _MARGIN_IN_TAGS = 24  # True counts are surveyed to so many root-mean-square tags beyond the mean.
 _WIDEST_MARGIN = 80
@@ -139,7 +139,8 @@ def _counts_to_survey(rules: Rules, system: CountingSystem) -> np.ndarray:
     possible = scale_of(rules, system).counts
     system = in_shoe(system, rules)
     cards = sum(rules.counts)
-    # The mean count at each end of the shoe. A true count may run away in the last cards.
+    # The mean count at the shoe's start and end. A true count may run away in the last cards, so
+    # its end is the usual cut card.
     depths = np.array([0, PENETRATION if system.true_count else 1])
     running = system.initial_count(cards) + depths * (system.by_rank @ rules.counts)
     means = unrounded_count(system, running, cards * (1 - depths)).clip(possible[0], possible[-1])
@@ -183,9 +184,8 @@ class _Study:
         shape = len(STAGES), len(hands_of(self.rules)), len(UPCARDS), len(self.counts)
         first = self.survey(_FIRST_PILOT, runner, [], np.full(shape, _FIRST_RATE))
         second = self.survey(_SECOND_PILOT, runner, first.entries, self.rates_after(first))
-        return self.survey(
-            _MAIN, runner.importing("xarray"), second.entries, self.rates_after(second)
-        )
+        runner = runner.importing("xarray")  # For the result, while the workers deal
+        return self.survey(_MAIN, runner, second.entries, self.rates_after(second))
 
     def survey(
         self, phase: _Phase, runner: Runner, entries: list[Entry], rates: np.ndarray
@@ -199,7 +199,7 @@ class _Study:
             rules=self.rules,
             dealing=self.dealing,
             bets=self.ramp.at(possible),
-            lowest=int(self.counts[0] - possible[0]),
+            lowest=int(self.counts[0] - possible[0]),  # As a position in `possible`
             strategy=replace(self.basic, indices=tuple(entry.rule for entry in entries)),
             rates=rates,
         )

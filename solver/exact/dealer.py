@@ -227,7 +227,7 @@ def rows_for(hands: FinalHands, ks: int) -> Rows:
 
 
 def dealer_chances(hands: FinalHands, shoes: Shoes, sights: np.ndarray, held: Cards) -> np.ndarray:
-    """[sight, ending, set]: its chance with that set out.
+    """[sight, dealer's ending, set]: its chance with that set out.
 
     Only these `sights` are filled in, and only the sets that have the ranks that are `held`.
     """

@@ -84,7 +84,7 @@ class Odds:
         self.shoes = shoes_of(rules, out)
         self.peeks = np.array([peeks(rules, upcard) for upcard in RANKS])[self.sights.upcards]
 
-        # [sight, ending, set], before any peek
+        # [sight, dealer's ending, set], before any peek
         self.dealer = dealer_chances(self.final_hands, self.shoes, self.wanted, out)
         # [sight, set]: the chance that the hole card fits the sight
         self.fits = self.dealer.sum(axis=1)
@@ -172,7 +172,7 @@ class Odds:
         return _condition(joint, self.chance_known(self.game.sets[states], peeked)[..., None])
 
     def results(self) -> dict[str, np.ndarray]:
-        """Make `results_as_payoffs` in which a free hand can lose, though at no cost."""
+        """Make payoffs that count wins, pushes and losses. A free hand's loss counts as one."""
         endings = map(as_if_paid_for, self.game.endings)
         paid = [[payoff(self.rules, hand, dealer) for dealer in DEALER_ENDINGS] for hand in endings]
         return results_as_payoffs(np.array(paid, float))
@@ -202,7 +202,7 @@ class _BySight(NamedTuple):
     wanted: np.ndarray  # The sights to work out
     upcards: np.ndarray  # [sight]
     shoes: Shoes
-    dealer: np.ndarray  # [sight, ending, set]
+    dealer: np.ndarray  # [sight, dealer's ending, set]
     payoffs: np.ndarray  # [sight, ending, dealer's ending]
     legal: np.ndarray  # [upcard, state, action]
 
@@ -242,7 +242,7 @@ def _work_back(
                 sight_values[state, action] = value
             if choose:
                 chosen[state] = _best(sight_values, graph.twins[state], legal, state)
-            # A split is valued apart, and no draw leads to one but that of a hand's second card.
+            # Splits are valued apart, so one gains NaN. That reaches only hands of one card.
             gains[state] = sight_values[state, chosen[state]] - if_bust
         if choose:  # Split hands that were not valued take their twins' actions.
             for state in range(len(sight_values), len(chosen)):

@@ -25,7 +25,9 @@ RUNS = 5
 TRIALS = tuple(4**power for power in range(1, 7))
 
 _RULES = Rules()
-_LOOSE = Targets(1, 1, CONFIDENCE)  # Nearly every cell is settled at its first look.
+# So loose that nearly every cell is settled at its first look
+_LOOSE = Targets(precision=1, tolerance=1, confidence=CONFIDENCE)
+# The settings of Carrigan's article, which `evolving` follows
 _ARTICLE = Breeding(_RULES, 100, mutation=0.05, chart_mutation=0.03, crossover="one-point")
 _BREEDINGS = {  # Each with the rounds that a chart plays
     "Evolving, the article's settings": (_ARTICLE, 25_000),

@@ -54,7 +54,8 @@ def _parse_tags(typed: str) -> Sequence[Any]:
     """Parse typed tags into numbers, or into pairs of a label and a number."""
     if "=" not in typed and typed[:1].isalpha():
         return CountingSystem(typed).tags
-    text = re.sub(r"\s*=\s*", "=", typed.replace("\N{MINUS SIGN}", "-").replace("\ufe0f", ""))
+    text = typed.replace("\N{MINUS SIGN}", "-").replace("\ufe0f", "")  # U+FE0F ends an emoji suit.
+    text = re.sub(r"\s*=\s*", "=", text)
     words = text.replace(",", " ").split()
     try:
         if "=" not in text:
@@ -83,7 +84,7 @@ def group_alike(values: Mapping[Card, Hashable]) -> dict[str, Card]:
 
     Groups are whole suits if that will do, and else ranks, faces or single cards.
     """
-    cards = sorted(values, key=lambda card: card.face != "A")
+    cards = sorted(values, key=lambda card: card.face != "A")  # Aces first
 
     def are_alike(group: Sequence[Card]) -> bool:
         return len({values[card] for card in group}) <= 1

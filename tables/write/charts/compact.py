@@ -163,7 +163,7 @@ class _FoldedChart:
         self._hands = hands_of(rules)
         self._row_of = added_rows(rules)
         self._plays = spelled_out(chart, self._hands)
-        self._plays[: len(HANDS)] = plays_in_rows(chart, HANDS)
+        self._plays[: len(HANDS)] = plays_in_rows(chart, HANDS)  # An empty pair stays empty.
 
         # For each base, its longer rows by their number of cards
         self._longer: dict[Row, dict[int, Row]] = {row: {} for row in range(len(self._hands))}
@@ -287,7 +287,7 @@ def _free_actions(rules: Rules, row: Row) -> set[Action]:
     hand = _two_card_hand(rules, row) if rules.free_bets else None
     if hand is None:
         return set()
-    is_free = {
+    is_free = {  # `risks` is the player's own money, to which a free double adds nothing.
         Action.SPLIT: split(rules, hand)[1].free,
         Action.DOUBLE: step(rules, hand, Action.DOUBLE).risks == hand.risks,
     }
