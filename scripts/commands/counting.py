@@ -316,10 +316,10 @@ def compare_command(
         walk: The rounds whose time that takes. [default: 6]
         rounds_per_hour: One for all, or one for each game or row.
             [default: 100, or fewer with more seats]
-        rounds: How many to play in each. Four times as many halve the errors.
+        rounds: How many to play in each.
         confidence: Of the intervals.
-        output: A folder, for the picture and each game's files. Or .md .xlsx for the report;
-            .png .svg .pdf for a picture; .csv .nc for the figures.
+        output: A folder, for the picture and each game's files. Or one .md, .xlsx, .png, .svg,
+            .pdf, .csv or .nc file.
     """
     games = [game, *more]
     paths = [path for typed in output for path in _files_for(typed)]

@@ -2,7 +2,7 @@
 
     arguments      turns a call's arguments into a layout, and the words of memory that hold them
     kernel_cache   keeps the machine code for each kernel and layout, and loads it
-    compiler       makes that code. It alone imports numba, which is slow to import.
+    compiler       makes that code. It brings numba, which is slow to import.
 
 Kernels fill arrays that their callers own. They allocate nothing and check no bounds. They and
 their parts take arguments by position, define no functions inside them, and return a value on

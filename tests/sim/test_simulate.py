@@ -114,7 +114,7 @@ def test_bad_dealing_is_refused(settings, cause):
 
 def test_a_long_run_imports_its_libraries_only_while_workers_deal(monkeypatch):
     imported = []
-    monkeypatch.setattr("bjlab.sim.rounds.import_module", imported.append)
+    monkeypatch.setattr("bjlab.sim.runtime.batches.import_module", imported.append)
     short_run = simulate(rounds=1e6, seed=1, jobs=2)
     monkeypatch.setattr("bjlab.sim.rounds._LONG_RUN", 10**6)
     assert simulate(rounds=1e6, seed=1, jobs=1).identical(short_run)

@@ -15,7 +15,7 @@ DATA = Path(__file__).parents[1] / "data"
 
 
 def first_format_since_2(kind):
-    return 2 if (DATA / "format-2" / f"{kind}.nc").exists() else 3
+    return next(n for n in (2, 3, 4) if (DATA / f"format-{n}" / f"{kind}.nc").exists())
 
 
 @cache

@@ -3,7 +3,6 @@
 import inspect
 import operator
 import os
-import sys
 import threading
 import time
 from functools import partial
@@ -158,11 +157,3 @@ def test_a_checkpoint_that_is_no_folder_is_refused(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot keep a checkpoint"):
         simulate(checkpoint=tmp_path / "file")
-
-
-@pytest.mark.parametrize(("jobs", "is_imported"), [(2, True), (1, False)])
-def test_a_library_is_imported_early_only_while_workers_run(monkeypatch, jobs, is_imported):
-    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
-    batches = [partial(tuple, [np.array(place)]) for place in range(3)]
-    assert len(list(Runner(jobs=jobs).importing("colorsys").run(batches))) == 3
-    assert ("colorsys" in sys.modules) == is_imported

@@ -78,7 +78,7 @@ def test_a_start_follows_the_shoe_unless_it_was_chosen():
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*records no system")
 def test_indices_for_added_rows_are_shown_and_read_back(tmp_path):
-    found = find_indices("1D DAN SP1", rounds=1e5, seed=1)
+    found = find_indices("1D DAN SP1", rounds=1e6, seed=1)
     assert {hand.split()[0] for hand in found.hand.values} >= {"hard", "3-card"}
     cells = [str(code) for line in index_layout(found).lines for code in line.codes]
     assert sum(" " in cell for cell in cells) == found.sizes["entry"]
