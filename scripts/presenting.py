@@ -13,7 +13,7 @@ from ..tables.registry import views_of
 from ..tables.reporting import Result, json_fields, report
 from ..tables.results.schema import kind_of
 from ..tables.write.formats import NETCDF
-from ..tables.write.report.document import Record, Report
+from ..tables.write.report.document import Record, Report, has_failed
 from . import outputs
 
 FAILED = 1
@@ -49,10 +49,9 @@ def _takes_report(result: Result, path: Path) -> bool:
     return path.suffix.lower() not in (NETCDF, *views_of(kind_of(result)).files)
 
 
-def exit_code(result: Result | None) -> int:
+def exit_code(result: Result) -> int:
     """Return 1 for a test that failed, and 0 for any other result."""
-    passed = getattr(result, "passed", None)
-    return 0 if passed is None or passed else FAILED
+    return FAILED if has_failed(result) else 0
 
 
 def print_json(fields: dict[str, Any]) -> None:

@@ -76,6 +76,12 @@ def _is_ranked(block: Block) -> TypeGuard[Grid]:
     return isinstance(block, Grid) and block.top is not None
 
 
+def has_failed(result: object) -> bool:
+    """Tell whether a result, be it a record or a dataset, is a test that did not pass."""
+    passed = getattr(result, "passed", None)
+    return passed is not None and not passed
+
+
 class Record(ABC):
     """A result that is too small to be a dataset, such as the advice on one hand."""
 
@@ -89,8 +95,7 @@ class Record(ABC):
 
     def __bool__(self) -> bool:
         """Be false only as a test that failed, so that a record can be asserted."""
-        passed = getattr(self, "passed", None)
-        return passed is None or bool(passed)
+        return not has_failed(self)
 
     def _repr_html_(self) -> str:
         return self.report()._repr_html_()
